@@ -1,0 +1,14 @@
+package dev.weft.lowering;
+
+import dev.weft.lowering.ir.Rounding;
+import java.util.function.Function;
+
+/**
+ * The user's choices that change what the compiler may do.
+ *
+ * @param rounding the floating-point freedom of the class with a given binary name, such as {@code com.acme.Dsp$Fir}
+ * @param alwaysCheckTables whether to check at run time even the tables that are proved constant
+ */
+public record Settings(Function<String, Rounding> rounding, boolean alwaysCheckTables) {
+    public static final Settings DEFAULT = new Settings(className -> Rounding.STRICT, false);
+}

@@ -1,0 +1,92 @@
+package dev.weft.lowering.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * One iteration of a loop, with its branches turned into masks. An iteration in which every guard holds does the
+ * stores and updates the carried values. Any other iteration, the last one included, is left to the original code.
+ *
+ * @param guards in program order, so each invariant read comes after the guards that make it safe
+ * @param stores in program order
+ */
+public record Loop(
+        Graph graph,
+        Origin origin,
+        List<Carried> carried,
+        List<Guard> guards,
+        List<Store> stores,
+        List<TableCheck> tableChecks) {
+
+    /** A local or a field that one iteration hands to the next. {@code value} is its CARRIED node. */
+    public record Carried(Node value, Node initial, Node next) {}
+
+    /** Where {@code mask} is true, the iteration completes only if {@code condition} is. */
+    public record Guard(Kind kind, Node condition, Node mask, int line) {
+        public enum Kind {
+            /** Otherwise the loop ends normally. */
+            EXIT,
+            /** Otherwise Java throws, or takes a path that was not lifted. */
+            CHECK,
+            /** An invariant that this version of the loop was specialized for. */
+            ASSUMPTION
+        }
+    }
+
+    /** Writes all of {@code value}, little-endian, where {@code mask} is true. */
+    public record Store(Space space, Node memory, Node position, Node value, Node mask, int line) {}
+
+    /** The loop is right only if each ENTRY in {@code actual} equals its partner. All have one integer type. */
+    public record TableCheck(List<Node> actual, List<Node> expected) {
+        public TableCheck map(UnaryOperator<Node> f) {
+            return new TableCheck(actual.stream().map(f).toList(), expected.stream().map(f).toList());
+        }
+    }
+
+    public Loop withCarried(List<Carried> newCarried) {
+        return new Loop(graph, origin, newCarried, guards, stores, tableChecks);
+    }
+
+    public Loop withGuards(List<Guard> newGuards) {
+        return new Loop(graph, origin, carried, newGuards, stores, tableChecks);
+    }
+
+    public Loop withStores(List<Store> newStores) {
+        return new Loop(graph, origin, carried, guards, newStores, tableChecks);
+    }
+
+    public Loop withTableChecks(List<TableCheck> newChecks) {
+        return new Loop(graph, origin, carried, guards, stores, newChecks);
+    }
+
+    /** This loop with a function applied to each of its {@link #roots}. */
+    public Loop map(UnaryOperator<Node> f) {
+        return new Loop(
+                graph,
+                origin,
+                carried.stream()
+                        .map(c -> new Carried(c.value(), f.apply(c.initial()), f.apply(c.next())))
+                        .toList(),
+                guards.stream()
+                        .map(g -> new Guard(g.kind(), f.apply(g.condition()), f.apply(g.mask()), g.line()))
+                        .toList(),
+                stores.stream().map(s -> mapStore(s, f)).toList(),
+                tableChecks.stream().map(check -> check.map(f)).toList());
+    }
+
+    /** The nodes that the loop's parts refer to directly. */
+    public List<Node> roots() {
+        List<Node> roots = new ArrayList<>();
+        Loop unused = map(node -> {
+            roots.add(node);
+            return node;
+        });
+        return roots;
+    }
+
+    private static Store mapStore(Store s, UnaryOperator<Node> f) {
+        return new Store(
+                s.space(), f.apply(s.memory()), f.apply(s.position()), f.apply(s.value()), f.apply(s.mask()), s.line());
+    }
+}

@@ -1,0 +1,27 @@
+package dev.weft.lowering.ir;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** What the front end knows about a loop beyond its dataflow. */
+public interface Origin {
+    /** The loop's source line, or 0. */
+    int line();
+
+    /** The source's name for a HOST or CARRIED node, such as {@code out} or {@code this.table}, for messages. */
+    String name(Node node);
+
+    /** The mean number of iterations in the profile. */
+    OptionalDouble expectedTrips();
+
+    /** The contents of an array, if the front end can tell which array a node is. */
+    Optional<Table> table(Node array);
+
+    /**
+     * The elements of a primitive array as it is now, each in the form that {@link Type#wrap} gives.
+     *
+     * @param proved whether they can never change; if not, code that relies on them needs a {@link Loop.TableCheck}
+     */
+    record Table(List<Long> elements, boolean proved) {}
+}

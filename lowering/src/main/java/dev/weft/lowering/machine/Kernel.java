@@ -1,0 +1,50 @@
+package dev.weft.lowering.machine;
+
+import dev.weft.lowering.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Machine code that runs some of a loop's iterations, and can neither throw nor reach a safepoint. It starts with
+ * REMAINING set to the number on offer and each pointer at its stream's start. DONE is how far REMAINING has dropped.
+ *
+ * @param epilogue runs last, also after a {@link Statement.Leave}; of the body's values it sees only variables
+ * @param results scalars from the epilogue; one narrower than I32 is in the low bits of an I32
+ */
+public record Kernel(List<Stream> streams, List<Statement> body, List<Statement> epilogue, List<Value> results) {
+
+    /** The instructions of some statements and of those nested in them, in order. */
+    public static List<Instruction> instructions(List<Statement> statements) {
+        List<Instruction> found = new ArrayList<>();
+        for (Statement statement : statements) {
+            switch (statement) {
+                case Instruction instruction -> found.add(instruction);
+                case Statement.Repeat repeat -> found.addAll(instructions(repeat.body()));
+                case Statement.When when -> found.addAll(instructions(when.body()));
+                case Statement.Advance _, Statement.Assign _, Statement.Leave _ -> {}
+            }
+        }
+        return found;
+    }
+
+    /** The body of the first loop, which is the one that does the bulk of the work; or else the whole kernel. */
+    public List<Statement> mainLoop() {
+        List<Statement> loop = firstLoop(body);
+        return loop.isEmpty() ? body : loop;
+    }
+
+    private static List<Statement> firstLoop(List<Statement> statements) {
+        for (Statement statement : statements) {
+            List<Statement> loop =
+                    switch (statement) {
+                        case Statement.Repeat repeat -> repeat.body();
+                        case Statement.When when -> firstLoop(when.body());
+                        default -> List.of();
+                    };
+            if (!loop.isEmpty()) {
+                return loop;
+            }
+        }
+        return List.of();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.weft.lowering.machine;
+
+import dev.weft.lowering.ir.Node;
+import java.util.List;
+
+/**
+ * A piece of a kernel. An instruction's outputs are used only later in its own list, or in lists nested there; values
+ * get out through variables. Nodes are scalar expressions, as in {@link Value.Scalar}.
+ */
+public sealed interface Statement permits Instruction, Statement.Repeat, Statement.When, Statement.Advance, Statement.Assign, Statement.Leave {
+
+    /** {@code do body while (REMAINING >= minimum)}. The code around it makes sure that the first round is due. */
+    record Repeat(int minimum, List<Statement> body) implements Statement {}
+
+    /** {@code if (condition) body}. */
+    record When(Node condition, List<Statement> body) implements Statement {}
+
+    /** Takes an I32, which may be negative, from REMAINING, and moves each stream's pointer by that many strides. */
+    record Advance(Node iterations) implements Statement {}
+
+    record Assign(Value.Variable variable, Value value) implements Statement {}
+
+    /** Skips to the kernel's epilogue if an I32 is not zero. */
+    record Leave(Value flag) implements Statement {}
+}

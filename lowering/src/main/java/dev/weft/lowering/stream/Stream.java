@@ -1,0 +1,13 @@
+package dev.weft.lowering.stream;
+
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Space;
+
+/**
+ * An access group: bytes at constant offsets from a point that moves by a constant with each iteration. Iteration
+ * {@code i} touches only the {@code extent} bytes from {@code start + i * stride}, the first and last of them included.
+ *
+ * @param start an invariant position in the terms of {@code space}
+ * @param stride in bytes: negative if the loop walks down, and zero for a table
+ */
+public record Stream(Space space, Node memory, Node start, int stride, int extent) {}

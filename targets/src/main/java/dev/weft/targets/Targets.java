@@ -1,0 +1,62 @@
+package dev.weft.targets;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.target.Cpu;
+import dev.weft.lowering.target.Target;
+import dev.weft.targets.x86.X86Cpus;
+import dev.weft.targets.x86.X86Target;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jdk.vm.ci.amd64.AMD64;
+import jdk.vm.ci.code.Architecture;
+
+/** The way from a CPU's name, or from the running JVM, to a target. */
+public final class Targets {
+    private Targets() {}
+
+    public static List<Cpu> cpus() {
+        return Stream.of(X86Cpus.ALL).flatMap(List::stream).toList();
+    }
+
+    public static Optional<Cpu> named(String name) {
+        return cpus().stream().filter(cpu -> cpu.name().equals(name)).findFirst();
+    }
+
+    /** The CPU that this JVM runs on, unless it is of a family that Weft does not know. */
+    public static Optional<Cpu> host(Architecture architecture) {
+        return switch (architecture) {
+            case AMD64 amd64 -> Optional.of(X86Cpus.host(amd64, cpuInfo()));
+            default -> Optional.empty();
+        };
+    }
+
+    /**
+     * The target for a CPU, or why Weft cannot serve it.
+     *
+     * @param maxVectorSize in bytes, as in {@code -XX:MaxVectorSize}
+     */
+    public static Outcome<Target> of(Cpu cpu, int maxVectorSize) {
+        return switch (cpu.family()) {
+            case X86 -> X86Target.of(cpu, maxVectorSize);
+            default -> Outcome.declined(0, "Weft has no target for " + cpu.name());
+        };
+    }
+
+    /** The first processor's entry in Linux's cpuinfo, or nothing on another system. */
+    private static Map<String, String> cpuInfo() {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+            return lines.takeWhile(line -> !line.isBlank())
+                    .map(line -> line.split(":", 2))
+                    .filter(pair -> pair.length == 2)
+                    .collect(Collectors.toMap(pair -> pair[0].strip(), pair -> pair[1].strip(), (first, _) -> first));
+        } catch (IOException _) {
+            return Map.of();
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.weft.targets.x86;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Instruction;
+import dev.weft.lowering.machine.KernelBuilder;
+import dev.weft.lowering.machine.Shape;
+import dev.weft.lowering.target.Cpu;
+import dev.weft.lowering.target.Emitter;
+import dev.weft.lowering.target.Feature;
+import dev.weft.lowering.target.Target;
+import dev.weft.targets.GraalTarget;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import jdk.graal.compiler.core.common.type.IntegerStamp;
+import jdk.graal.compiler.core.common.type.Stamp;
+import jdk.graal.compiler.core.common.type.StampFactory;
+import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
+import jdk.graal.compiler.vector.nodes.simd.LogicValueStamp;
+import jdk.graal.compiler.vector.nodes.simd.SimdStamp;
+import jdk.vm.ci.meta.JavaKind;
+import jdk.vm.ci.meta.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * AVX2, or AVX-512 where it comes with VBMI. The older AVX-512 cores cannot move bytes across a register and slow their
+ * clock for 512-bit code, so they get AVX2.
+ *
+ * @param evex whether the code is AVX-512, at any vector size
+ */
+public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements GraalTarget {
+    private static final Set<Feature> AVX512 = Set.of(
+            Feature.AVX512F,
+            Feature.AVX512BW,
+            Feature.AVX512DQ,
+            Feature.AVX512VL,
+            Feature.AVX512CD,
+            Feature.AVX512VBMI,
+            Feature.BMI2);
+
+    public static Outcome<Target> of(Cpu cpu, int maxVectorSize) {
+        if (!cpu.has(Feature.AVX2)) {
+            return new Outcome.Declined<>(0, "the CPU has no AVX2", "use a newer CPU, or raise -XX:UseAVX to 2");
+        }
+        if (maxVectorSize < 16) {
+            return new Outcome.Declined<>(0, "vectors are limited to under 16 bytes", "raise -XX:MaxVectorSize");
+        }
+        boolean evex = cpu.features().containsAll(AVX512);
+        return Outcome.done(new X86Target(cpu, evex, Math.min(maxVectorSize, evex ? 64 : 32)));
+    }
+
+    @Override
+    public List<Integer> vectorSizes() {
+        return Stream.of(64, 32, 16).filter(size -> size <= maxVectorSize).toList();
+    }
+
+    @Override
+    public int vectorRegisters() {
+        return evex ? 32 : 16;
+    }
+
+    @Override
+    public boolean supports(Op op, Type lane) {
+        int bytes = lane.bytes();
+        if (lane.isFloat()) {
+            return op == Op.FMA ? cpu.has(Feature.FMA) : op != Op.REM;
+        }
+        return switch (op) {
+            case AND, OR, XOR, NOT, SELECT -> true;
+            case ADD, SUB, NEG, ABS, MIN, MAX, UMIN, UMAX, EQ, LT, ULT, SHL, SHR, USHR, BIT_COUNT -> bytes <= 8;
+            case MUL -> bytes >= 2 && bytes <= 8;
+            case MUL_HIGH, UMUL_HIGH, PAIR_MADD -> bytes == 2 || bytes == 4;
+            case SAT_ADD, SAT_SUB, USAT_ADD, USAT_SUB, AVERAGE, SAT_NARROW, USAT_NARROW -> bytes <= 2;
+            case ABS_DIFF -> bytes <= 4;
+            case LEADING_ZEROS -> evex && (bytes == 4 || bytes == 8);
+            case LOOKUP -> bytes == 1;
+            case AFFINE -> bytes == 1 && cpu.has(Feature.GFNI);
+            case CRC, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
+            default -> false;
+        };
+    }
+
+    @Override
+    public boolean shiftsByLane(Type lane) {
+        return lane.bytes() >= (evex ? 2 : 4);
+    }
+
+    @Override
+    public boolean converts(Type from, Type to) {
+        return evex || (from != Type.I64 && to != Type.I64);
+    }
+
+    @Override
+    public int maxTableEntries() {
+        return 256;
+    }
+
+    @Override
+    public int widestFor(Op op) {
+        if (!cpu.has(op == Op.CRC ? Feature.PCLMUL : Feature.AES)) {
+            return 0;
+        }
+        return cpu.has(op == Op.CRC ? Feature.VPCLMULQDQ : Feature.VAES) ? maxVectorSize : 16;
+    }
+
+    @Override
+    public boolean masksStores(Type lane) {
+        return evex || lane.bytes() >= 4;
+    }
+
+    @Override
+    public boolean hasPartialSteps() {
+        return evex;
+    }
+
+    @Override
+    public Emitter emitter(KernelBuilder kernel, int vectorSize) {
+        throw new UnsupportedOperationException("x86 instruction selection");
+    }
+
+    @Override
+    public double cycles(List<Instruction> instructions) {
+        return instructions.size();
+    }
+
+    @Override
+    public Stamp stamp(Shape shape) {
+        return switch (shape) {
+            case Shape.Vector(int bytes) -> SimdStamp.broadcast(IntegerStamp.create(32), bytes / 4);
+            case Shape.Mask() -> SimdStamp.broadcast(LogicValueStamp.UNRESTRICTED, 64);
+            case Shape.Scalar(Type type) -> StampFactory.forKind(javaKind(type));
+        };
+    }
+
+    @Override
+    public List<Value> emit(
+            LIRGeneratorTool lir, Instruction instruction, List<Value> operands, @Nullable Value pointer) {
+        throw new UnsupportedOperationException("x86 encoding");
+    }
+
+    private static JavaKind javaKind(Type type) {
+        return switch (type) {
+            case I64 -> JavaKind.Long;
+            case F32 -> JavaKind.Float;
+            case F64 -> JavaKind.Double;
+            default -> JavaKind.Int;
+        };
+    }
+}
