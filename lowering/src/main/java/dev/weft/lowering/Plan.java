@@ -23,7 +23,8 @@ import java.util.List;
  * @param minTrips the fewest iterations that the kernel accepts
  * @param passes the names of the passes that changed the loop
  */
-public record Plan(Entry entry, int minTrips, Kernel kernel, List<Node> resume, List<String> passes, Estimate estimate) {
+public record Plan(
+        Entry entry, int minTrips, Kernel kernel, List<Node> resume, List<String> passes, Estimate estimate) {
 
     /** The most iterations between two safepoints. */
     public static final int STRIP = 1 << 15;
@@ -53,10 +54,13 @@ public record Plan(Entry entry, int minTrips, Kernel kernel, List<Node> resume, 
     public Node again() {
         Node limit = entry.safeTrips().constant(STRIP);
         Node done = limit.graph().leaf(Op.DONE, limit.type(), 0);
-        return limit.apply(Op.ULT, entry.safeTrips()).apply(Op.AND, done.constant(STRIP / 2).apply(Op.LT, done));
+        return limit.apply(Op.ULT, entry.safeTrips())
+                .apply(Op.AND, done.constant(STRIP / 2).apply(Op.LT, done));
     }
 
     private Node isEnough(Node trips) {
-        return minTrips <= 1 ? trips.graph().bool(true) : trips.apply(Op.ULT, minTrips).apply(Op.NOT);
+        return minTrips <= 1
+                ? trips.graph().bool(true)
+                : trips.apply(Op.ULT, minTrips).apply(Op.NOT);
     }
 }

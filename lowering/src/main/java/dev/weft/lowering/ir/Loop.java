@@ -40,7 +40,8 @@ public record Loop(
     /** The loop is right only if each ENTRY in {@code actual} equals its partner. All have one integer type. */
     public record TableCheck(List<Node> actual, List<Node> expected) {
         public TableCheck map(UnaryOperator<Node> f) {
-            return new TableCheck(actual.stream().map(f).toList(), expected.stream().map(f).toList());
+            return new TableCheck(
+                    actual.stream().map(f).toList(), expected.stream().map(f).toList());
         }
     }
 

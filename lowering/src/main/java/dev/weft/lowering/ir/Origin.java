@@ -15,6 +15,11 @@ public interface Origin {
     /** The mean number of iterations in the profile. */
     OptionalDouble expectedTrips();
 
+    /** The trip count that costs are estimated for. Without a profile, the loop is taken to be long. */
+    default double likelyTrips() {
+        return expectedTrips().orElse(4096);
+    }
+
     /** The contents of an array, if the front end can tell which array a node is. */
     Optional<Table> table(Node array);
 

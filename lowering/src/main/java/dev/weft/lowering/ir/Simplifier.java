@@ -14,7 +14,8 @@ final class Simplifier {
         }
         if (args.stream().allMatch(Node::isConstant) && Arithmetic.defines(op, type)) {
             long[] values = args.stream().mapToLong(Node::immediate).toArray();
-            return graph.constant(type, Arithmetic.evaluate(op, type, args.getFirst().type(), values, immediate));
+            return graph.constant(
+                    type, Arithmetic.evaluate(op, type, args.getFirst().type(), values, immediate));
         }
         Node x = args.getFirst();
         return switch (op) {
@@ -46,7 +47,9 @@ final class Simplifier {
             case CONCAT -> x.arg(index);
             case TRUNC, REINTERPRET -> x.arg(0).byteAt(index);
             case ZEXT ->
-                index < x.arg(0).type().bytes() ? x.arg(0).byteAt(index) : x.graph().constant(Type.I8, 0);
+                index < x.arg(0).type().bytes()
+                        ? x.arg(0).byteAt(index)
+                        : x.graph().constant(Type.I8, 0);
             case SEXT -> index < x.arg(0).type().bytes() ? x.arg(0).byteAt(index) : null;
             case UNDEFINED -> x.graph().leaf(Op.UNDEFINED, Type.I8, 0);
             default -> x.type() == Type.I8 ? x : null;
@@ -73,7 +76,9 @@ final class Simplifier {
             return condition.arg(0).select(ifFalse, ifTrue);
         }
         if (ifTrue.type() == Type.BOOL) {
-            return condition.apply(Op.AND, ifTrue).apply(Op.OR, condition.apply(Op.NOT).apply(Op.AND, ifFalse));
+            return condition
+                    .apply(Op.AND, ifTrue)
+                    .apply(Op.OR, condition.apply(Op.NOT).apply(Op.AND, ifFalse));
         }
         return null;
     }

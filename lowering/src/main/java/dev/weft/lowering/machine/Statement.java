@@ -7,7 +7,8 @@ import java.util.List;
  * A piece of a kernel. An instruction's outputs are used only later in its own list, or in lists nested there; values
  * get out through variables. Nodes are scalar expressions, as in {@link Value.Scalar}.
  */
-public sealed interface Statement permits Instruction, Statement.Repeat, Statement.When, Statement.Advance, Statement.Assign, Statement.Leave {
+public sealed interface Statement
+        permits Instruction, Statement.Repeat, Statement.When, Statement.Advance, Statement.Assign, Statement.Leave {
 
     /** {@code do body while (REMAINING >= minimum)}. The code around it makes sure that the first round is due. */
     record Repeat(int minimum, List<Statement> body) implements Statement {}
