@@ -35,6 +35,9 @@ public final class KernelBuilder {
     /** The other instructions since the last statement that could change what they give. */
     private final Map<Form, Instruction> recent = new HashMap<>();
 
+    private final List<Instruction> heldStores = new ArrayList<>();
+
+    private boolean holdingStores;
     private List<Statement> body = List.of();
     private int variables;
 
@@ -72,14 +75,31 @@ public final class KernelBuilder {
         Instruction instruction = recent.get(form);
         if (instruction == null) {
             instruction = new Instruction(form);
-            open.getLast().statements.add(instruction);
             if (instruction.isStore()) {
-                recent.keySet().removeIf(earlier -> earlier.address() != null);
+                heldStores.add(instruction);
+                releaseStores();
             } else {
+                open.getLast().statements.add(instruction);
                 recent.put(form, instruction);
             }
         }
         return instruction;
+    }
+
+    /** Adds some instructions with their stores moved to the end, so that every load sees memory as it was. */
+    public void storesLast(Runnable contents) {
+        holdingStores = true;
+        contents.run();
+        holdingStores = false;
+        releaseStores();
+    }
+
+    private void releaseStores() {
+        if (!holdingStores && !heldStores.isEmpty()) {
+            open.getLast().statements.addAll(heldStores);
+            heldStores.clear();
+            recent.keySet().removeIf(earlier -> earlier.address() != null);
+        }
     }
 
     public Value.Variable variable(Value initial) {

@@ -1,0 +1,81 @@
+package dev.weft.lowering.target;
+
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Instruction;
+import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.machine.KernelBuilder;
+import java.util.List;
+
+/** A vector unit, as the shared passes see it. */
+public interface Target {
+    Cpu cpu();
+
+    /** The register sizes that a kernel may use, in bytes, widest first. */
+    List<Integer> vectorSizes();
+
+    int vectorRegisters();
+
+    /**
+     * Whether the emitter can do an operation on lanes of a type: the operands' type for a comparison, and otherwise
+     * the result's. Shifts mean those by a constant. Moves, selects and bitwise logic are taken for granted.
+     */
+    boolean supports(Op op, Type lane);
+
+    /** Whether each lane can be shifted by its own count. */
+    boolean shiftsByLane(Type lane);
+
+    boolean converts(Type from, Type to);
+
+    /** The most entries that a LOOKUP may have, or 0. */
+    int maxTableEntries();
+
+    /** The widest register that can do an AES step, or the carry-less multiplication for a CRC; or 0. */
+    int widestFor(Op op);
+
+    /** Whether one instruction loads or stores this many interleaved members. */
+    default boolean hasStructuredAccess(Type lane, int factor) {
+        return false;
+    }
+
+    /** Whether a store can leave out some lanes of this type, without writing them at all. */
+    boolean masksStores(Type lane);
+
+    /** Whether loads and stores honour {@link Window#limit}, so that one step can finish any tail. */
+    boolean hasPartialSteps();
+
+    /** Whether {@link Emitter#scatter} can store lanes at any stride. */
+    default boolean scatters() {
+        return false;
+    }
+
+    /** Whether a kernel must run all the iterations on offer, because no scalar loop follows it. */
+    default boolean finishesEveryTrip() {
+        return false;
+    }
+
+    /** Shuffles are cheap only within blocks of this many bytes. */
+    default int shuffleSpan() {
+        return vectorSizes().getFirst();
+    }
+
+    /** Whether it pays to run a few iterations first, so that the rest find a stream aligned to the vector size. */
+    default boolean prefersAlignment() {
+        return false;
+    }
+
+    /** How many times to repeat a step of so many instructions in the main loop: a power of two. */
+    default int unroll(int instructions) {
+        return instructions <= 12 ? 4 : instructions <= 32 ? 2 : 1;
+    }
+
+    Emitter emitter(KernelBuilder kernel, int vectorSize);
+
+    /** A model's cycles for these instructions, in a loop that is bound by throughput. */
+    double cycles(List<Instruction> instructions);
+
+    /** Peepholes that need to see every use of a value. */
+    default Kernel finish(Kernel kernel) {
+        return kernel;
+    }
+}

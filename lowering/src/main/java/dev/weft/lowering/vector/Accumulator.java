@@ -1,0 +1,211 @@
+package dev.weft.lowering.vector;
+
+import dev.weft.lowering.ir.Arithmetic;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Rounding;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Bytes;
+import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.stream.Body.Reduction;
+import dev.weft.lowering.target.Emitter;
+import dev.weft.lowering.target.Source;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A reduction spread over the lanes of some registers, which are combined once, at the end. */
+final class Accumulator {
+    /** A term of {@code a[0] + a[1] + ...} is split up only so far: a shared DAG can have very many leaves. */
+    private static final int MAX_DEPTH = 16;
+
+    private final Context context;
+    private final Emitter emitter;
+    private final Reduction reduction;
+    private final List<List<Node>> terms;
+    private final Op op;
+    private final Type lane;
+    private final List<Value.Variable> registers = new ArrayList<>();
+    private int turn;
+
+    /**
+     * @param alwaysSteps whether the kernel runs at least one step. Only then can lanes be narrower than the result,
+     *     since the identity of a narrow maximum is not that of a wide one.
+     */
+    Accumulator(Context context, Reduction reduction, int unroll, boolean alwaysSteps) {
+        this.context = context;
+        this.emitter = context.emitter();
+        this.reduction = reduction;
+        Node term = reduction.term();
+        Op narrowOp = term.is(Op.ZEXT) ? unsigned(reduction.op()) : reduction.op();
+        boolean narrow = alwaysSteps
+                && isExtension(term)
+                && narrowOp != Op.ADD
+                && narrowOp != Op.MUL
+                && context.target().supports(narrowOp, term.arg(0).type());
+        this.op = narrow ? narrowOp : reduction.op();
+        this.lane = narrow ? term.arg(0).type() : term.type();
+        this.terms = narrow ? List.of(List.of(term.arg(0))) : terms(reduction);
+        // Integer operations take a cycle, so only floating point needs independent chains.
+        for (int i = 0; i < (lane.isFloat() ? unroll : 1); i++) {
+            registers.add(context.kernel().variable(splat(lane, identity(lane))));
+        }
+    }
+
+    /** What an iteration contributes, in groups that are alike, such as the terms of a hand-unrolled sum. */
+    static List<List<Node>> terms(Reduction reduction) {
+        List<Node> leaves = new ArrayList<>();
+        split(reduction.op(), reduction.term(), MAX_DEPTH, leaves);
+        return List.copyOf(leaves.stream()
+                .sorted(Comparator.comparingInt(Node::id))
+                .collect(Collectors.groupingBy(
+                        term -> List.of(term.op(), isExtension(term) ? term.arg(0).type() : term.type()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values());
+    }
+
+    private static void split(Op op, Node term, int depth, List<Node> leaves) {
+        boolean free = depth > 0
+                && leaves.size() < MAX_DEPTH
+                && !term.isInvariant()
+                && (!term.type().isFloat() || Rounding.of(term) == Rounding.REORDER);
+        if (free && term.is(op)) {
+            term.args().forEach(arg -> split(op, arg, depth - 1, leaves));
+        } else if (free && op == Op.ADD && term.is(Op.FMA)) {
+            leaves.add(term.graph().make(Op.MUL, term.type(), term.args().subList(0, 2), term.immediate()));
+            split(op, term.arg(2), depth - 1, leaves);
+        } else {
+            leaves.add(term);
+        }
+    }
+
+    /** Computes a step's contribution. The result makes the assignments, which must wait for the step's stores. */
+    Runnable add(Step step) {
+        List<Value> sums = new ArrayList<>(registers);
+        for (List<Node> group : terms) {
+            if (!addNarrow(step, group, sums)) {
+                addWide(step, group, sums);
+            }
+        }
+        return () -> IntStream.range(0, sums.size())
+                .filter(i -> !sums.get(i).equals(registers.get(i)))
+                .forEach(i -> context.kernel().assign(registers.get(i), sums.get(i)));
+    }
+
+    private boolean addNarrow(Step step, List<Node> group, List<Value> sums) {
+        Node leader = group.getFirst();
+        if (op != Op.ADD || !isExtension(leader)) {
+            return false;
+        }
+        List<Node> narrow = group.stream().map(term -> term.arg(0)).toList();
+        Type from = narrow.getFirst().type();
+        Optional<Value> sum = Optional.of(sums.getFirst());
+        for (Value lanes : lanes(step, narrow, from)) {
+            sum = sum.flatMap(value -> emitter.addAcross(lane, value, from, leader.is(Op.SEXT), lanes));
+        }
+        sum.ifPresent(value -> sums.set(0, value));
+        return sum.isPresent();
+    }
+
+    private void addWide(Step step, List<Node> group, List<Value> sums) {
+        boolean fuses = op == Op.ADD
+                && lane.isFloat()
+                && context.target().supports(Op.FMA, lane)
+                && group.stream().allMatch(term -> term.is(Op.MUL) && Rounding.of(term) != Rounding.STRICT);
+        if (!fuses) {
+            for (Value lanes : lanes(step, group, lane)) {
+                int next = turn++ % sums.size();
+                sums.set(next, emitter.apply(op, lane, sums.get(next), lanes));
+            }
+            return;
+        }
+        // An idle lane adds -0 times +0, which changes no sum.
+        List<Value> left = lanes(step, group.stream().map(term -> term.arg(0)).toList(), lane);
+        List<Value> right = lanes(step, group.stream().map(term -> term.arg(1)).toList(), lane, 0);
+        for (int i = 0; i < left.size(); i++) {
+            int next = turn++ % sums.size();
+            sums.set(next, emitter.apply(Op.FMA, lane, left.get(i), right.get(i), sums.get(next)));
+        }
+    }
+
+    private List<Value> lanes(Step step, List<Node> nodes, Type type) {
+        return lanes(step, nodes, type, identity(type));
+    }
+
+    /** The nodes in every iteration that runs, and {@code idle} in all other lanes. */
+    private List<Value> lanes(Step step, List<Node> nodes, Type type, long idle) {
+        List<Value> values = new ArrayList<>();
+        Lane filler = new Lane(nodes.getFirst().graph().constant(type, idle), 0);
+        for (List<Lane> lanes : step.spread(nodes, type, filler)) {
+            Value value = step.vector(lanes, type);
+            Value running = step.running(type, nodes.size(), values.size());
+            values.add(running == null ? value : emitter.select(type, running, value, splat(type, idle)));
+        }
+        return values;
+    }
+
+    /** The scalar result, initial value included. */
+    Value finish(Step step) {
+        Value total = registers.getFirst();
+        for (Value.Variable register : registers.subList(1, registers.size())) {
+            total = emitter.apply(op, lane, total, register);
+        }
+        for (int half = context.vectorSize() / 2; half >= lane.bytes(); half /= 2) {
+            total = emitter.apply(op, lane, total, emitter.gather(bytes(total, half, half, context.vectorSize())));
+        }
+        Type type = reduction.type();
+        if (lane != type && reduction.term().is(Op.SEXT)) {
+            total = emitter.signExtend(
+                    lane, type, bytes(total, 0, lane.bytes(), context.vectorSize() / type.bytes() * lane.bytes()));
+        } else if (lane != type) {
+            List<Source> bytes = new ArrayList<>(bytes(total, 0, lane.bytes(), context.vectorSize()));
+            IntStream.range(lane.bytes(), type.bytes()).forEach(i -> bytes.set(i, Source.ZERO));
+            total = emitter.gather(bytes);
+        }
+        Value initial = step.vector(List.of(new Lane(reduction.initial(), 0)), type);
+        return emitter.firstLane(type, emitter.apply(reduction.op(), type, total, initial));
+    }
+
+    private static List<Source> bytes(Value value, int from, int count, int size) {
+        return IntStream.range(0, size)
+                .mapToObj(i -> i < count ? new Source.Register(value, from + i) : Source.ANY)
+                .toList();
+    }
+
+    private Value splat(Type type, long bits) {
+        return emitter.constant(Bytes.of(context.vectorSize(), type, _ -> bits));
+    }
+
+    private long identity(Type type) {
+        if (type.isFloat()) {
+            return Arithmetic.toBits(
+                    type,
+                    switch (op) {
+                        case MUL -> 1;
+                        case MIN -> Double.POSITIVE_INFINITY;
+                        case MAX -> Double.NEGATIVE_INFINITY;
+                        default -> -0.0;
+                    });
+        }
+        return switch (op) {
+            case MUL -> 1;
+            case AND, UMIN -> -1;
+            case MIN -> type.maxValue();
+            case MAX -> type.minValue();
+            default -> 0;
+        };
+    }
+
+    private static Op unsigned(Op op) {
+        return op == Op.MIN ? Op.UMIN : op == Op.MAX ? Op.UMAX : op;
+    }
+
+    private static boolean isExtension(Node node) {
+        return node.is(Op.ZEXT) || node.is(Op.SEXT);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.weft.lowering.vector;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.Stream;
+import dev.weft.lowering.target.Target;
+import java.util.List;
+import java.util.Locale;
+
+/** Whether the target has what a body needs. */
+final class Legality {
+    /** Beyond this, a step would load mostly bytes that it does not use. */
+    private static final int MAX_STRIDE = 256;
+
+    private static final int MAX_EXTENT = 1024;
+
+    private Legality() {}
+
+    static Outcome<Body> check(Body body, Target target) {
+        for (Stream stream : body.streams()) {
+            if (Math.abs(stream.stride()) > MAX_STRIDE || (stream.stride() != 0 && stream.extent() > MAX_EXTENT)) {
+                return new Outcome.Declined<>(
+                        0,
+                        "the elements of " + body.origin().name(stream.memory()) + " that it uses are too far apart",
+                        "walk neighbouring elements in the inner loop");
+            }
+        }
+        for (StoreGroup group : StoreGroup.of(body)) {
+            if ((group.isConditional() || group.hasGaps()) && !target.masksStores(group.granule())) {
+                String name = body.origin().name(body.streams().get(group.stream()).memory());
+                return new Outcome.Declined<>(
+                        group.stores().getFirst().line(),
+                        "some elements of %s are left unwritten, and %s cannot skip %d-bit lanes in a store"
+                                .formatted(name, cpu(target), group.granule().bits()),
+                        "write every element, if only with its old value");
+            }
+        }
+        for (Node node : Nodes.reachable(body.roots(), node -> !node.isInvariant())) {
+            if (!isSupported(node, target)) {
+                return lacks(target, node.op(), Families.laneType(node));
+            }
+        }
+        for (Body.Result result : body.results()) {
+            if (result instanceof Body.Reduction reduction && !supports(target, reduction.op(), reduction.type())) {
+                return lacks(target, reduction.op(), reduction.type());
+            }
+        }
+        return checkRecurrences(body, target);
+    }
+
+    /** Recurrences cannot run ahead, but several that are alike can run side by side. */
+    private static Outcome<Body> checkRecurrences(Body body, Target target) {
+        List<Body.Recurrence> all = Results.recurrences(body);
+        if (all.isEmpty()) {
+            return Outcome.done(body);
+        }
+        Type type = all.getFirst().type();
+        List<Node> nexts = all.stream().map(Body.Recurrence::next).toList();
+        if (all.size() > 1
+                && all.size() * type.bytes() <= target.vectorSizes().getFirst()
+                && new Families(target, List.of(nexts)).of(nexts.getFirst()).equals(nexts)) {
+            return Outcome.done(body);
+        }
+        return new Outcome.Declined<>(
+                0,
+                body.origin().name(all.getFirst().value()) + " needs its value from the previous iteration",
+                type.isFloat() ? "if it is a sum that may be reordered, name the class in weft.fp.reorder" : "");
+    }
+
+    private static boolean isSupported(Node node, Target target) {
+        return switch (node.op()) {
+            case MEMBER, ITERATION, CARRIED, UNDEFINED, TRUNC, ZEXT, SEXT, REINTERPRET, BYTE, CONCAT, SELECT -> true;
+            case LOAD, ENTRY, HOST, LENGTH, CRC -> false;
+            case CONVERT -> target.converts(node.arg(0).type(), node.type());
+            case SHL, SHR, USHR ->
+                node.arg(1).isConstant() ? target.supports(node.op(), node.type()) : target.shiftsByLane(node.type());
+            case LOOKUP -> node.args().size() - 1 <= target.maxTableEntries();
+            default -> supports(target, node.op(), Families.laneType(node));
+        };
+    }
+
+    private static boolean supports(Target target, Op op, Type lane) {
+        return op == Op.AND || op == Op.OR || op == Op.XOR || op == Op.NOT || target.supports(op, lane);
+    }
+
+    private static Outcome<Body> lacks(Target target, Op op, Type lane) {
+        String what =
+                switch (op) {
+                    case DIV, UDIV -> "division by a variable";
+                    case REM -> "remainder";
+                    case MUL, MUL_HIGH, UMUL_HIGH -> "multiplication";
+                    case SHL, SHR, USHR -> "shift by a variable";
+                    case CONVERT -> "conversion";
+                    case EQ, LT, ULT, LE -> "comparison";
+                    case LOAD, LOOKUP -> "table look-up";
+                    default -> op.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                };
+        String kind = lane.isFloat() ? "floating-point numbers" : "integers";
+        return Outcome.declined(0, "%s has no vector %s for %d-bit %s".formatted(cpu(target), what, lane.bits(), kind));
+    }
+
+    private static String cpu(Target target) {
+        return target.cpu().name().equals("native") ? "this CPU" : target.cpu().name();
+    }
+}

@@ -1,0 +1,179 @@
+package dev.weft.lowering.vector;
+
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.target.Target;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The few ways of vectorizing a body that are worth costing. */
+final class Recipes {
+    private final Body body;
+    private final Target target;
+    /** The nodes that need instructions of their own. */
+    private final List<Node> computed;
+
+    private Recipes(Body body, Target target) {
+        this.body = body;
+        this.target = target;
+        this.computed = Nodes.reachable(body.roots(), node -> !node.isInvariant()).stream()
+                .filter(node -> !node.op().movesBytes() && !node.is(Op.MEMBER))
+                .toList();
+    }
+
+    static List<Recipe> of(Body body, Target target) {
+        return new Recipes(body, target).all();
+    }
+
+    private List<Recipe> all() {
+        List<Recipe> recipes = new ArrayList<>();
+        for (Families families : families()) {
+            for (int size : vectorSizes(families)) {
+                for (int iterations : iterations(size, families)) {
+                    for (Layout layout : layouts(size, iterations)) {
+                        for (Type structure : structureLanes(layout)) {
+                            recipes.add(new Recipe(size, iterations, layout, families, structure, false));
+                            if (target.scatters() && !body.stores().isEmpty() && structure == null) {
+                                recipes.add(new Recipe(size, iterations, layout, families, null, true));
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        return recipes;
+    }
+
+    private List<Families> families() {
+        List<List<Node>> seeds = new ArrayList<>();
+        List<Body.Recurrence> recurrences = Results.recurrences(body);
+        seeds.add(recurrences.stream().map(Body.Recurrence::next).toList());
+        for (StoreGroup group : StoreGroup.of(body)) {
+            seeds.add(group.values());
+            seeds.add(group.masks());
+        }
+        for (Body.Result result : body.results()) {
+            if (result instanceof Body.Reduction reduction) {
+                seeds.addAll(Accumulator.terms(reduction));
+            }
+        }
+        Families together = new Families(target, seeds);
+        return together.isEmpty() || !recurrences.isEmpty() ? List.of(together) : List.of(together, new Families(target));
+    }
+
+    /** The widest that the operations allow; and for a loop of only a few steps, the narrower ones too. */
+    private List<Integer> vectorSizes(Families families) {
+        int widest = computed.stream()
+                .filter(node -> node.type() == Type.I128 && !node.is(Op.XOR) && target.widestFor(node.op()) > 0)
+                .mapToInt(node -> target.widestFor(node.op()))
+                .min()
+                .orElse(Integer.MAX_VALUE);
+        int stateBytes = Results.recurrences(body).stream()
+                .mapToInt(recurrence -> recurrence.type().bytes())
+                .sum();
+        List<Integer> sizes = target.vectorSizes().stream()
+                .filter(size -> size <= widest && size >= stateBytes)
+                .toList();
+        int filling = sizes.isEmpty() ? 0 : fillingIterations(sizes.getFirst(), families);
+        boolean isLong = Vectorizer.trips(body) >= 4.0 * filling && maxStep() >= filling;
+        return isLong && !sizes.isEmpty() ? sizes.subList(0, 1) : sizes;
+    }
+
+    private Set<Integer> iterations(int size, Families families) {
+        int filling = fillingIterations(size, families);
+        int widest = computed.stream()
+                .mapToInt(node -> Families.laneType(node).bytes())
+                .max()
+                .orElse(1);
+        Set<Integer> choices = new LinkedHashSet<>();
+        choices.add(Math.min(filling, maxStep()));
+        // Part-filled narrow registers may be better than spilled wide ones.
+        if (widest * filling > size && (target.vectorRegisters() <= 16 || widest * filling > 4 * size)) {
+            choices.add(Math.min(Math.max(1, filling / 2), maxStep()));
+        }
+        if (target.scatters()) {
+            IntStream.of(1, 2, 4).forEach(lane -> choices.add(Math.min(size / lane, maxStep())));
+        }
+        return choices;
+    }
+
+    /** The fewest iterations that fill every register and every vector of memory. */
+    private int fillingIterations(int size, Families families) {
+        IntStream bytesPerIteration = IntStream.concat(
+                body.streams().stream().mapToInt(stream -> Math.abs(stream.stride())),
+                computed.stream()
+                        .mapToInt(node -> Families.laneType(node).bytes()
+                                * families.of(node).size()));
+        int filling = size / Integer.lowestOneBit(bytesPerIteration.reduce(size, (a, b) -> a | b));
+        boolean structured = structureLanes(Layout.NATURAL).size() > 1 && families.isEmpty();
+        return structured ? Math.max(filling, size / narrowestMember()) : filling;
+    }
+
+    private int maxStep() {
+        int limit = Results.recurrences(body).isEmpty() ? body.maxStep() : 1;
+        Node trips = body.entry().trips();
+        if (trips.isConstant() && trips.immediate() > 0) {
+            limit = (int) Math.min(limit, trips.immediate());
+        }
+        return Integer.highestOneBit(Math.max(1, limit));
+    }
+
+    private Set<Layout> layouts(int size, int iterations) {
+        boolean reversed = body.streams().stream().mapToInt(stream -> stream.stride()).sum() < 0;
+        Set<Layout> layouts = new LinkedHashSet<>(List.of(new Layout(Layout.Order.NATURAL, 0, reversed)));
+        if (computed.isEmpty()) {
+            return layouts;
+        }
+        if (computed.stream().anyMatch(node -> Families.laneType(node).bytes() * iterations > size)) {
+            layouts.add(new Layout(Layout.Order.DEALT, 0, reversed));
+        }
+        int blocks = size / Layout.BLOCK;
+        if (target.shuffleSpan() < size && iterations >= blocks) {
+            layouts.add(new Layout(Layout.Order.BLOCKS, iterations / blocks, reversed));
+            body.streams().stream()
+                    .map(stream -> Math.abs(stream.stride()))
+                    .filter(stride -> stride > 0 && Layout.BLOCK % stride == 0)
+                    .map(stride -> Math.min(Layout.BLOCK / stride, iterations / blocks))
+                    .forEach(chunk -> layouts.add(new Layout(Layout.Order.BLOCKS, chunk, reversed)));
+        }
+        return layouts;
+    }
+
+    /** Null, for none, and each lane size in the body for which some stream has a structured access. */
+    private List<@Nullable Type> structureLanes(Layout layout) {
+        Set<Integer> sizes = new TreeSet<>(List.of(narrowestMember()));
+        computed.forEach(node -> sizes.add(Families.laneType(node).bytes()));
+        List<@Nullable Type> lanes = new ArrayList<>();
+        lanes.add(null);
+        for (int size : sizes) {
+            Type lane = Type.integer(size);
+            if (!layout.reversed()
+                    && body.streams().stream()
+                            .anyMatch(s -> s.stride() % size == 0
+                                    && s.stride() > size
+                                    && target.hasStructuredAccess(lane, s.stride() / size))) {
+                lanes.add(lane);
+            }
+        }
+        return lanes;
+    }
+
+    private int narrowestMember() {
+        return IntStream.concat(
+                        Nodes.reachable(body.roots()).stream()
+                                .filter(node -> node.is(Op.MEMBER)
+                                        && body.streams().get(node.stream()).stride() != 0)
+                                .mapToInt(node -> node.type().bytes()),
+                        body.stores().stream().mapToInt(store -> store.value().type().bytes()))
+                .min()
+                .orElse(1);
+    }
+}

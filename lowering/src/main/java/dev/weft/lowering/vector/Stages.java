@@ -1,0 +1,205 @@
+package dev.weft.lowering.vector;
+
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.machine.KernelBuilder;
+import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.target.Emitter;
+import dev.weft.lowering.target.Target;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a kernel around a recipe's step.
+ *
+ * <pre>
+ * check the tables
+ * if (the loop is long) run a few iterations, to align a stream
+ * while (enough remain) step; step; step; step
+ * while (enough remain) step
+ * one partial step, or steps of a half, a quarter, ... of the iterations
+ * </pre>
+ */
+final class Stages {
+    /** Below this many bytes, a step does no better than the scalar loop. */
+    private static final int SMALLEST_STEP = 4;
+
+    /** How many full steps it takes to earn back aligning. */
+    private static final int STEPS_TO_ALIGN = 16;
+
+    private final Context context;
+    private final KernelBuilder kernel;
+    private final Body body;
+    private final Recipe recipe;
+    private final Results results;
+    private final List<StoreGroup> stores;
+    private boolean readsAhead;
+
+    Stages(Body body, Target target, Recipe recipe) {
+        this.context = Context.of(body, target, recipe.vectorSize());
+        this.kernel = context.kernel();
+        this.body = body;
+        this.recipe = recipe;
+        this.results = new Results(context, body, recipe);
+        this.stores = StoreGroup.of(body);
+    }
+
+    /** A loop of one step and nothing else, to be costed and not run. */
+    Kernel sketch() {
+        results.initialize(1);
+        kernel.repeat(recipe.iterations(), () -> steps(recipe, 1));
+        return finish();
+    }
+
+    /** After {@link #sketch}: 1 if a step may run only with another iteration behind it. */
+    int slack() {
+        return readsAhead ? 1 : 0;
+    }
+
+    Kernel write(int unroll, int slack) {
+        int full = recipe.iterations();
+        results.initialize(unroll);
+        TableChecks.write(body, context.target(), kernel);
+        if (body.entry().trips().isConstant(full) && slack == 0) {
+            steps(recipe, 1);
+            return finish();
+        }
+        if (unroll > 1) {
+            kernel.when(kernel.atLeast(unroll * full + slack), () -> {
+                align(unroll * full + slack);
+                kernel.repeat(unroll * full + slack, () -> steps(recipe, unroll));
+            });
+        }
+        kernel.when(kernel.atLeast(full + slack), () -> {
+            if (unroll == 1) {
+                align(full + slack);
+            }
+            kernel.repeat(full + slack, () -> steps(recipe, 1));
+        });
+        tail(slack);
+        return finish();
+    }
+
+    /** The fewest iterations for which the kernel does anything. */
+    int minTrips(int slack) {
+        if (body.entry().trips().isConstant(recipe.iterations()) && slack == 0) {
+            return recipe.iterations();
+        }
+        return context.target().finishesEveryTrip() || hasPartialStep()
+                ? 1
+                : Math.min(smallestStep(), recipe.iterations()) + (smallestStep() >= recipe.iterations() ? slack : 0);
+    }
+
+    boolean hasPartialStep() {
+        return context.target().hasPartialSteps()
+                && recipe.iterations() > 1
+                && body.streams().stream().allMatch(stream -> stream.stride() >= 0)
+                && body.results().stream().allMatch(Body.Reduction.class::isInstance);
+    }
+
+    private Kernel finish() {
+        kernel.startEpilogue();
+        return context.target().finish(kernel.finish(results.finish()));
+    }
+
+    private void tail(int slack) {
+        if (hasPartialStep()) {
+            kernel.when(kernel.atLeast(1), () -> partialStep(kernel.remaining()));
+            return;
+        }
+        for (int iterations = recipe.iterations() / 2; iterations >= smallestStep(); iterations /= 2) {
+            Recipe smaller = recipe.withIterations(iterations).withoutStructures(slack > 0);
+            kernel.when(kernel.atLeast(iterations), () -> steps(smaller, 1));
+        }
+        if (slack > 0 && context.target().finishesEveryTrip()) {
+            kernel.when(kernel.atLeast(1), () -> steps(recipe.withIterations(1).withoutStructures(true), 1));
+        }
+    }
+
+    private int smallestStep() {
+        int widest = body.streams().stream()
+                .mapToInt(stream -> Math.abs(stream.stride()))
+                .max()
+                .orElse(1);
+        return context.target().finishesEveryTrip() || widest >= Layout.BLOCK ? 1 : SMALLEST_STEP;
+    }
+
+    /** Leaves at least {@code needed} iterations. */
+    private void align(int needed) {
+        OptionalInt stream = Alignment.busiestStream(body, recipe);
+        int worthwhile = Math.max(STEPS_TO_ALIGN * recipe.iterations(), needed + recipe.iterations());
+        if (!context.target().prefersAlignment() || stream.isEmpty() || body.origin().likelyTrips() < worthwhile) {
+            return;
+        }
+        int stride = body.streams().get(stream.getAsInt()).stride();
+        int period = recipe.vectorSize() / Integer.lowestOneBit(stride);
+        int inverse = BigInteger.valueOf(stride / Integer.lowestOneBit(stride))
+                .modInverse(BigInteger.valueOf(period))
+                .intValue();
+        // Solves pointer + stride * head = 0, modulo the vector size.
+        Node head = body.graph()
+                .leaf(Op.POINTER, Type.I64, stream.getAsInt())
+                .to(Op.TRUNC, Type.I32)
+                .apply(Op.USHR, Integer.numberOfTrailingZeros(stride))
+                .apply(Op.MUL, -inverse)
+                .apply(Op.AND, period - 1L);
+        kernel.when(kernel.atLeast(worthwhile), () -> {
+            if (hasPartialStep()) {
+                kernel.when(head.constant(0).apply(Op.LT, head), () -> partialStep(head));
+                return;
+            }
+            // An array's elements start at a multiple of 8 bytes, so the low bits are seldom set.
+            for (int bit = Math.max(1, period * Long.BYTES / recipe.vectorSize()); bit < period; bit *= 2) {
+                Recipe smaller = recipe.withIterations(bit).withoutStructures(true);
+                kernel.when(head.apply(Op.AND, bit).apply(Op.EQ, 0).apply(Op.NOT), () -> steps(smaller, 1));
+            }
+        });
+    }
+
+    private void steps(Recipe each, int count) {
+        // A step that leaves must find the pointers and REMAINING up to date.
+        int perAdvance = body.laneGuards().isEmpty() ? count : 1;
+        for (int i = 0; i < count; i++) {
+            step(each, i % perAdvance * each.iterations(), null);
+            if ((i + 1) % perAdvance == 0) {
+                kernel.advance(body.graph().int32(perAdvance * each.iterations()));
+            }
+        }
+    }
+
+    private void partialStep(Node active) {
+        step(recipe.forPartialStep(), 0, active);
+        kernel.advance(active);
+    }
+
+    private void step(Recipe each, int first, @Nullable Node active) {
+        Step step = new Step(context, each, results, first, active);
+        body.laneGuards().forEach(guard -> leaveUnless(step, guard));
+        Runnable assignments = results.update(step);
+        kernel.storesLast(() -> stores.forEach(group -> group.write(step, context.emitter())));
+        assignments.run();
+        readsAhead |= step.memory().readsAhead();
+    }
+
+    private void leaveUnless(Step step, Node guard) {
+        Emitter emitter = context.emitter();
+        Type lane = Families.laneType(guard);
+        Lane passes = new Lane(body.graph().bool(false), 0);
+        List<Value> failures = new ArrayList<>();
+        for (List<Lane> lanes : step.spread(List.of(guard.apply(Op.NOT)), lane, passes)) {
+            Value fails = step.mask(lanes, lane);
+            Value running = step.running(lane, 1, failures.size());
+            failures.add(running == null ? fails : emitter.combineMasks(Op.AND, lane, fails, running));
+        }
+        Value any = failures.stream()
+                .reduce((a, b) -> emitter.combineMasks(Op.OR, lane, a, b))
+                .orElseThrow();
+        kernel.leaveIf(emitter.anyLane(lane, any));
+    }
+}

@@ -1,0 +1,390 @@
+package dev.weft.lowering.vector;
+
+import dev.weft.lowering.ir.Graph;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Bytes;
+import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.target.Emitter;
+import dev.weft.lowering.target.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of some consecutive iterations, computed on demand. A node that computes something has a home: the lanes
+ * that the layout gives its family. A node that only moves bytes has none, and dissolves into the gather of whoever
+ * wants it, so any chain of loading, splitting, widening, packing and interleaving is one shuffle.
+ */
+final class Step {
+    /** The values that live in the kernel's variables, from one step to the next. */
+    interface State {
+        /** Where a CARRIED node starts. */
+        Source.Register carried(Node node);
+
+        /** In every I32 lane, how many iterations lie before the pointers. */
+        Value iterationsDone();
+    }
+
+    /** Where the layout put a family's items, both ways round. */
+    private record Placement(int[][] items, int[] lanesOfItems) {}
+
+    private record Home(Node leader, int register) {}
+
+    private final Graph graph;
+    private final Emitter emitter;
+    private final Recipe recipe;
+    private final StepMemory memory;
+    private final State state;
+    private final int first;
+    private final @Nullable Node active;
+    private final Lane free;
+    private final Map<Integer, Placement> placements = new HashMap<>();
+    private final Map<Home, Value> homes = new HashMap<>();
+    private final Map<Node, Boolean> uniform = new HashMap<>();
+    private final Map<Node, Value> broadcasts = new HashMap<>();
+    private final Map<List<Node>, Value> tables = new HashMap<>();
+
+    /** The last two arguments are as for {@link StepMemory}. */
+    Step(Context context, Recipe recipe, State state, int first, @Nullable Node active) {
+        this.graph = context.kernel().graph();
+        this.emitter = context.emitter();
+        this.recipe = recipe;
+        this.memory = new StepMemory(context.target(), emitter, context.kernel().streams(), recipe, first, active);
+        this.state = state;
+        this.first = first;
+        this.active = active;
+        this.free = new Lane(graph.leaf(Op.UNDEFINED, Type.I8, 0), 0);
+    }
+
+    Recipe recipe() {
+        return recipe;
+    }
+
+    StepMemory memory() {
+        return memory;
+    }
+
+    Lane free() {
+        return free;
+    }
+
+    /** Some nodes in every iteration, as registers of lanes in the layout's order. The rest hold {@code filler}. */
+    List<List<Lane>> spread(List<Node> nodes, Type lane, Lane filler) {
+        return Arrays.stream(placement(lane, nodes.size()).items())
+                .map(items -> lanes(items, nodes::get, nodes.size(), filler))
+                .toList();
+    }
+
+    /** In a partial step, the mask of the lanes that really run in one register of a {@link #spread}. */
+    @Nullable
+    Value running(Type lane, int members, int register) {
+        long before = (long) register * laneCount(lane);
+        return active == null ? null : emitter.firstLanes(lane, active.apply(Op.MUL, members).apply(Op.SUB, before));
+    }
+
+    /** A register of lanes. A node narrower than its lane fills the low bytes, and missing lanes are free. */
+    Value vector(List<Lane> lanes, Type type) {
+        Node only = lanes.getFirst().node();
+        if (only.isInvariant()
+                && only.type().bytes() == type.bytes()
+                && lanes.stream().allMatch(lane -> lane.node().equals(only) || lane.equals(free))) {
+            return broadcast(only);
+        }
+        return gather(sources(lanes, type));
+    }
+
+    Value mask(List<Lane> conditions, Type type) {
+        Node leader = conditions.getFirst().node();
+        if (!leader.isInvariant() && Families.laneType(leader).bytes() == type.bytes()) {
+            List<Node> family = recipe.families().of(leader);
+            List<List<Lane>> registers = spread(family, type, free);
+            for (int register = 0; register < registers.size(); register++) {
+                if (serves(registers.get(register), conditions)) {
+                    return home(family, register);
+                }
+            }
+        }
+        return emitter.vectorToMask(type, gather(sources(conditions, type)));
+    }
+
+    /** A register whose lanes are the same in every iteration, but differ from each other: a table or a part of one. */
+    Value table(List<Node> entries) {
+        Value known = tables.get(entries);
+        if (known != null) {
+            return known;
+        }
+        Type type = entries.getFirst().type();
+        List<List<Node>> terms = entries.stream().map(Step::xorTerms).toList();
+        Value sum = term(terms, 0, type);
+        for (int i = 1; i < terms.stream().mapToInt(List::size).max().orElse(0); i++) {
+            sum = emitter.apply(Op.XOR, type, sum, term(terms, i, type));
+        }
+        tables.put(entries, sum);
+        return sum;
+    }
+
+    /** The bytes of a register of lanes. */
+    List<Source> sources(List<Lane> lanes, Type type) {
+        List<Lane> bytes = new ArrayList<>();
+        for (Lane lane : lanes) {
+            for (int i = 0; i < type.bytes(); i++) {
+                bytes.add(byteOf(lane, i));
+            }
+        }
+        Value literals = null;
+        List<Source> sources = new ArrayList<>(Collections.nCopies(recipe.vectorSize(), Source.ANY));
+        for (int i = 0; i < bytes.size(); i++) {
+            Node node = bytes.get(i).node();
+            if (node.isConstant() && !node.isConstant(0)) {
+                literals = literals == null ? literals(bytes) : literals;
+                sources.set(i, new Source.Register(literals, i));
+            } else {
+                sources.set(i, source(node, bytes.get(i).iteration(), node.type() == Type.BOOL ? i % type.bytes() : 0));
+            }
+        }
+        return sources;
+    }
+
+    private Lane byteOf(Lane lane, int index) {
+        Node node = lane.node();
+        if (node.type() == Type.BOOL) {
+            return node.isConstant() ? new Lane(graph.constant(Type.I8, -node.immediate()), 0) : lane;
+        }
+        return index < node.type().bytes() ? new Lane(node.byteAt(index), lane.iteration()) : free;
+    }
+
+    private Value literals(List<Lane> bytes) {
+        return emitter.constant(Bytes.of(
+                recipe.vectorSize(),
+                Type.I8,
+                i -> i < bytes.size() && bytes.get(i).node().isConstant()
+                        ? bytes.get(i).node().immediate()
+                        : 0));
+    }
+
+    private Source source(Node node, int iteration, int index) {
+        return switch (node.op()) {
+            case UNDEFINED -> Source.ANY;
+            case CONST -> Source.ZERO;
+            case MEMBER -> memory.byteOf(node, iteration, index);
+            case BYTE -> source(node.arg(0), iteration, (int) node.immediate());
+            case TRUNC, REINTERPRET -> source(node.arg(0), iteration, index);
+            default -> {
+                Source.Register start = start(node, iteration);
+                yield new Source.Register(
+                        start.value(),
+                        start.index() + index % Families.laneType(node).bytes());
+            }
+        };
+    }
+
+    /** Where the first byte of a computed node is. */
+    private Source.Register start(Node node, int iteration) {
+        if (node.is(Op.CARRIED)) {
+            return state.carried(node);
+        }
+        List<Node> family = recipe.families().of(node);
+        Type lane = Families.laneType(node);
+        boolean narrows = node.is(Op.SAT_NARROW)
+                || node.is(Op.USAT_NARROW)
+                || (node.is(Op.CONVERT) && node.arg(0).type().bytes() > lane.bytes());
+        Type placed = narrows ? node.arg(0).type() : lane;
+        int position = placement(placed, family.size()).lanesOfItems()[iteration * family.size() + family.indexOf(node)];
+        int register = position / laneCount(placed);
+        int at = position % laneCount(placed) * lane.bytes();
+        if (node.isInvariant()) {
+            return new Source.Register(broadcast(node), at);
+        }
+        if (narrows && !node.is(Op.CONVERT)) {
+            int half = Layout.BLOCK / 2;
+            return new Source.Register(
+                    home(family, register & ~1), at / half * Layout.BLOCK + register % 2 * half + at % half);
+        }
+        Value home = home(family, register);
+        return new Source.Register(node.type() == Type.BOOL ? emitter.maskToVector(lane, home) : home, at);
+    }
+
+    private Value home(List<Node> family, int register) {
+        Home key = new Home(family.getFirst(), register);
+        Value value = homes.get(key);
+        if (value == null) {
+            value = compute(family, register);
+            homes.put(key, value);
+        }
+        return value;
+    }
+
+    private Value compute(List<Node> family, int register) {
+        Node node = family.getFirst();
+        Type type = Families.laneType(node);
+        Type from = node.args().isEmpty() ? type : node.arg(0).type();
+        IntFunction<List<Lane>> operand = i -> operand(family, i, type, register);
+        if (node.type() == Type.BOOL && !node.op().isComparison()) {
+            return emitter.combineMasks(node.op(), type, each(node, i -> mask(operand.apply(i), type)));
+        }
+        return switch (node.op()) {
+            case ITERATION -> iteration(register);
+            case SEXT -> {
+                List<Lane> narrow = operand.apply(0);
+                yield emitter.signExtend(from, type, sources(narrow, from).subList(0, narrow.size() * from.bytes()));
+            }
+            case CONVERT -> {
+                Type wider = from.bytes() > type.bytes() ? from : type;
+                yield emitter.convert(from, type, vector(operand(family, 0, wider, register), from));
+            }
+            case SAT_NARROW, USAT_NARROW -> {
+                int next = Math.min(register + 1, placement(from, family.size()).items().length - 1);
+                yield emitter.narrow(
+                        node.op(),
+                        type,
+                        vector(operand(family, 0, from, register), from),
+                        vector(operand(family, 0, from, next), from));
+            }
+            case SELECT ->
+                emitter.select(
+                        type,
+                        mask(operand.apply(0), type),
+                        vector(operand.apply(1), type),
+                        vector(operand.apply(2), type));
+            case LOOKUP -> lookUp(vector(operand.apply(0), type), node.args().subList(1, node.args().size()));
+            case AFFINE -> {
+                List<Node> columns = IntStream.range(0, recipe.vectorSize())
+                        .mapToObj(i -> node.arg(1 + i % Byte.SIZE))
+                        .toList();
+                yield emitter.affine(vector(operand.apply(0), type), table(columns), (int) node.immediate() & 255);
+            }
+            default -> emitter.apply(node.op(), type, each(node, i -> vector(operand.apply(i), type)));
+        };
+    }
+
+    /** An argument of each lane of a family's register. One that never changes fills the empty lanes too. */
+    private List<Lane> operand(List<Node> family, int position, Type placed, int register) {
+        Node leader = family.getFirst().arg(position);
+        if (isUniform(leader) && family.stream().allMatch(m -> m.arg(position).equals(leader))) {
+            int[] items = placement(placed, family.size()).items()[register];
+            if (leader.isInvariant() || leader.op().movesBytes() || leader.is(Op.MEMBER)) {
+                return Collections.nCopies(items.length, new Lane(leader, 0));
+            }
+        }
+        return lanes(
+                placement(placed, family.size()).items()[register],
+                member -> family.get(member).arg(position),
+                family.size(),
+                free);
+    }
+
+    private boolean isUniform(Node node) {
+        Boolean known = uniform.get(node);
+        if (known == null) {
+            known = node.isInvariant()
+                    || (node.is(Op.MEMBER)
+                            ? memory.offsetOf(node.stream(), 0) == memory.offsetOf(node.stream(), 1)
+                            : node.op().movesBytes() && node.args().stream().allMatch(this::isUniform));
+            uniform.put(node, known);
+        }
+        return known;
+    }
+
+    private Value iteration(int register) {
+        int[] items = placement(Type.I32, 1).items()[register];
+        Value inStep = emitter.constant(Bytes.of(recipe.vectorSize(), Type.I32, lane -> (long) first + items[lane]));
+        return emitter.apply(Op.ADD, Type.I32, state.iterationsDone(), inStep);
+    }
+
+    private Value lookUp(Value index, List<Node> entries) {
+        List<Value> registers = new ArrayList<>();
+        for (int at = 0; at < entries.size(); at += recipe.vectorSize()) {
+            registers.add(table(entries.subList(at, Math.min(entries.size(), at + recipe.vectorSize()))));
+        }
+        return emitter.lookUp(index, registers, entries.size());
+    }
+
+    private Value broadcast(Node node) {
+        return broadcasts.computeIfAbsent(node, _ -> {
+            Type lane = Families.laneType(node);
+            if (node.isConstant() || node.is(Op.UNDEFINED)) {
+                long bits = node.type() == Type.BOOL ? -node.immediate() : node.immediate();
+                return emitter.constant(Bytes.of(recipe.vectorSize(), lane, _ -> bits));
+            }
+            Node scalar = node.type() == Type.BOOL
+                    ? node.select(graph.int32(-1), graph.int32(0))
+                    : lane.bytes() >= Type.I32.bytes() ? node : node.to(Op.ZEXT, Type.I32);
+            return emitter.broadcast(lane, new Value.Scalar(scalar));
+        });
+    }
+
+    Value gather(List<Source> bytes) {
+        Value whole = null;
+        for (int i = 0; i < bytes.size(); i++) {
+            if (bytes.get(i) instanceof Source.Register(Value value, int index)
+                    && index == i
+                    && (whole == null || whole.equals(value))) {
+                whole = value;
+            } else if (!(bytes.get(i) instanceof Source.Any)) {
+                return emitter.gather(bytes);
+            }
+        }
+        return whole == null ? broadcast(free.node()) : whole;
+    }
+
+    private Placement placement(Type lane, int members) {
+        return placements.computeIfAbsent(members * 32 + lane.bytes(), _ -> {
+            int[][] items = recipe.layout().place(recipe.vectorSize(), lane.bytes(), recipe.iterations(), members);
+            int[] lanesOfItems = new int[recipe.iterations() * members];
+            for (int position = 0; position < items.length * laneCount(lane); position++) {
+                int item = items[position / laneCount(lane)][position % laneCount(lane)];
+                if (item != Layout.EMPTY) {
+                    lanesOfItems[item] = position;
+                }
+            }
+            return new Placement(items, lanesOfItems);
+        });
+    }
+
+    private int laneCount(Type lane) {
+        return recipe.vectorSize() / lane.bytes();
+    }
+
+    private boolean serves(List<Lane> have, List<Lane> wanted) {
+        return IntStream.range(0, wanted.size())
+                .allMatch(i -> wanted.get(i).equals(free) || wanted.get(i).equals(have.get(i)));
+    }
+
+    private Value term(List<List<Node>> terms, int index, Type type) {
+        return gather(sources(
+                terms.stream()
+                        .map(sum -> new Lane(index < sum.size() ? sum.get(index) : graph.constant(type, 0), 0))
+                        .toList(),
+                type));
+    }
+
+    /** In memory order, so that the n-th terms of neighbouring entries make a simple shuffle. */
+    private static List<Node> xorTerms(Node node) {
+        if (!node.is(Op.XOR) || node.isInvariant()) {
+            return List.of(node);
+        }
+        return node.args().stream()
+                .flatMap(arg -> xorTerms(arg).stream())
+                .sorted(Comparator.comparingLong(term -> term.is(Op.MEMBER) ? term.immediate() : Long.MAX_VALUE))
+                .toList();
+    }
+
+    private static List<Lane> lanes(int[] items, IntFunction<Node> member, int members, Lane filler) {
+        return Arrays.stream(items)
+                .mapToObj(item -> item == Layout.EMPTY ? filler : new Lane(member.apply(item % members), item / members))
+                .toList();
+    }
+
+    private static Value[] each(Node node, IntFunction<Value> operand) {
+        return IntStream.range(0, node.args().size()).mapToObj(operand).toArray(Value[]::new);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.weft.lowering.vector;
+
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.Body.Store;
+import dev.weft.lowering.target.Emitter;
+import dev.weft.lowering.target.Window;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import dev.weft.lowering.ir.Op;
+
+/** The stores to one stream, in memory order. A step interleaves them, and writes whole registers. */
+record StoreGroup(int stream, int stride, List<Store> stores) {
+
+    static List<StoreGroup> of(Body body) {
+        return body.stores().stream()
+                .sorted(Comparator.comparingInt(Store::offset))
+                .collect(Collectors.groupingBy(Store::stream, TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(e -> new StoreGroup(e.getKey(), body.streams().get(e.getKey()).stride(), e.getValue()))
+                .toList();
+    }
+
+    List<Node> values() {
+        return stores.stream().map(Store::value).toList();
+    }
+
+    List<Node> masks() {
+        return stores.stream().map(Store::mask).toList();
+    }
+
+    boolean isConditional() {
+        return masks().stream().anyMatch(mask -> !mask.isConstant(1));
+    }
+
+    /** Whether consecutive iterations fail to write one unbroken run of bytes. */
+    boolean hasGaps() {
+        int written = values().stream().mapToInt(value -> value.type().bytes()).sum();
+        return written != Math.abs(stride) || end() - start() != written;
+    }
+
+    /** The widest lanes that are each written whole or not at all. */
+    Type granule() {
+        int bits = stride | Long.BYTES;
+        for (Store store : stores) {
+            bits |= store.value().type().bytes() | (store.offset() - start());
+        }
+        return Type.integer(Integer.lowestOneBit(bits));
+    }
+
+    void write(Step step, Emitter emitter) {
+        Optional<Type> structure = isConditional() || hasGaps()
+                ? Optional.empty()
+                : step.memory().structureLane(stream, values().getFirst().type());
+        if (structure.isPresent()) {
+            writeStructures(step, emitter, structure.get());
+        } else if (step.recipe().scatters() && stores.stream().allMatch(store -> canScatter(step, store))) {
+            stores.forEach(store -> scatter(step, emitter, store));
+        } else {
+            writeRegisters(step, emitter);
+        }
+    }
+
+    private void writeRegisters(Step step, Emitter emitter) {
+        Window window = step.memory().window(stream);
+        List<Lane> bytes = image(step, Type.I8, step.free(), (store, index) -> store.value().byteAt(index));
+        Type granule = granule();
+        Lane never = new Lane(values().getFirst().graph().bool(false), 0);
+        List<Lane> masks = isConditional() ? image(step, granule, never, (store, _) -> store.mask()) : List.of();
+        int size = step.recipe().vectorSize();
+        int at = 0;
+        while (at < bytes.size()) {
+            if (bytes.get(at).equals(step.free())) {
+                at++;
+                continue;
+            }
+            int end = Math.min(bytes.size(), at + size);
+            int offset = window.from() + start() + at;
+            if (isConditional()) {
+                List<Lane> lanes = new ArrayList<>(masks.subList(at / granule.bytes(), end / granule.bytes()));
+                lanes.addAll(Collections.nCopies((at + size - end) / granule.bytes(), never));
+                Value mask = step.mask(lanes, granule);
+                emitter.storeWhere(granule, mask, window, offset, step.sources(bytes.subList(at, end), Type.I8));
+            } else {
+                emitter.store(window, offset, step.sources(bytes.subList(at, end), Type.I8));
+            }
+            at = end;
+        }
+    }
+
+    private void writeStructures(Step step, Emitter emitter, Type lane) {
+        Window window = step.memory().window(stream);
+        List<Lane> bytes = image(step, Type.I8, step.free(), (store, index) -> store.value().byteAt(index));
+        int size = step.recipe().vectorSize();
+        int factor = stride / lane.bytes();
+        for (int at = 0; at < bytes.size(); at += factor * size) {
+            List<Value> members = new ArrayList<>();
+            for (int member = 0; member < factor; member++) {
+                int base = at + member * lane.bytes();
+                List<Lane> own = IntStream.range(0, size)
+                        .mapToObj(i -> bytes.get(base + i / lane.bytes() * stride + i % lane.bytes()))
+                        .toList();
+                members.add(step.gather(step.sources(own, Type.I8)));
+            }
+            emitter.storeStructure(lane, members, window.at(window.from() + start() + at));
+        }
+    }
+
+    /** A scatter writes every lane of its register, so the step must fill one. */
+    private static boolean canScatter(Step step, Store store) {
+        return scatterLane(step, store).bytes() <= Type.I32.bytes();
+    }
+
+    private static Type scatterLane(Step step, Store store) {
+        Recipe recipe = step.recipe();
+        return Type.integer(Math.max(store.value().type().bytes(), recipe.vectorSize() / recipe.iterations()));
+    }
+
+    private void scatter(Step step, Emitter emitter, Store store) {
+        Type lane = scatterLane(step, store);
+        int count = step.recipe().vectorSize() / lane.bytes();
+        for (int first = 0; first < step.recipe().iterations(); first += count) {
+            emitter.scatter(
+                    store.value().type(),
+                    lane,
+                    step.vector(inOrder(store.value(), first, count), lane),
+                    store.mask().isConstant(1) ? null : step.mask(inOrder(store.mask(), first, count), lane),
+                    step.memory().window(stream),
+                    step.memory().offsetOf(stream, first) + store.offset(),
+                    stride);
+        }
+    }
+
+    private static List<Lane> inOrder(Node node, int first, int count) {
+        return IntStream.range(first, first + count)
+                .mapToObj(iteration -> new Lane(node, iteration))
+                .toList();
+    }
+
+    private interface Part {
+        Node of(Store store, int index);
+    }
+
+    /** For each unit of memory from the step's first written byte to its last, a part of the store that writes it. */
+    private List<Lane> image(Step step, Type unit, Lane gap, Part part) {
+        int iterations = step.recipe().iterations();
+        int length = (iterations - 1) * Math.abs(stride) + end() - start();
+        List<Lane> image = new ArrayList<>(Collections.nCopies(length / unit.bytes(), gap));
+        for (Store store : stores) {
+            for (int index = 0; index < store.value().type().bytes() / unit.bytes(); index++) {
+                Node node = part.of(store, index);
+                // A byte that nobody will look at must still count as written.
+                Node defined = node.is(Op.UNDEFINED) ? node.constant(0) : node;
+                for (int iteration = 0; iteration < iterations; iteration++) {
+                    int turn = stride < 0 ? iterations - 1 - iteration : iteration;
+                    int at = (turn * Math.abs(stride) + store.offset() - start()) / unit.bytes() + index;
+                    image.set(at, new Lane(defined, iteration));
+                }
+            }
+        }
+        return image;
+    }
+
+    private int start() {
+        return stores.getFirst().offset();
+    }
+
+    private int end() {
+        return stores.getLast().offset() + stores.getLast().value().type().bytes();
+    }
+}
