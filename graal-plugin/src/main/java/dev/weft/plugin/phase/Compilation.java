@@ -1,0 +1,61 @@
+package dev.weft.plugin.phase;
+
+import dev.weft.lowering.Settings;
+import dev.weft.lowering.target.Target;
+import dev.weft.targets.GraalTarget;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One method's way through Weft's phases. Its findings are complete once the high tier has run. */
+public final class Compilation {
+    private final Target target;
+    private final Settings settings;
+    private final boolean splices;
+    private final List<LoopOutcome> outcomes = new ArrayList<>();
+    private boolean worthwhile;
+
+    private Compilation(Target target, Settings settings, boolean splices) {
+        this.target = target;
+        this.settings = settings;
+        this.splices = splices;
+    }
+
+    /** For code that will run in this JVM. */
+    public static Compilation toRun(GraalTarget host, Settings settings) {
+        return new Compilation(host, settings, true);
+    }
+
+    /** For any CPU: loops are planned, and the graph is left as it is. */
+    public static Compilation toInspect(Target target, Settings settings) {
+        return new Compilation(target, settings, false);
+    }
+
+    public List<LoopOutcome> outcomes() {
+        return List.copyOf(outcomes);
+    }
+
+    /** Whether the method as a whole should run clearly faster than under C2. */
+    public boolean worthwhile() {
+        return worthwhile;
+    }
+
+    Target target() {
+        return target;
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    boolean splices() {
+        return splices;
+    }
+
+    void report(LoopOutcome outcome) {
+        outcomes.add(outcome);
+    }
+
+    void markWorthwhile() {
+        worthwhile = true;
+    }
+}
