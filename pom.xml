@@ -29,6 +29,7 @@
     <test.jvm.options/>
     <jvmci.options>
       -XX:+UnlockExperimentalVMOptions -XX:+EnableJVMCI --add-modules=jdk.internal.vm.ci
+      --add-exports=java.base/jdk.internal.loader=ALL-UNNAMED
       --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
       --add-exports=jdk.internal.vm.ci/jdk.vm.ci.aarch64=ALL-UNNAMED
       --add-exports=jdk.internal.vm.ci/jdk.vm.ci.amd64=ALL-UNNAMED
@@ -133,6 +134,7 @@
           <configuration>
             <compilerArgs>
               <arg>--add-modules=jdk.internal.vm.ci</arg>
+              <arg>--add-exports=java.base/jdk.internal.loader=ALL-UNNAMED</arg>
               <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
               <arg>--add-exports=jdk.internal.vm.ci/jdk.vm.ci.aarch64=ALL-UNNAMED</arg>
               <arg>--add-exports=jdk.internal.vm.ci/jdk.vm.ci.amd64=ALL-UNNAMED</arg>

@@ -31,3 +31,12 @@ find_jdk() {
 need_maven() {
   command -v mvn >/dev/null || die "building needs Maven 3.8 or later, and mvn is not on the PATH"
 }
+
+# A JVM that was built without JVMCI rejects Weft's options before Weft can say anything.
+check_jvm() {
+  local modules
+  modules=$(grep -s '^MODULES=' "$JAVA_HOME/release" || true)
+  if [[ -n $modules && ($modules != *jdk.internal.vm.ci* || $modules != *java.instrument*) ]]; then
+    die "$JAVA_HOME lacks the module jdk.internal.vm.ci or java.instrument; use a full JDK 25, such as Temurin's"
+  fi
+}

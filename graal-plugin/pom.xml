@@ -39,4 +39,80 @@
       <version>4.7.7</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <!-- Once more for old JDKs, which must be able to load the agent to hear that they are too old. -->
+          <execution>
+            <id>agent</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>11</release>
+              <includes>
+                <include>dev/weft/plugin/boot/*.java</include>
+              </includes>
+              <outputDirectory>${project.build.directory}/agent-classes</outputDirectory>
+              <compilerArgs combine.self="override">
+                <arg>-XDstringConcat=inline</arg>
+                <arg>-proc:none</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>agent</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>agent</classifier>
+              <classesDirectory>${project.build.directory}/agent-classes</classesDirectory>
+              <archive>
+                <manifestEntries>
+                  <Premain-Class>dev.weft.plugin.boot.Agent</Premain-Class>
+                  <Launcher-Agent-Class>dev.weft.plugin.boot.Launcher</Launcher-Agent-Class>
+                  <Main-Class>dev.weft.plugin.boot.Launcher</Main-Class>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <configuration>
+          <descriptors>
+            <descriptor>src/main/assembly/weft.xml</descriptor>
+          </descriptors>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+        </configuration>
+        <executions>
+          <!-- What bin/weft runs in a checkout. -->
+          <execution>
+            <id>unpacked</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>weft</finalName>
+              <formats>
+                <format>dir</format>
+              </formats>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,26 @@
+package dev.weft.plugin.boot;
+
+import java.lang.reflect.Executable;
+
+/**
+ * Lets a test put Weft's code in place without waiting for a method to get hot. Both methods throw
+ * {@link IllegalStateException} in a JVM where Weft is not running.
+ */
+public final class Weft {
+    private Weft() {}
+
+    /**
+     * Compiles a method or constructor now, with no screening, and installs it if the cost model sees a gain. This
+     * initializes the classes that the method uses.
+     *
+     * @return the decisions, one a line, as {@code weft.log} prints them
+     */
+    public static String optimize(Executable method) {
+        return Agent.engine().optimize(method);
+    }
+
+    /** Whether the next call runs Weft's code. A deoptimization, such as on a first exception, ends that. */
+    public static boolean isInstalled(Executable method) {
+        return Agent.engine().isInstalled(method);
+    }
+}

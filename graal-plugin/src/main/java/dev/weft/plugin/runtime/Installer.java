@@ -1,0 +1,57 @@
+package dev.weft.plugin.runtime;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.target.Target;
+import dev.weft.plugin.compile.Attempt;
+import dev.weft.plugin.compile.Decisions;
+import dev.weft.plugin.compile.Linking;
+import dev.weft.plugin.compile.Optimizer;
+import dev.weft.plugin.options.Options;
+import dev.weft.plugin.report.Reporter;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import org.jspecify.annotations.Nullable;
+
+/** The door to Graal, which stays unloaded until the first method comes through. */
+final class Installer {
+    private final Options options;
+    private final Reporter reporter;
+    private @Nullable Optimizer optimizer;
+
+    Installer(Options options, Reporter reporter) {
+        this.options = options;
+        this.reporter = reporter;
+    }
+
+    synchronized boolean hasLoadedGraal() {
+        return optimizer != null;
+    }
+
+    /** Compiles a method and dumps any code. Throws {@link UnsupportedOperationException} if Graal cannot run here. */
+    synchronized Attempt install(HotSpotResolvedJavaMethod method, int entryBci, Linking linking) {
+        if (optimizer == null) {
+            optimizer = load();
+        }
+        Attempt attempt = optimizer.optimize(method, entryBci, linking);
+        if (attempt instanceof Attempt.Installed installed && options.dump().isPresent()) {
+            byte[] code = installed.code().getCode();
+            if (code != null) {
+                reporter.dump(method.getDeclaringClass().toClassName(), method.getName(), code);
+            }
+        }
+        return attempt;
+    }
+
+    private Optimizer load() {
+        Target target =
+                switch (Environment.target(options)) {
+                    case Outcome.Done<Target>(Target value) -> value;
+                    case Outcome.Declined<Target> declined ->
+                        throw new UnsupportedOperationException(declined.reason());
+                };
+        try {
+            return new Optimizer(target, options.settings(), options.timeout());
+        } catch (RuntimeException | Error e) {
+            throw new UnsupportedOperationException("Graal does not start on this JDK: " + Decisions.describe(e), e);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+package dev.weft.plugin.runtime;
+
+import static jdk.vm.ci.runtime.JVMCICompiler.INVOCATION_ENTRY_BCI;
+
+import dev.weft.plugin.compile.Attempt;
+import dev.weft.plugin.compile.Decisions;
+import dev.weft.plugin.compile.Linking;
+import dev.weft.plugin.hotspot.HotSpot;
+import dev.weft.plugin.hotspot.Jvmci;
+import dev.weft.plugin.hotspot.Nmethod;
+import dev.weft.plugin.report.Reporter;
+import dev.weft.plugin.screen.Screen;
+import java.time.Duration;
+import java.util.List;
+import jdk.vm.ci.hotspot.HotSpotNmethod;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+
+/**
+ * One method's life under Weft. HotSpot stays free to compile it throughout, so it is never left in the interpreter.
+ *
+ * <pre>
+ * Idle --hot, passes the screen--> Queued --a gain--> Installed --code lost--> Queued, later each time
+ *  |  ^                              |                    |
+ *  v  | profiled afresh              +--no gain--> Closed <+--lost too often
+ * Short
+ * </pre>
+ */
+final class Takeover {
+    record Tools(HotSpot vm, Installer installer, Callers callers, Reporter reporter) {}
+
+    /** Including those after a deoptimization, and after a compilation by C1 or C2 that ended later than Weft's. */
+    private static final int MOST_COMPILATIONS = 8;
+
+    private static final Duration FIRST_RETRY = Duration.ofMillis(25);
+    /** A method inlined in more places than this is a utility, whose profile says little about any one use. */
+    private static final int MOST_CALLERS = 64;
+
+    private static final List<Duration> SECOND_LOOKS =
+            List.of(Duration.ofSeconds(10), Duration.ofMinutes(2), Duration.ofMinutes(30));
+    private static final int MOST_CALLERS_FOR_SECOND_LOOK = 4;
+
+    private sealed interface State {}
+
+    private record Idle() implements State {}
+
+    /** The loop has been short, but a profile stops growing once C2 has used it, so that may have changed. */
+    private record Short(long due) implements State {}
+
+    private record Queued(long due) implements State {}
+
+    private record Installed(HotSpotNmethod code) implements State {}
+
+    private record Closed() implements State {}
+
+    private final HotSpotResolvedJavaMethod method;
+    private final Tools tools;
+    private State state = new Idle();
+    private double work;
+    private int compilations;
+    private int secondLooks;
+    private boolean bannedInlining;
+
+    Takeover(HotSpotResolvedJavaMethod method, Tools tools) {
+        this.method = method;
+        this.tools = tools;
+    }
+
+    void onHot() {
+        if (!(state instanceof Idle)) {
+            return;
+        }
+        switch (Screen.examine(method)) {
+            case Screen.Candidate candidate -> {
+                work = candidate.work();
+                state = new Queued(System.nanoTime());
+            }
+            case Screen.Rejected rejected -> {
+                if (secondLooks == 0) {
+                    tools.reporter.report(Decisions.declined(method, rejected.bci(), rejected.reason()));
+                }
+                boolean again = rejected.isShort() && secondLooks < SECOND_LOOKS.size();
+                state = again ? new Short(after(SECOND_LOOKS.get(secondLooks))) : new Closed();
+            }
+            case Screen.Unrelated _ -> {}
+        }
+    }
+
+    boolean isOfInterest() {
+        return !(state instanceof Idle);
+    }
+
+    boolean isClosed() {
+        return state instanceof Closed;
+    }
+
+    boolean isDue(long now) {
+        return switch (state) {
+            case Queued(long due) -> now - due >= 0;
+            case Short(long due) -> now - due >= 0;
+            case Idle _, Installed _, Closed _ -> false;
+        };
+    }
+
+    double priority() {
+        return work;
+    }
+
+    /** Notices if the installed code has been lost. */
+    void check() {
+        if (state instanceof Installed(HotSpotNmethod code) && !code.isValid()) {
+            if (Jvmci.isObsolete(method)) {
+                close(); // Its class was redefined. The new method is another matter, for when it gets hot.
+            } else if (Jvmci.wasFlushedAsCold(code)) {
+                allowInlining();
+                compilations = 0;
+                state = new Idle();
+            } else {
+                retry("its code was thrown away " + compilations + " times, so C2 has it back");
+            }
+        }
+    }
+
+    /** Does the step that is due. */
+    void advance() {
+        if (Jvmci.isObsolete(method)) {
+            close();
+        } else if (state instanceof Short) {
+            profileAfresh();
+        } else if (!bannedInlining && tools.callers.of(method).size() > MOST_CALLERS) {
+            giveUp("C2 has inlined it in more than " + MOST_CALLERS + " methods");
+        } else {
+            compile();
+        }
+    }
+
+    private void profileAfresh() {
+        List<Nmethod> callers = tools.callers.of(method);
+        if (callers.size() > MOST_CALLERS_FOR_SECOND_LOOK) {
+            close();
+            return;
+        }
+        secondLooks++;
+        state = new Idle();
+        method.reprofile();
+        callers.forEach(Jvmci::deoptimize);
+    }
+
+    private void compile() {
+        compilations++;
+        Attempt attempt = tools.installer.install(method, INVOCATION_ENTRY_BCI, Linking.NONE);
+        switch (attempt) {
+            case Attempt.Installed installed -> adopt(installed.code());
+            case Attempt.Failed failed
+            when failed.isTransient() && compilations < MOST_COMPILATIONS -> {
+                retry("");
+                return;
+            }
+            case Attempt.Failed _, Attempt.Declined _ -> close();
+        }
+        attempt.decisions().forEach(tools.reporter::report);
+    }
+
+    private void adopt(HotSpotNmethod code) {
+        state = new Installed(code);
+        InstalledCode.remember(code);
+        tools.callers.spare(Jvmci.compileId(code));
+        if (!bannedInlining && !Jvmci.setDontInline(method, true)) {
+            bannedInlining = true;
+            tools.callers.evict(method);
+        }
+    }
+
+    private void retry(String reasonToGiveUp) {
+        if (compilations < MOST_COMPILATIONS) {
+            state = new Queued(after(FIRST_RETRY.multipliedBy(1L << compilations)));
+        } else {
+            giveUp(reasonToGiveUp);
+        }
+    }
+
+    private void giveUp(String reason) {
+        close();
+        tools.reporter.report(Decisions.declined(method, 0, reason));
+    }
+
+    private void close() {
+        allowInlining();
+        state = new Closed();
+    }
+
+    private void allowInlining() {
+        if (bannedInlining) {
+            Jvmci.setDontInline(method, false);
+            bannedInlining = false;
+        }
+    }
+
+    private static long after(Duration delay) {
+        return System.nanoTime() + delay.toNanos();
+    }
+}

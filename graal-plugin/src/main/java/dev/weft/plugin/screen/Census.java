@@ -1,0 +1,156 @@
+package dev.weft.plugin.screen;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.JavaKind;
+import jdk.vm.ci.meta.JavaMethod;
+import jdk.vm.ci.meta.JavaType;
+import jdk.vm.ci.meta.JavaTypeProfile;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what some bytecodes do, with the helpers that they call, and notes the first thing that no vector unit does. */
+final class Census {
+    private static final int DEEPEST_HELPER = 6;
+    private static final int MOST_CALLS = 200;
+    private static final Set<String> SCALAR_MATH =
+            Set.of("sin", "cos", "tan", "tanh", "exp", "log", "log10", "pow", "cbrt");
+
+    private int loads;
+    private int stores;
+    private int xors;
+    private int calls;
+    private boolean hasOwnAccess;
+    private boolean usesVectorApi;
+    private @Nullable String obstacle;
+
+    Census(ProfiledCode code, List<Instruction> instructions) {
+        for (Instruction instruction : instructions) {
+            count(code, instruction, 0, true);
+        }
+    }
+
+    /** Reads of a primitive array's or a buffer's elements. */
+    int loads() {
+        return loads;
+    }
+
+    int stores() {
+        return stores;
+    }
+
+    int xors() {
+        return xors;
+    }
+
+    /** Whether some element is touched other than in a helper's own loop, which is that helper's business. */
+    boolean hasOwnAccess() {
+        return hasOwnAccess;
+    }
+
+    boolean usesVectorApi() {
+        return usesVectorApi;
+    }
+
+    /** The end of a sentence that begins "the loop". */
+    Optional<String> obstacle() {
+        return Optional.ofNullable(obstacle);
+    }
+
+    private void count(ProfiledCode code, Instruction instruction, int depth, boolean own) {
+        switch (instruction.opcode()) {
+            case BALOAD, CALOAD, SALOAD, IALOAD, LALOAD, FALOAD, DALOAD -> access(false, own);
+            case BASTORE, CASTORE, SASTORE, IASTORE, LASTORE, FASTORE, DASTORE -> access(true, own);
+            case IXOR, LXOR -> xors++;
+            case NEW, NEWARRAY, ANEWARRAY, MULTIANEWARRAY, INVOKEDYNAMIC -> block("allocates");
+            case AASTORE -> block("stores objects");
+            case INSTANCEOF -> block("tests the types of objects");
+            case MONITORENTER -> block("takes a lock");
+            case INVOKESTATIC, INVOKESPECIAL, INVOKEVIRTUAL, INVOKEINTERFACE -> call(code, instruction, depth, own);
+            default -> {}
+        }
+    }
+
+    private void access(boolean isStore, boolean own) {
+        loads += isStore ? 0 : 1;
+        stores += isStore ? 1 : 0;
+        hasOwnAccess |= own;
+    }
+
+    private void block(String what) {
+        if (obstacle == null) {
+            obstacle = what;
+        }
+    }
+
+    private void call(ProfiledCode code, Instruction call, int depth, boolean own) {
+        var pool = code.method().getConstantPool();
+        String owner = pool.lookupReferencedType(call.poolIndex(), call.opcode().bytecode())
+                .toJavaName();
+        JavaMethod named = pool.lookupMethod(call.poolIndex(), call.opcode().bytecode());
+        boolean isVoid = named.getSignature().getReturnKind() == JavaKind.Void;
+        if (owner.equals("java.lang.invoke.VarHandle")) {
+            access(isVoid, own);
+        } else if (owner.startsWith("java.nio.") && owner.endsWith("Buffer") && !takesArray(named)) {
+            if (named.getName().startsWith("get") || named.getName().startsWith("put")) {
+                access(named.getName().startsWith("put"), own);
+            }
+        } else if (owner.startsWith("jdk.incubator.vector.")) {
+            usesVectorApi = true;
+        } else if (named instanceof ResolvedJavaMethod resolved) {
+            List<ResolvedJavaMethod> callees = callees(resolved, code, call);
+            if (callees.isEmpty()) {
+                block("calls " + resolved.format("%h.%n") + " on objects of many classes");
+            }
+            callees.forEach(callee -> helper((HotSpotResolvedJavaMethod) callee, depth + 1, own));
+        }
+    }
+
+    private void helper(HotSpotResolvedJavaMethod callee, int depth, boolean own) {
+        String name = callee.format("%h.%n");
+        if (callee.isIntrinsicCandidate()) {
+            if (takesArray(callee) || SCALAR_MATH.contains(callee.getName())) {
+                block("calls " + name);
+            }
+        } else if (!callee.hasBytecodes() || callee.isSynchronized()) {
+            block("calls " + name);
+        } else if (callee.getCodeSize() > Screen.LARGEST_HELPER || depth > DEEPEST_HELPER || ++calls > MOST_CALLS) {
+            block("calls " + name + ", which is too much to inline");
+        } else {
+            ProfiledCode code = new ProfiledCode(callee);
+            for (Instruction instruction : code.reached()) {
+                count(code, instruction, depth, own && !code.isInLoop(instruction));
+            }
+        }
+    }
+
+    private static boolean takesArray(JavaMethod method) {
+        for (JavaType type : method.getSignature().toParameterTypes(null)) {
+            if (type.isArray() || type.getName().equals("Ljava/lang/Object;")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The few methods that a call has reached, or none if they are many. */
+    private static List<ResolvedJavaMethod> callees(ResolvedJavaMethod named, ProfiledCode code, Instruction call) {
+        JavaTypeProfile receivers =
+                named.canBeStaticallyBound() ? null : code.profile().getTypeProfile(call.bci());
+        if (receivers == null || receivers.getTypes().length == 0) {
+            return named.isAbstract() ? List.of() : List.of(named);
+        }
+        List<ResolvedJavaMethod> callees = new ArrayList<>();
+        for (JavaTypeProfile.ProfiledType receiver : receivers.getTypes()) {
+            ResolvedJavaMethod callee = receiver.getType()
+                    .resolveConcreteMethod(named, code.method().getDeclaringClass());
+            if (callee != null && !callees.contains(callee)) {
+                callees.add(callee);
+            }
+        }
+        return callees.size() <= 2 ? callees : List.of();
+    }
+}

@@ -1,0 +1,130 @@
+package dev.weft.plugin.screen;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+
+/**
+ * Decides from bytecode and HotSpot's profile whether a hot method deserves a compilation. Two kinds do: a long loop of
+ * arithmetic over arrays or buffers, and code that is dense with look-ups and XORs, as one block of a cipher is.
+ */
+public final class Screen {
+    /** In bytes of bytecode. */
+    public static final int LARGEST_METHOD = 8000;
+
+    public static final int LARGEST_HELPER = 700;
+    /** No method that is smaller than this, and has no loop, passes. */
+    public static final int SMALLEST_BLOCK = 100;
+
+    /** Below this, the call that replaces C2's inlined copy costs more than vectors save. */
+    private static final int FEWEST_TRIPS = 12;
+
+    private static final int FEWEST_ITERATIONS = 1000;
+    /** A loop must have run at least this share of the iterations of the method's busiest. */
+    private static final double SMALLEST_SHARE = 0.05;
+
+    private static final int BLOCK_LOADS = 16;
+    private static final int BLOCK_XORS = 12;
+
+    public sealed interface Verdict {}
+
+    /** Worth compiling. Those with the most work in one call or loop go first. */
+    public record Candidate(double work) implements Verdict {}
+
+    /** An array loop that Weft cannot help. It may yet, if the only fault is that the loop has been short. */
+    public record Rejected(int bci, String reason, boolean isShort) implements Verdict {}
+
+    /** Nothing for Weft, and nothing worth a report. */
+    public record Unrelated() implements Verdict {}
+
+    private Screen() {}
+
+    public static Verdict examine(HotSpotResolvedJavaMethod method) {
+        if (!method.hasBytecodes() || isHotSpotsOwn(method)) {
+            return new Unrelated();
+        }
+        if (method.getCodeSize() > LARGEST_METHOD) {
+            return new Rejected(0, tooLarge(method.getCodeSize()), false);
+        }
+        ProfiledCode code = new ProfiledCode(method);
+        if (!code.profile().isMature()) {
+            return new Unrelated();
+        }
+        Verdict byLoops = examineLoops(code);
+        if (!(byLoops instanceof Candidate) && method.getCodeSize() < SMALLEST_BLOCK) {
+            return byLoops;
+        }
+        Census whole = new Census(code, code.reached());
+        if (whole.usesVectorApi()) {
+            return new Unrelated();
+        }
+        return isBlock(whole) ? new Candidate(whole.loads()) : byLoops;
+    }
+
+    public static String tooLarge(int codeSize) {
+        return "the method has " + codeSize + " bytes of bytecode, and the limit is " + LARGEST_METHOD;
+    }
+
+    /** Whether a method, looping or not, has enough look-ups and XORs to be one block of a cipher or checksum. */
+    public static boolean isBlock(HotSpotResolvedJavaMethod method) {
+        if (!method.hasBytecodes() || method.getCodeSize() < SMALLEST_BLOCK) {
+            return false;
+        }
+        ProfiledCode code = new ProfiledCode(method);
+        return isBlock(new Census(code, code.reached()));
+    }
+
+    private static boolean isBlock(Census census) {
+        return census.obstacle().isEmpty() && census.loads() >= BLOCK_LOADS && census.xors() >= BLOCK_XORS;
+    }
+
+    /** Intrinsics, and methods whose inlining or frames HotSpot depends on. */
+    private static boolean isHotSpotsOwn(HotSpotResolvedJavaMethod method) {
+        return method.isIntrinsicCandidate()
+                || method.isForceInline()
+                || method.isCallerSensitive()
+                || method.isScoped()
+                || method.hasReservedStackAccess();
+    }
+
+    private static Verdict examineLoops(ProfiledCode code) {
+        List<BytecodeLoop> loops = new ArrayList<>(code.loops());
+        loops.sort(Comparator.comparingLong(loop -> -code.trips(loop).iterations()));
+        Verdict busiest = new Unrelated();
+        for (BytecodeLoop loop : loops) {
+            ProfiledCode.Trips trips = code.trips(loop);
+            if (trips.iterations()
+                    < Math.max(
+                            FEWEST_ITERATIONS,
+                            SMALLEST_SHARE * code.trips(loops.getFirst()).iterations())) {
+                break;
+            }
+            Verdict verdict = examineLoop(loop, trips, new Census(code, code.reached(loop)));
+            if (verdict instanceof Candidate) {
+                return verdict;
+            }
+            busiest = busiest instanceof Unrelated ? verdict : busiest;
+        }
+        return busiest;
+    }
+
+    private static Verdict examineLoop(BytecodeLoop loop, ProfiledCode.Trips trips, Census census) {
+        boolean isFill = census.loads() == 0 && census.stores() == 1;
+        if (!census.hasOwnAccess() || isFill) {
+            return new Unrelated();
+        }
+        if (census.obstacle().isPresent()) {
+            return new Rejected(loop.firstBci(), "the loop " + census.obstacle().get(), false);
+        }
+        if (trips.exits() > 1 && census.stores() == 0) {
+            return new Rejected(loop.firstBci(), "the loop is a search, which may end at any element", false);
+        }
+        if (trips.average() < FEWEST_TRIPS) {
+            String reason = String.format(Locale.ROOT, "the loop runs only %.0f times on average", trips.average());
+            return new Rejected(loop.firstBci(), reason, true);
+        }
+        return new Candidate(trips.average() * (census.loads() + census.stores()));
+    }
+}
