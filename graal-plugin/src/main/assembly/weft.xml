@@ -27,5 +27,14 @@
         <include>org.graalvm.*:*</include>
       </includes>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/demo</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <excludes>
+        <exclude>dev.weft:*</exclude>
+        <exclude>info.picocli:*</exclude>
+        <exclude>org.graalvm.*:*</exclude>
+      </excludes>
+    </dependencySet>
   </dependencySets>
 </assembly>

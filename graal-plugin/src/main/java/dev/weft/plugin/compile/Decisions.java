@@ -1,5 +1,6 @@
 package dev.weft.plugin.compile;
 
+import dev.weft.plugin.phase.LoopOutcome;
 import dev.weft.plugin.report.Decision;
 import java.util.List;
 import jdk.vm.ci.meta.LineNumberTable;
@@ -7,6 +8,8 @@ import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** Words decisions about JVMCI's methods. */
 public final class Decisions {
+    public static final String NOTHING_TO_IMPROVE = "it has no loop or cipher round that Weft can improve";
+
     private Decisions() {}
 
     /** As {@code pkg.Class#name}. */
@@ -17,6 +20,24 @@ public final class Decisions {
     public static int line(ResolvedJavaMethod method, int bci) {
         LineNumberTable lines = method.getLineNumberTable();
         return lines == null ? 0 : Math.max(0, lines.getLineNumber(bci));
+    }
+
+    /** The decision on a loop of {@code root}, or of a helper that it inlined. */
+    public static Decision of(ResolvedJavaMethod root, LoopOutcome outcome, boolean installed) {
+        String where = outcome.method().equals(root) ? "" : "in " + Decisions.name(outcome.method()) + ": ";
+        Decision.Verdict verdict =
+                switch (outcome) {
+                    case LoopOutcome.Planned plan
+                    when installed -> new Decision.Optimized(plan.passes(), plan.speedUp());
+                    case LoopOutcome.Planned _ ->
+                        new Decision.Declined(
+                                where
+                                        + "the loop can be vectorized, but the method as a whole would gain too little over C2",
+                                "");
+                    case LoopOutcome.Declined declined ->
+                        new Decision.Declined(where + declined.reason(), declined.hint());
+                };
+        return new Decision(Decisions.name(root), outcome.line(), verdict);
     }
 
     public static Decision declined(ResolvedJavaMethod method, int bci, String reason) {

@@ -3,7 +3,6 @@ package dev.weft.plugin.compile;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.phase.Compilation;
-import dev.weft.plugin.phase.LoopOutcome;
 import dev.weft.plugin.report.Decision;
 import dev.weft.plugin.screen.Screen;
 import dev.weft.targets.GraalTarget;
@@ -61,10 +60,10 @@ public final class Optimizer {
         try (Pipeline pipeline = graal.begin(method, entryBci, linking, compilation)) {
             pipeline.runHighTier();
             if (compilation.outcomes().isEmpty() && !compilation.worthwhile()) {
-                return declined(method, "it has no loop or cipher round that Weft can improve");
+                return declined(method, Decisions.NOTHING_TO_IMPROVE);
             }
             List<Decision> decisions = compilation.outcomes().stream()
-                    .map(outcome -> decision(method, outcome, compilation.worthwhile()))
+                    .map(outcome -> Decisions.of(method, outcome, compilation.worthwhile()))
                     .distinct()
                     .toList();
             if (!compilation.worthwhile()) {
@@ -78,22 +77,5 @@ public final class Optimizer {
 
     private static Attempt declined(ResolvedJavaMethod method, String reason) {
         return new Attempt.Declined(List.of(Decisions.declined(method, 0, reason)));
-    }
-
-    private static Decision decision(ResolvedJavaMethod root, LoopOutcome outcome, boolean installed) {
-        String where = outcome.method().equals(root) ? "" : "in " + Decisions.name(outcome.method()) + ": ";
-        Decision.Verdict verdict =
-                switch (outcome) {
-                    case LoopOutcome.Planned plan
-                    when installed -> new Decision.Optimized(plan.passes(), plan.speedUp());
-                    case LoopOutcome.Planned _ ->
-                        new Decision.Declined(
-                                where
-                                        + "the loop can be vectorized, but the method as a whole would gain too little over C2",
-                                "");
-                    case LoopOutcome.Declined declined ->
-                        new Decision.Declined(where + declined.reason(), declined.hint());
-                };
-        return new Decision(Decisions.name(root), outcome.line(), verdict);
     }
 }

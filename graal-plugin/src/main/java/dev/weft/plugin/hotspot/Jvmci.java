@@ -61,6 +61,11 @@ public final class Jvmci {
         return CONFIG.getFlag(name, type, fallback);
     }
 
+    /** The widest vector register, in bytes, that HotSpot saves at a safepoint. */
+    public static int maxVectorSize() {
+        return flag("MaxVectorSize", Integer.class, 16);
+    }
+
     /** Gives a value to a constant that this JVM does not export. */
     @SuppressWarnings("unchecked")
     public static void supplyConstant(String name, long value) {

@@ -93,6 +93,6 @@ public final class Environment {
     }
 
     public static Outcome<Target> target(Options options) {
-        return cpu(options).then(cpu -> Targets.of(cpu, Jvmci.flag("MaxVectorSize", Integer.class, 16)));
+        return cpu(options).then(cpu -> Targets.of(cpu, Jvmci.maxVectorSize()));
     }
 }

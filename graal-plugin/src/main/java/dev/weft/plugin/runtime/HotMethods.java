@@ -6,10 +6,12 @@ import dev.weft.plugin.hotspot.Jvmci;
 import dev.weft.plugin.hotspot.Nmethod;
 import dev.weft.plugin.screen.Screen;
 import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** Lets HotSpot judge what is hot: a method is, when C2 has compiled it or inlined it. */
 final class HotMethods {
@@ -19,25 +21,30 @@ final class HotMethods {
     private final Instrumentation instrumentation;
     private final PluginLoader loader = (PluginLoader) HotMethods.class.getClassLoader();
     /** Only saves time. An address may be used again, so a method that C2 compiles by itself is never skipped. */
-    private final Set<Long> unpromising = new HashSet<>();
+    private final Set<Long> settled = new HashSet<>();
 
     HotMethods(HotSpot vm, Instrumentation instrumentation) {
         this.vm = vm;
         this.instrumentation = instrumentation;
     }
 
+    /** Whether a method is in java.base, where Graal's own work makes many methods hot. */
+    static boolean isCore(ResolvedJavaMethod method) {
+        return Jvmci.holder(method).getModule().equals(Object.class.getModule());
+    }
+
     /** The hot methods in some new code that have run a loop, or are large enough for a cipher's block. */
     List<HotSpotResolvedJavaMethod> in(List<Nmethod> fresh) {
-        if (unpromising.size() > MOST_REMEMBERED) {
-            unpromising.clear();
+        if (settled.size() > MOST_REMEMBERED) {
+            settled.clear();
         }
         Set<Long> hot = new HashSet<>();
         for (Nmethod code : fresh) {
             if (code.tier() == Nmethod.TOP_TIER) {
-                unpromising.remove(code.method());
+                settled.remove(code.method());
                 for (long address : vm.code().metadata(code)) {
-                    if (!unpromising.contains(address) && !hot.contains(address)) {
-                        (isPromising(address) ? hot : unpromising).add(address);
+                    if (settled.add(address) && isPromising(address)) {
+                        hot.add(address);
                     }
                 }
             }
@@ -45,14 +52,17 @@ final class HotMethods {
         if (hot.isEmpty()) {
             return List.of();
         }
-        List<HotSpotResolvedJavaMethod> methods =
-                vm.methods().resolve(hot, instrumentation.getAllLoadedClasses(), type -> !loader.isCompilerClass(type));
-        // One with a young profile has yet to get hot, and only has its name in the code.
-        unpromising.addAll(hot);
-        methods.stream()
-                .filter(method -> !method.getProfilingInfo().isMature())
-                .map(Jvmci::address)
-                .forEach(unpromising::remove);
+        List<HotSpotResolvedJavaMethod> methods = new ArrayList<>();
+        Class<?>[] loaded = instrumentation.getAllLoadedClasses();
+        for (HotSpotResolvedJavaMethod method :
+                vm.methods().resolve(hot, loaded, type -> !loader.isCompilerClass(type))) {
+            if (method.getDeclaringClass().isLinked()
+                    && method.getProfilingInfo().isMature()) {
+                methods.add(method);
+            } else {
+                settled.remove(Jvmci.address(method)); // The code only names it. It may get hot later.
+            }
+        }
         return methods;
     }
 

@@ -74,14 +74,17 @@ final class Takeover {
                 work = candidate.work();
                 state = new Queued(System.nanoTime());
             }
+            case Screen.Rejected rejected when rejected.cause() == Screen.Cause.NO_ARRAYS -> {}
             case Screen.Rejected rejected -> {
-                if (secondLooks == 0) {
+                // The JDK's core has many hot loops that no user can change. They would drown out the user's own.
+                if (secondLooks == 0 && !HotMethods.isCore(method)) {
                     tools.reporter.report(Decisions.declined(method, rejected.bci(), rejected.reason()));
                 }
-                boolean again = rejected.isShort() && secondLooks < SECOND_LOOKS.size();
+                boolean again = rejected.cause() == Screen.Cause.SHORT
+                        && !HotMethods.isCore(method)
+                        && secondLooks < SECOND_LOOKS.size();
                 state = again ? new Short(after(SECOND_LOOKS.get(secondLooks))) : new Closed();
             }
-            case Screen.Unrelated _ -> {}
         }
     }
 

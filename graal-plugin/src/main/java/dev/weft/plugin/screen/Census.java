@@ -1,5 +1,6 @@
 package dev.weft.plugin.screen;
 
+import java.lang.classfile.Opcode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,7 @@ final class Census {
     private int xors;
     private int calls;
     private boolean hasOwnAccess;
+    private boolean computes;
     private boolean usesVectorApi;
     private @Nullable String obstacle;
 
@@ -40,6 +42,11 @@ final class Census {
 
     int stores() {
         return stores;
+    }
+
+    /** Whether all that the code does is to store one value. */
+    boolean isFill() {
+        return loads == 0 && stores == 1 && !computes;
     }
 
     int xors() {
@@ -61,6 +68,7 @@ final class Census {
     }
 
     private void count(ProfiledCode code, Instruction instruction, int depth, boolean own) {
+        computes |= instruction.opcode().kind() == Opcode.Kind.OPERATOR && instruction.opcode() != Opcode.ARRAYLENGTH;
         switch (instruction.opcode()) {
             case BALOAD, CALOAD, SALOAD, IALOAD, LALOAD, FALOAD, DALOAD -> access(false, own);
             case BASTORE, CASTORE, SASTORE, IASTORE, LASTORE, FASTORE, DASTORE -> access(true, own);

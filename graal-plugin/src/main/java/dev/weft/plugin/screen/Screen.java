@@ -33,24 +33,31 @@ public final class Screen {
     /** Worth compiling. Those with the most work in one call or loop go first. */
     public record Candidate(double work) implements Verdict {}
 
-    /** An array loop that Weft cannot help. It may yet, if the only fault is that the loop has been short. */
-    public record Rejected(int bci, String reason, boolean isShort) implements Verdict {}
+    public record Rejected(int bci, Cause cause, String reason) implements Verdict {}
 
-    /** Nothing for Weft, and nothing worth a report. */
-    public record Unrelated() implements Verdict {}
+    public enum Cause {
+        /** The code is not of Weft's kind at all, which is not worth a report. */
+        NO_ARRAYS,
+        /** What the code does, which will not change. */
+        CODE,
+        /** The loop has been short so far. */
+        SHORT
+    }
+
+    private static final Verdict UNRELATED = new Rejected(0, Cause.NO_ARRAYS, "it has no hot loop over arrays");
 
     private Screen() {}
 
     public static Verdict examine(HotSpotResolvedJavaMethod method) {
         if (!method.hasBytecodes() || isHotSpotsOwn(method)) {
-            return new Unrelated();
+            return UNRELATED;
         }
         if (method.getCodeSize() > LARGEST_METHOD) {
-            return new Rejected(0, tooLarge(method.getCodeSize()), false);
+            return new Rejected(0, Cause.CODE, tooLarge(method.getCodeSize()));
         }
         ProfiledCode code = new ProfiledCode(method);
         if (!code.profile().isMature()) {
-            return new Unrelated();
+            return UNRELATED;
         }
         Verdict byLoops = examineLoops(code);
         if (!(byLoops instanceof Candidate) && method.getCodeSize() < SMALLEST_BLOCK) {
@@ -58,9 +65,17 @@ public final class Screen {
         }
         Census whole = new Census(code, code.reached());
         if (whole.usesVectorApi()) {
-            return new Unrelated();
+            return UNRELATED;
         }
         return isBlock(whole) ? new Candidate(whole.loads()) : byLoops;
+    }
+
+    /** A verdict on each loop of a method that has never run. */
+    public static List<Verdict> examineCold(HotSpotResolvedJavaMethod method) {
+        ProfiledCode code = new ProfiledCode(method);
+        return code.loops().stream()
+                .map(loop -> examineBody(loop, new Census(code, code.reached(loop))))
+                .toList();
     }
 
     public static String tooLarge(int codeSize) {
@@ -92,7 +107,7 @@ public final class Screen {
     private static Verdict examineLoops(ProfiledCode code) {
         List<BytecodeLoop> loops = new ArrayList<>(code.loops());
         loops.sort(Comparator.comparingLong(loop -> -code.trips(loop).iterations()));
-        Verdict busiest = new Unrelated();
+        Verdict busiest = UNRELATED;
         for (BytecodeLoop loop : loops) {
             ProfiledCode.Trips trips = code.trips(loop);
             if (trips.iterations()
@@ -105,26 +120,41 @@ public final class Screen {
             if (verdict instanceof Candidate) {
                 return verdict;
             }
-            busiest = busiest instanceof Unrelated ? verdict : busiest;
+            busiest = isUnrelated(busiest) ? verdict : busiest;
         }
         return busiest;
     }
 
+    private static boolean isUnrelated(Verdict verdict) {
+        return verdict instanceof Rejected rejected && rejected.cause() == Cause.NO_ARRAYS;
+    }
+
     private static Verdict examineLoop(BytecodeLoop loop, ProfiledCode.Trips trips, Census census) {
-        boolean isFill = census.loads() == 0 && census.stores() == 1;
-        if (!census.hasOwnAccess() || isFill) {
-            return new Unrelated();
-        }
-        if (census.obstacle().isPresent()) {
-            return new Rejected(loop.firstBci(), "the loop " + census.obstacle().get(), false);
+        Verdict verdict = examineBody(loop, census);
+        if (!(verdict instanceof Candidate(double work))) {
+            return verdict;
         }
         if (trips.exits() > 1 && census.stores() == 0) {
-            return new Rejected(loop.firstBci(), "the loop is a search, which may end at any element", false);
+            return new Rejected(loop.firstBci(), Cause.CODE, "the loop is a search, which may end at any element");
         }
         if (trips.average() < FEWEST_TRIPS) {
             String reason = String.format(Locale.ROOT, "the loop runs only %.0f times on average", trips.average());
-            return new Rejected(loop.firstBci(), reason, true);
+            return new Rejected(loop.firstBci(), Cause.SHORT, reason);
         }
-        return new Candidate(trips.average() * (census.loads() + census.stores()));
+        return new Candidate(work * trips.average());
+    }
+
+    private static Verdict examineBody(BytecodeLoop loop, Census census) {
+        if (!census.hasOwnAccess()) {
+            return new Rejected(loop.firstBci(), Cause.NO_ARRAYS, "the loop uses no primitive array or buffer");
+        }
+        if (census.obstacle().isPresent()) {
+            return new Rejected(
+                    loop.firstBci(), Cause.CODE, "the loop " + census.obstacle().get());
+        }
+        if (census.isFill()) {
+            return new Rejected(loop.firstBci(), Cause.NO_ARRAYS, "the loop only fills an array, which C2 does well");
+        }
+        return new Candidate(census.loads() + census.stores());
     }
 }
