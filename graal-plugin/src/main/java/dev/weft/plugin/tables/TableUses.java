@@ -1,0 +1,120 @@
+package dev.weft.plugin.tables;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jdk.graal.compiler.bytecode.BytecodeStream;
+import jdk.graal.compiler.bytecode.Bytecodes;
+import jdk.vm.ci.meta.JavaField;
+import jdk.vm.ci.meta.ResolvedJavaField;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
+
+/**
+ * What the code does with one table and with the arrays that may become part of it. Storing one array in another, or in
+ * the table's field, joins the two in a group; to escape is to join the group of {@link ArrayRef#FOREIGN}.
+ */
+final class TableUses {
+    /** The proof gives up after so many instructions. A literal table of 4096 entries takes 16,000. */
+    private static final int BUDGET = 500_000;
+
+    private final ResolvedJavaField field;
+    private final ArrayRef table;
+    private final Map<List<Object>, Integer> allocations = new HashMap<>();
+    /** A union-find forest over the arrays' numbers. */
+    private final Map<Integer, Integer> parents = new HashMap<>();
+
+    private final Set<ArrayRef> writtenLate = new HashSet<>();
+    private int steps;
+
+    TableUses(ResolvedJavaField field) {
+        this.field = field;
+        this.table = new ArrayRef(1, ArrayRef.dimensionsOf(field.getType()));
+    }
+
+    boolean isNamedIn(ResolvedJavaMethod method) {
+        byte[] code = method.getCode();
+        if (code == null) {
+            return false;
+        }
+        for (var at = new BytecodeStream(code); at.currentBCI() < at.endBCI(); at.next()) {
+            int opcode = at.currentBC();
+            if ((opcode == Bytecodes.GETSTATIC || opcode == Bytecodes.PUTSTATIC)
+                    && contentsOf(method.getConstantPool().lookupField(at.readCPI(), method, opcode))
+                            .contains(table)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean isInitializer(ResolvedJavaMethod method) {
+        return method.isClassInitializer() && method.getDeclaringClass().equals(field.getDeclaringClass());
+    }
+
+    Set<ArrayRef> contentsOf(JavaField other) {
+        if (other instanceof ResolvedJavaField) {
+            return other.equals(field) ? Set.of(table) : ArrayRef.UNKNOWN;
+        }
+        return other.getName().equals(field.getName()) ? Set.of(table, ArrayRef.FOREIGN) : ArrayRef.UNKNOWN;
+    }
+
+    /** The array that is allocated at the end of a chain of calls. */
+    Set<ArrayRef> allocate(List<Object> site, int dimensions) {
+        if (dimensions == 0) {
+            return ArrayRef.UNKNOWN;
+        }
+        int number = allocations.computeIfAbsent(site, _ -> table.number() + 1 + allocations.size());
+        return Set.of(new ArrayRef(number, dimensions));
+    }
+
+    void join(Set<ArrayRef> some, Set<ArrayRef> others) {
+        for (ArrayRef one : some) {
+            for (ArrayRef other : others) {
+                int first = groupOf(one);
+                int second = groupOf(other);
+                if (first != second) {
+                    parents.put(Math.max(first, second), Math.min(first, second));
+                }
+            }
+        }
+    }
+
+    void escape(Set<ArrayRef> arrays) {
+        join(arrays, ArrayRef.UNKNOWN);
+    }
+
+    /** Records a write that may happen after the class initializer. */
+    void writeLate(Set<ArrayRef> arrays) {
+        writtenLate.addAll(arrays);
+    }
+
+    void giveUp() {
+        escape(Set.of(table));
+    }
+
+    /** Counts one instruction, and says whether the proof is still worth going on with. */
+    boolean takeStep() {
+        if (++steps > BUDGET) {
+            giveUp();
+        }
+        return !hasEscaped();
+    }
+
+    boolean leaveTableConstant() {
+        return !hasEscaped() && writtenLate.stream().noneMatch(array -> groupOf(array) == groupOf(table));
+    }
+
+    private boolean hasEscaped() {
+        return groupOf(table) == groupOf(ArrayRef.FOREIGN);
+    }
+
+    private int groupOf(ArrayRef array) {
+        int number = array.number();
+        for (Integer parent = parents.get(number); parent != null; parent = parents.get(number)) {
+            number = parent;
+        }
+        return number;
+    }
+}
