@@ -1,0 +1,13 @@
+package dev.weft.intrinsics;
+
+import dev.weft.lowering.Pipeline;
+
+/** Where the proofs of this module join the shared passes. */
+public final class Intrinsics {
+    private Intrinsics() {}
+
+    /** The whole compiler, from a lifted loop to its plans. */
+    public static Pipeline pipeline() {
+        return Pipeline.standard();
+    }
+}
