@@ -29,6 +29,7 @@
     <test.jvm.options/>
     <jvmci.options>
       -XX:+UnlockExperimentalVMOptions -XX:+EnableJVMCI --add-modules=jdk.internal.vm.ci
+      -Djvmci.Compiler=null
       --add-exports=java.base/jdk.internal.loader=ALL-UNNAMED
       --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
       --add-exports=jdk.internal.vm.ci/jdk.vm.ci.aarch64=ALL-UNNAMED
