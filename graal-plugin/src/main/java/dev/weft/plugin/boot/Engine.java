@@ -12,4 +12,7 @@ public interface Engine {
 
     /** See {@link Weft#isInstalled}. */
     boolean isInstalled(Executable method);
+
+    /** See {@link Weft#vectorIterations}. */
+    long vectorIterations();
 }

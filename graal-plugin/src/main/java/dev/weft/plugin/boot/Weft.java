@@ -3,7 +3,7 @@ package dev.weft.plugin.boot;
 import java.lang.reflect.Executable;
 
 /**
- * Lets a test put Weft's code in place without waiting for a method to get hot. Both methods throw
+ * Lets a test put Weft's code in place without waiting for a method to get hot. Its methods throw
  * {@link IllegalStateException} in a JVM where Weft is not running.
  */
 public final class Weft {
@@ -22,5 +22,10 @@ public final class Weft {
     /** Whether the next call runs Weft's code. A deoptimization, such as on a first exception, ends that. */
     public static boolean isInstalled(Executable method) {
         return Agent.engine().isInstalled(method);
+    }
+
+    /** How many loop iterations have run in vector kernels. Only code compiled after the first call counts them. */
+    public static long vectorIterations() {
+        return Agent.engine().vectorIterations();
     }
 }

@@ -4,6 +4,7 @@ import dev.weft.plugin.boot.Agent;
 import dev.weft.plugin.boot.Engine;
 import dev.weft.plugin.options.BadOptionException;
 import dev.weft.plugin.options.Options;
+import dev.weft.plugin.phase.IterationCounter;
 import dev.weft.plugin.report.Escape;
 import dev.weft.plugin.report.Reporter;
 import java.lang.instrument.Instrumentation;
@@ -55,6 +56,12 @@ public final class WeftEngine implements Engine {
     public boolean isInstalled(Executable method) {
         onDemand();
         return InstalledCode.isCurrent(method);
+    }
+
+    @Override
+    public long vectorIterations() {
+        onDemand();
+        return IterationCounter.read();
     }
 
     private OnDemand onDemand() {

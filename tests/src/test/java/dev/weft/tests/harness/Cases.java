@@ -1,0 +1,91 @@
+package dev.weft.tests.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.weft.tests.harness.Case.Expect;
+import dev.weft.tests.harness.Verdict.Status;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+
+/**
+ * Turns the {@link Case}s of some classes into tests that share one JVM. The system property {@code cases}, a regular
+ * expression, selects among names of the form {@code Class.method}.
+ *
+ * <pre>
+ * &#64;TestFactory
+ * Stream&lt;DynamicTest&gt; avx2() {
+ *     return Cases.in(Pixels.class).on(Jvm.host().with("-XX:UseAVX=2"), Effort.THOROUGH);
+ * }
+ * </pre>
+ */
+public record Cases(List<Method> methods, Set<String> excused) {
+
+    public static Cases in(Class<?>... owners) {
+        List<Method> methods = Arrays.stream(owners)
+                .flatMap(owner -> Arrays.stream(owner.getDeclaredMethods()))
+                .filter(method -> method.isAnnotationPresent(Case.class))
+                .sorted(Comparator.comparing(Cases::name))
+                .toList();
+        assertThat(methods).as("cases in %s", Arrays.toString(owners)).isNotEmpty();
+        return new Cases(methods, Set.of()).matching(System.getProperty("cases", ""));
+    }
+
+    /** Those whose name holds a match of the regular expression. */
+    public Cases matching(String regex) {
+        Pattern pattern = Pattern.compile(regex);
+        return new Cases(
+                methods.stream().filter(m -> pattern.matcher(name(m)).find()).toList(), excused);
+    }
+
+    /** One in every {@code stride}, starting with number {@code first}. */
+    public Cases every(int stride, int first) {
+        return new Cases(
+                methods.stream()
+                        .filter(m -> methods.indexOf(m) % stride == first)
+                        .toList(),
+                excused);
+    }
+
+    /** Lets a target decline the cases with these names. Their results must still be right. */
+    public Cases mayDecline(String... names) {
+        Set<String> all = new HashSet<>(excused);
+        all.addAll(List.of(names));
+        return new Cases(methods, all);
+    }
+
+    public Stream<DynamicTest> on(Jvm jvm, Effort effort) {
+        Worker worker = new Worker(jvm, effort);
+        return methods.stream()
+                .map(m -> dynamicTest(name(m), () -> judge(m, worker.check(m.getDeclaringClass(), m.getName()))))
+                .onClose(worker::close);
+    }
+
+    private void judge(Method method, Verdict verdict) {
+        Case spec = method.getAnnotation(Case.class);
+        Expect expect = excused.contains(name(method)) ? Expect.ANYTHING : spec.value();
+        Status status = verdict.status();
+        boolean met =
+                switch (expect) {
+                    case VECTORIZED -> status == Status.VECTORIZED;
+                    case INSTALLED -> status == Status.VECTORIZED || status == Status.INSTALLED;
+                    case DECLINED -> status == Status.DECLINED;
+                    case ANYTHING -> !status.isFault();
+                };
+        assertThat(met).withFailMessage("%s: %s", name(method), verdict).isTrue();
+        if (expect != Expect.ANYTHING) {
+            assertThat(verdict.passes()).as("passes of %s", name(method)).containsAll(List.of(spec.passes()));
+        }
+    }
+
+    private static String name(Method method) {
+        return method.getDeclaringClass().getSimpleName() + "." + method.getName();
+    }
+}

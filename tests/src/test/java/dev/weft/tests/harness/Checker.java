@@ -1,0 +1,112 @@
+package dev.weft.tests.harness;
+
+import dev.weft.tests.harness.Trial.Kind;
+import dev.weft.tests.harness.Verdict.Status;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+
+/** Checks one case, inside a JVM that runs Weft. */
+final class Checker {
+    private static final int WARM_UP_SIZE = 1024;
+
+    private final Method subject;
+    private final Method oracle;
+    private final Case spec;
+    private final List<Method> compiled = new ArrayList<>();
+    private final Effort effort;
+
+    Checker(Class<?> owner, String name, InterpretedLoader interpreted, Effort effort) throws ClassNotFoundException {
+        this.subject = Jit.methodsNamed(owner, name).getFirst();
+        this.spec = subject.getAnnotation(Case.class);
+        String oracleName = spec.sameAs().isEmpty() ? name : spec.sameAs();
+        this.oracle = Jit.methodsNamed(interpreted.loadClass(owner.getName()), oracleName)
+                .getFirst();
+        this.effort = effort;
+        for (String reference : spec.compile()) {
+            String[] parts = reference.split("#", 2);
+            String className = parts[0].isEmpty() || parts[0].startsWith("$") ? owner.getName() + parts[0] : parts[0];
+            compiled.addAll(Jit.methodsNamed(Class.forName(className, true, owner.getClassLoader()), parts[1]));
+        }
+        if (compiled.isEmpty()) {
+            compiled.add(subject);
+        }
+    }
+
+    Verdict check() {
+        compiled.forEach(Jit::startProfiling);
+        Verdict first = warmUpAndInstall();
+        if (first.status() != Status.INSTALLED) {
+            return first;
+        }
+        List<Method> taken = compiled.stream().filter(Jit::isInstalled).toList();
+        long iterationsBefore = Jit.vectorIterations();
+        int reinstalls = 0;
+        String note = "";
+        for (Expectation expectation : expectations()) {
+            if (!taken.stream().allMatch(Jit::isInstalled)) {
+                if (reinstalls++ == effort.reinstalls()) {
+                    break;
+                }
+                Verdict again = warmUpAndInstall();
+                if (again.status().isFault()) {
+                    return again;
+                }
+                if (again.status() == Status.DECLINED) {
+                    note = "declined after a deoptimization: " + again.detail();
+                    break;
+                }
+            }
+            Trial trial = expectation.trial();
+            Optional<String> difference = call(subject, trial).differenceFrom(expectation.observation());
+            if (difference.isPresent()) {
+                return new Verdict(Status.WRONG, first.passes(), trial + ": " + difference.get());
+            }
+        }
+        boolean ranKernel = Jit.vectorIterations() > iterationsBefore;
+        return new Verdict(ranKernel ? Status.VECTORIZED : Status.INSTALLED, first.passes(), note);
+    }
+
+    /** The calls that throw come last, because each may cost the installed code. */
+    private List<Expectation> expectations() {
+        return effort.trials(subject.getName().hashCode()).stream()
+                .filter(trial -> trial.kind().isValid() || !spec.validOnly())
+                .map(trial -> new Expectation(trial, call(oracle, trial)))
+                .sorted(Comparator.comparing(e -> e.observation().thrown().isPresent()))
+                .toList();
+    }
+
+    private Verdict warmUpAndInstall() {
+        SplittableRandom seeds = new SplittableRandom(0);
+        Jit.warmUp(compiled, () -> call(subject, new Trial(Kind.PLAIN, WARM_UP_SIZE, seeds.nextInt())));
+        List<Verdict> verdicts = compiled.stream()
+                .filter(method -> !Jit.isInstalled(method))
+                .map(Jit::install)
+                .toList();
+        return summary(verdicts);
+    }
+
+    private static Verdict summary(List<Verdict> verdicts) {
+        List<String> passes =
+                verdicts.stream().flatMap(v -> v.passes().stream()).distinct().toList();
+        for (Status status : List.of(Status.FAILED, Status.INSTALLED, Status.DECLINED)) {
+            List<String> details = verdicts.stream()
+                    .filter(v -> v.status() == status)
+                    .map(Verdict::detail)
+                    .toList();
+            if (!details.isEmpty()) {
+                return new Verdict(status, passes, String.join("; ", details));
+            }
+        }
+        throw new IllegalStateException("Weft had taken the case before its profile was ready");
+    }
+
+    private Observation call(Method method, Trial trial) {
+        return Observation.ofCall(method, Arguments.of(subject, trial));
+    }
+
+    private record Expectation(Trial trial, Observation observation) {}
+}

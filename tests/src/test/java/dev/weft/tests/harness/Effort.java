@@ -1,0 +1,52 @@
+package dev.weft.tests.harness;
+
+import dev.weft.tests.harness.Trial.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/** How hard a case is tried. */
+public enum Effort {
+    /** For emulators and generated programs. */
+    QUICK(1, 6),
+    THOROUGH(6, 24);
+
+    /** More than two strips, so that the vector loop passes safepoints. */
+    private static final int LONG = 70_001;
+
+    private final int reinstalls;
+    private final int trialsPerKind;
+
+    Effort(int reinstalls, int trialsPerKind) {
+        this.reinstalls = reinstalls;
+        this.trialsPerKind = trialsPerKind;
+    }
+
+    /** How often a case is compiled again after a deoptimization, before its remaining trials are dropped. */
+    int reinstalls() {
+        return reinstalls;
+    }
+
+    /** Plain trials at many sizes, and then the other kinds in turn. */
+    public List<Trial> trials(long seed) {
+        SplittableRandom random = new SplittableRandom(seed);
+        List<Trial> trials = new ArrayList<>();
+        plainSizes(random).forEach(size -> trials.add(new Trial(Kind.PLAIN, size, random.nextInt())));
+        for (int round = 0; round < trialsPerKind; round++) {
+            for (Kind kind : Kind.values()) {
+                int size = round % 3 == 2 ? random.nextInt(1, 70) : random.nextInt(70, 600);
+                trials.add(new Trial(kind, size, random.nextInt()));
+            }
+        }
+        return trials;
+    }
+
+    private IntStream plainSizes(SplittableRandom random) {
+        return switch (this) {
+            case QUICK -> IntStream.concat(IntStream.of(1027, 0, 1, 16, 64, 256), random.ints(10, 2, 140));
+            case THOROUGH ->
+                IntStream.concat(IntStream.of(4099, 255, 256, 257, 511, 512, 513, LONG), IntStream.range(0, 135));
+        };
+    }
+}
