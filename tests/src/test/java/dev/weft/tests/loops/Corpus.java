@@ -1,0 +1,22 @@
+package dev.weft.tests.loops;
+
+import dev.weft.tests.harness.Cases;
+
+/** The cases that every target must get right. */
+public final class Corpus {
+    private Corpus() {}
+
+    public static Cases all() {
+        return Cases.in(
+                Groups.class,
+                Shapes.class,
+                Places.class,
+                Operations.class,
+                Branches.class,
+                Lookups.class,
+                Reductions.class,
+                MultiplyAdds.class,
+                BitMaps.class,
+                Hazards.class);
+    }
+}
