@@ -1,0 +1,43 @@
+package dev.weft.intrinsics.aes;
+
+import dev.weft.lowering.Pass;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.target.Target;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Software AES spends some 200 table reads on what the CPU does in ten instructions. This pass proves, from dataflow and
+ * the tables' contents alone, that what an iteration writes is the result of AES rounds, and says so in I128 nodes.
+ *
+ * <pre>
+ * s0 = word(in, 0) ^ k[0]; ...                                 s = load(in) ^ entry(k, 0)
+ * t0 = T0[s0 &gt;&gt;&gt; 24] ^ T1[s1 &gt;&gt; 16 &amp; 255] ^ ... ^ k[4]; ...    s = aes_mix(aes_sub(s)) ^ entry(k, 4)
+ * out[0] = (byte) (S[t0 &gt;&gt;&gt; 24] ^ k[8] &gt;&gt;&gt; 24); ...            store(out, aes_sub(s) ^ entry(k, 8))
+ * </pre>
+ */
+public final class AesRecognition implements Pass<Loop> {
+    public static final String NAME = "aes";
+
+    @Override
+    public Loop run(Loop loop, Target target) {
+        return target.supports(Op.AES_SUB, Type.I128) ? rewrite(loop).orElse(loop) : loop;
+    }
+
+    /** The loop without its tables, if all that it does with them is AES. */
+    public static Optional<Loop> rewrite(Loop loop) {
+        List<Node> loads = Nodes.reachable(loop.roots()).stream()
+                .filter(node -> node.is(Op.LOAD))
+                .toList();
+        if (loads.size() < Direction.BLOCK_BYTES) {
+            return Optional.empty();
+        }
+        return BlockStore.partition(loop.stores()).flatMap(stores -> TableGuesses.of(loads, loop.origin()).stream()
+                .flatMap(guess -> new Rewrite(loop, stores, guess).attempt().stream())
+                .findFirst());
+    }
+}
