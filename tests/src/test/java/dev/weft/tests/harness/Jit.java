@@ -25,13 +25,26 @@ public final class Jit {
 
     /** Profiles a method by running {@code call}, and then insists that Weft takes it. */
     public static void optimize(Class<?> owner, String name, Runnable call) {
-        Method method = methodsNamed(owner, name).getFirst();
-        startProfiling(method);
-        warmUp(List.of(method), call);
-        Verdict verdict = install(method);
+        Verdict verdict = profileAndInstall(owner, name, call);
         if (verdict.status() != Status.INSTALLED) {
             throw new AssertionError(name + ": " + verdict);
         }
+    }
+
+    /** The same for a method that Weft is free to decline. Gives the passes that changed it, if any. */
+    public static List<String> offer(Class<?> owner, String name, Runnable call) {
+        Verdict verdict = profileAndInstall(owner, name, call);
+        if (verdict.status().isFault()) {
+            throw new AssertionError(name + ": " + verdict);
+        }
+        return verdict.passes();
+    }
+
+    private static Verdict profileAndInstall(Class<?> owner, String name, Runnable call) {
+        Method method = methodsNamed(owner, name).getFirst();
+        startProfiling(method);
+        warmUp(List.of(method), call);
+        return install(method);
     }
 
     /** Runs {@code call}, and insists that it spent iterations in a vector kernel. */
