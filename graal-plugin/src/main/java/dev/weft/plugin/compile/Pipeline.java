@@ -8,7 +8,6 @@ import jdk.graal.compiler.debug.DebugContext;
 import jdk.graal.compiler.hotspot.HotSpotBackend;
 import jdk.graal.compiler.hotspot.HotSpotCompilationIdentifier;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
-import jdk.graal.compiler.hotspot.HotSpotGraphBuilderPhase;
 import jdk.graal.compiler.hotspot.meta.HotSpotProviders;
 import jdk.graal.compiler.hotspot.phases.OnStackReplacementPhase;
 import jdk.graal.compiler.java.GraphBuilderPhase;
@@ -61,13 +60,13 @@ final class Pipeline implements AutoCloseable {
         // A branch that was never taken is a select to Weft, but a way out of the loop once it is pruned.
         optimism = new OptimisticOptimizations(profile, options)
                 .remove(OptimisticOptimizations.Optimization.RemoveNeverExecutedCode);
-        parser = parser(method, linking, compiler.getGraalRuntime().getVMConfig().alwaysSafeConstructors);
+        parser = parser(method, linking, compilation, compiler.getGraalRuntime().getVMConfig().alwaysSafeConstructors);
         suites = providers.getSuites().getDefaultSuites(options, backend.getTarget().arch);
         WeftPhases.install(suites, compilation);
     }
 
     private PhaseSuite<HighTierContext> parser(
-            HotSpotResolvedJavaMethod method, Linking linking, boolean safeConstructors) {
+            HotSpotResolvedJavaMethod method, Linking linking, Compilation compilation, boolean safeConstructors) {
         PhaseSuite<HighTierContext> suite =
                 providers.getSuites().getDefaultGraphBuilderSuite().copy();
         var position = suite.findPhase(GraphBuilderPhase.class);
@@ -80,8 +79,8 @@ final class Pipeline implements AutoCloseable {
         if (linking == Linking.LOAD) {
             configuration.getPlugins().setClassInitializationPlugin(new LoadWithoutInitializing());
         }
-        position.set(new HotSpotGraphBuilderPhase(
-                safeConstructors ? configuration.withAlwaysSafeConstructors() : configuration));
+        position.set(WeftPhases.parser(
+                safeConstructors ? configuration.withAlwaysSafeConstructors() : configuration, compilation));
         if (graph.isOSR()) {
             suite.appendPhase(new OnStackReplacementPhase());
         }

@@ -2,9 +2,12 @@ package dev.weft.plugin.phase;
 
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.target.Target;
+import dev.weft.plugin.splice.Backend;
 import dev.weft.targets.GraalTarget;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import jdk.vm.ci.meta.MetaAccessProvider;
 
 /** One method's way through Weft's phases. Its findings are complete once the high tier has run. */
 public final class Compilation {
@@ -12,6 +15,7 @@ public final class Compilation {
     private final Settings settings;
     private final boolean splices;
     private final List<LoopOutcome> outcomes = new ArrayList<>();
+    private final List<PlannedLoop> planned = new ArrayList<>();
     private boolean worthwhile;
 
     private Compilation(Target target, Settings settings, boolean splices) {
@@ -34,6 +38,10 @@ public final class Compilation {
         return List.copyOf(outcomes);
     }
 
+    public List<PlannedLoop> plannedLoops() {
+        return List.copyOf(planned);
+    }
+
     /** Whether the method as a whole should run clearly faster than under C2. */
     public boolean worthwhile() {
         return worthwhile;
@@ -47,8 +55,16 @@ public final class Compilation {
         return settings;
     }
 
-    boolean splices() {
-        return splices;
+    /** Nothing if the code is not to run. */
+    Optional<Backend> backend(MetaAccessProvider meta) {
+        return splices
+                ? Optional.of(new Backend((GraalTarget) target, meta, IterationCounter.address()))
+                : Optional.empty();
+    }
+
+    void add(PlannedLoop loop) {
+        planned.add(loop);
+        report(loop.outcome());
     }
 
     void report(LoopOutcome outcome) {

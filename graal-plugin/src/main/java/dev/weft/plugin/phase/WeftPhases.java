@@ -1,7 +1,15 @@
 package dev.weft.plugin.phase;
 
+import java.util.ListIterator;
 import jdk.graal.compiler.core.common.GraalOptions;
+import jdk.graal.compiler.java.GraphBuilderPhase;
+import jdk.graal.compiler.loop.phases.LoopFullUnrollPhase;
+import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderConfiguration;
 import jdk.graal.compiler.options.OptionValues;
+import jdk.graal.compiler.phases.BasePhase;
+import jdk.graal.compiler.phases.common.DeadCodeEliminationPhase;
+import jdk.graal.compiler.phases.tiers.HighTierContext;
+import jdk.graal.compiler.phases.tiers.LowTierContext;
 import jdk.graal.compiler.phases.tiers.Suites;
 
 /** Where Weft's phases go in Graal's pipeline. */
@@ -13,6 +21,22 @@ public final class WeftPhases {
         return new OptionValues(base, GraalOptions.TrackNodeSourcePosition, true);
     }
 
+    /** The parser for the method and for all that it inlines. */
+    public static GraphBuilderPhase parser(GraphBuilderConfiguration configuration, Compilation compilation) {
+        return new RelaxingParser(configuration, compilation.settings());
+    }
+
     /** Adds the phases to suites that serve this one compilation. */
-    public static void install(Suites suites, Compilation compilation) {}
+    public static void install(Suites suites, Compilation compilation) {
+        ListIterator<BasePhase<? super HighTierContext>> high =
+                suites.getHighTier().findPhase(LoopFullUnrollPhase.class);
+        high.previous();
+        high.add(new VectorizePhase(compilation));
+        high.add(new ContractPhase());
+
+        ListIterator<BasePhase<? super LowTierContext>> low =
+                suites.getLowTier().findPhase(DeadCodeEliminationPhase.class);
+        low.previous();
+        low.add(new ExpandKernelsPhase());
+    }
 }

@@ -1,0 +1,35 @@
+package dev.weft.plugin.phase;
+
+import dev.weft.lowering.Plan;
+import dev.weft.lowering.machine.Kernel;
+import dev.weft.plugin.lift.LiftedLoop;
+import dev.weft.plugin.lift.Sources;
+import dev.weft.plugin.splice.LoopSplicer.Alternative;
+import java.util.List;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+
+/**
+ * A loop with a plan for at least one of its versions.
+ *
+ * @param alternatives the likeliest first
+ * @param coverage the share of the profile that they serve
+ */
+public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, double coverage) {
+    Plan likeliest() {
+        return alternatives.getFirst().plan();
+    }
+
+    LoopOutcome outcome() {
+        Plan plan = likeliest();
+        List<String> listing = Kernel.instructions(plan.kernel().mainLoop()).stream()
+                .map(instruction -> instruction.opcode().mnemonic())
+                .toList();
+        LoopBeginNode loop = lifted.begin();
+        return new LoopOutcome.Planned(
+                Sources.method(loop),
+                Sources.line(loop),
+                plan.passes(),
+                listing,
+                plan.estimate().speedUp());
+    }
+}

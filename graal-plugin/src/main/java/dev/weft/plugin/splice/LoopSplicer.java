@@ -1,0 +1,186 @@
+package dev.weft.plugin.splice;
+
+import dev.weft.lowering.Plan;
+import dev.weft.lowering.ir.Loop.Carried;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.stream.Entry;
+import dev.weft.plugin.lift.LiftedLoop;
+import dev.weft.plugin.splice.Cursor.Edge;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import jdk.graal.compiler.nodes.EndNode;
+import jdk.graal.compiler.nodes.FrameState;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.LoopExitNode;
+import jdk.graal.compiler.nodes.ProxyNode;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.ValuePhiNode;
+import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
+
+/**
+ * Puts a loop's plans in front of it. The loop itself stays, and starts where the kernels stop.
+ *
+ * <pre>
+ * if (enough iterations)
+ *     do {
+ *         if (checks of plan 1) kernel 1; else if (checks of plan 2) kernel 2; else break;
+ *     } while (the strip was cut short for a safepoint);
+ * original loop
+ * </pre>
+ */
+public final class LoopSplicer {
+    /** Keeps the scalar loop warm enough for Graal to optimize, and in line with the way in for short arrays. */
+    private static final double LONG_ENOUGH = 0.5;
+
+    /** So low that Graal hoists nothing out of the strip loop, where every version would pay for it. */
+    private static final double ANOTHER_STRIP = 0.0001;
+
+    /** A plan, and the carried values of the version of the loop that it was made from. */
+    public record Alternative(Plan plan, List<Carried> carried) {}
+
+    private final LiftedLoop lifted;
+    private final Backend backend;
+    private final HeaderStates states;
+    private final Cursor cursor;
+
+    private LoopSplicer(LiftedLoop lifted, Backend backend) {
+        this.lifted = lifted;
+        this.backend = backend;
+        this.states = new HeaderStates(lifted.begin(), lifted.phis());
+        this.cursor = Cursor.before(lifted.begin().forwardEnd());
+    }
+
+    public static void splice(LiftedLoop lifted, List<Alternative> alternatives, Backend backend) {
+        new LoopSplicer(lifted, backend).run(alternatives);
+    }
+
+    private void run(List<Alternative> alternatives) {
+        EndNode entry = lifted.begin().forwardEnd();
+        List<ValueNode> initial =
+                lifted.phis().stream().map(phi -> phi.valueAt(entry)).toList();
+        List<Edge> toScalarLoop = new ArrayList<>(skipIfShort(alternatives, initial));
+        toScalarLoop.add(strips(alternatives, initial));
+        List<ValueNode> resumed = cursor.merge(toScalarLoop, states::with);
+        cursor.finish(entry);
+        for (int i = 0; i < resumed.size(); i++) {
+            lifted.phis().get(i).setValueAt(entry, resumed.get(i));
+        }
+    }
+
+    /**
+     * Tests the trip count alone, where Graal still knows the initial values and can fold most of that away. Gives the
+     * paths on which no plan has enough to do.
+     */
+    private List<Edge> skipIfShort(List<Alternative> alternatives, List<ValueNode> initial) {
+        Map<List<Node>, Plan> leastDemanding = new LinkedHashMap<>();
+        for (Alternative alternative : alternatives) {
+            Entry entry = alternative.plan().entry();
+            leastDemanding.merge(
+                    Stream.concat(entry.tripChecks().stream(), Stream.of(entry.trips()))
+                            .toList(),
+                    alternative.plan(),
+                    BinaryOperator.minBy(Comparator.comparingInt(Plan::minTrips)));
+        }
+        List<Edge> tooShort = List.of(cursor.end(initial));
+        List<Edge> longEnough = new ArrayList<>();
+        for (Plan plan : leastDemanding.values()) {
+            if (tooShort.isEmpty()) {
+                break;
+            }
+            join(tooShort);
+            PlanCode code = codeFor(initial);
+            List<Cursor> failures = new ArrayList<>(code.check(plan.entry().tripChecks()));
+            failures.addAll(code.check(
+                    plan.entry().trips().apply(Op.ULT, plan.minTrips()).apply(Op.NOT), LONG_ENOUGH));
+            tooShort = failures.stream().map(path -> path.end(initial)).toList();
+            longEnough.add(cursor.end(initial));
+        }
+        join(longEnough);
+        return tooShort;
+    }
+
+    private Edge strips(List<Alternative> alternatives, List<ValueNode> initial) {
+        LoopBeginNode loop = cursor.beginLoop();
+        List<ValuePhiNode> phis =
+                initial.stream().map(value -> Cursor.phi(loop, List.of(value))).toList();
+        List<ValueNode> current = List.copyOf(phis);
+        loop.setStateAfter(states.with(current));
+
+        List<Edge> rejected = List.of(cursor.end(current));
+        List<Edge> finished = new ArrayList<>();
+        for (Alternative alternative : alternatives) {
+            if (rejected.isEmpty()) {
+                break;
+            }
+            join(rejected);
+            Plan plan = alternative.plan();
+            PlanCode code = codeFor(current);
+            List<Cursor> failures = new ArrayList<>(code.check(plan.checks()));
+            code.runKernel(plan, backend.target(), needed(alternative));
+            Node done = plan.count().graph().leaf(Op.DONE, Type.I32, 0);
+            if (alternative != alternatives.getLast()) {
+                // A kernel that finds other contents in a table does nothing, and the next plan may not mind them.
+                failures.addAll(code.check(List.of(done.apply(Op.EQ, 0).apply(Op.NOT))));
+            }
+            rejected = failures.stream().map(path -> path.end(current)).toList();
+
+            List<ValueNode> resumed = resume(alternative, code, done);
+            List<Cursor> last = code.check(plan.again(), ANOTHER_STRIP);
+            cursor.repeat(loop, phis, resumed);
+            last.forEach(path -> finished.add(path.end(resumed)));
+        }
+        finished.addAll(rejected);
+
+        List<ValueNode> results = cursor.merge(finished, states::with);
+        LoopExitNode exit = cursor.append(new LoopExitNode(loop));
+        List<ValueNode> proxies = results.stream()
+                .<ValueNode>map(value -> ProxyNode.forValue(value, exit))
+                .toList();
+        exit.setStateAfter(states.with(proxies));
+        return cursor.end(proxies);
+    }
+
+    private List<Node> needed(Alternative alternative) {
+        List<Node> needed = new ArrayList<>(alternative.plan().resume());
+        needed.add(alternative.plan().again());
+        alternative.carried().forEach(carried -> needed.add(carried.initial()));
+        return needed;
+    }
+
+    /** Writes the cells back, and gives the phis' new values. */
+    private List<ValueNode> resume(Alternative alternative, PlanCode code, Node done) {
+        List<Node> resume = alternative.plan().resume();
+        int phis = lifted.phis().size();
+        List<ValueNode> resumed =
+                resume.subList(0, phis).stream().map(code.scalars()::value).toList();
+        Supplier<FrameState> after = () -> states.with(resumed);
+        for (int cell = phis; cell < resume.size(); cell++) {
+            code.writeBack(alternative.carried().get(cell).initial(), resume.get(cell), after);
+        }
+        backend.count(code.scalars().value(done), cursor, after);
+        cursor.append(new StateSplitProxyNode()).setStateAfter(after.get());
+        return resumed;
+    }
+
+    /** Continues where some paths meet that all bring the same values. */
+    private void join(List<Edge> edges) {
+        List<ValueNode> unused = cursor.merge(edges, states::with);
+    }
+
+    private PlanCode codeFor(List<ValueNode> values) {
+        return new PlanCode(
+                cursor,
+                new Heap(
+                        lifted.hosts(),
+                        backend.meta(),
+                        phi -> values.get(lifted.phis().indexOf(phi))));
+    }
+}
