@@ -3,6 +3,8 @@ package dev.weft.targets;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Target;
+import dev.weft.targets.aarch64.AArch64Cpus;
+import dev.weft.targets.aarch64.AArch64Target;
 import dev.weft.targets.x86.X86Cpus;
 import dev.weft.targets.x86.X86Target;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import jdk.vm.ci.aarch64.AArch64;
 import jdk.vm.ci.amd64.AMD64;
 import jdk.vm.ci.code.Architecture;
 
@@ -21,7 +24,7 @@ public final class Targets {
     private Targets() {}
 
     public static List<Cpu> cpus() {
-        return Stream.of(X86Cpus.ALL).flatMap(List::stream).toList();
+        return Stream.of(X86Cpus.ALL, AArch64Cpus.ALL).flatMap(List::stream).toList();
     }
 
     public static Optional<Cpu> named(String name) {
@@ -32,6 +35,7 @@ public final class Targets {
     public static Optional<Cpu> host(Architecture architecture) {
         return switch (architecture) {
             case AMD64 amd64 -> Optional.of(X86Cpus.host(amd64, cpuInfo()));
+            case AArch64 aarch64 -> Optional.of(AArch64Cpus.host(aarch64, cpuInfo()));
             default -> Optional.empty();
         };
     }
@@ -44,6 +48,7 @@ public final class Targets {
     public static Outcome<Target> of(Cpu cpu, int maxVectorSize) {
         return switch (cpu.family()) {
             case X86 -> X86Target.of(cpu, maxVectorSize);
+            case AARCH64 -> AArch64Target.of(cpu, maxVectorSize);
             default -> Outcome.declined(0, "Weft has no target for " + cpu.name());
         };
     }

@@ -11,16 +11,24 @@ import java.util.function.Function;
 
 /** Rebuilds a kernel with some instructions changed or dropped, for a target's peepholes. */
 public final class KernelRewriter {
+    private final Map<Value, Value> replaced;
     private final Function<Instruction, Optional<Form>> rule;
     private final Map<Instruction, Instruction> rebuilt = new HashMap<>();
 
-    private KernelRewriter(Function<Instruction, Optional<Form>> rule) {
+    private KernelRewriter(Map<Value, Value> replaced, Function<Instruction, Optional<Form>> rule) {
+        this.replaced = replaced;
         this.rule = rule;
     }
 
     /** The rule gives each instruction's new form, in terms of the old kernel's values, or nothing to drop it. */
     public static Kernel rewrite(Kernel kernel, Function<Instruction, Optional<Form>> rule) {
-        KernelRewriter rewriter = new KernelRewriter(rule);
+        return rewrite(kernel, Map.of(), rule);
+    }
+
+    /** The same, with every use of some values redirected, for example to an output that the rule adds. */
+    public static Kernel rewrite(
+            Kernel kernel, Map<Value, Value> replaced, Function<Instruction, Optional<Form>> rule) {
+        KernelRewriter rewriter = new KernelRewriter(replaced, rule);
         return new Kernel(
                 kernel.streams(),
                 rewriter.statements(kernel.body()),
@@ -76,7 +84,7 @@ public final class KernelRewriter {
     }
 
     private Value value(Value value) {
-        if (value instanceof Value.Output(Instruction old, int index)) {
+        if (replaced.getOrDefault(value, value) instanceof Value.Output(Instruction old, int index)) {
             Instruction instruction = rebuilt.get(old);
             if (instruction == null) {
                 throw new IllegalStateException(old + " was dropped, but is still used");
