@@ -1,5 +1,8 @@
 package dev.weft.intrinsics;
 
+import dev.weft.intrinsics.affine.AffineMaps;
+import dev.weft.intrinsics.crc.CrcLoops;
+import dev.weft.intrinsics.crc.CrcWriter;
 import dev.weft.lowering.Pipeline;
 
 /** Where the proofs of this module join the shared passes. */
@@ -8,6 +11,9 @@ public final class Intrinsics {
 
     /** The whole compiler, from a lifted loop to its plans. */
     public static Pipeline pipeline() {
-        return Pipeline.standard();
+        return Pipeline.standard()
+                .withLoopPass("crc", CrcLoops::recognize)
+                .withBodyPass(Pipeline.Slot.AFTER_NARROWING, "affine", AffineMaps::combine)
+                .withWriter("fold", new CrcWriter());
     }
 }

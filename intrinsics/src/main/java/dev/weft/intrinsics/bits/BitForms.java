@@ -56,7 +56,7 @@ public final class BitForms {
         return BitForm.input(node, allBits(node.type()));
     }
 
-    /** Fixes the form of a node that has not been looked at yet. The analysis does not look behind it. */
+    /** Fixes the form of a node whose users have not been looked at yet. The analysis does not look behind it. */
     public void define(Node node, BitForm form) {
         forms.put(node, form);
     }

@@ -1,0 +1,141 @@
+package dev.weft.intrinsics.affine;
+
+import dev.weft.intrinsics.bits.AffineTable;
+import dev.weft.intrinsics.bits.BitForms;
+import dev.weft.lowering.ir.Loop.TableCheck;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.Stream;
+import dev.weft.lowering.target.Target;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * A table of 256 bytes that is chosen at run time is often a row of a field's multiplication table, and then a few of its
+ * entries give all the others. This makes a version of the loop that counts on that, and checks it on entry.
+ *
+ * <pre>
+ * before   y = T[x]
+ * after    y = T[x &amp; 15] ^ (T[x &amp; 240] ^ T[0])      two nibble look-ups, if that holds of every x
+ * or       y = affine(x, T[1] ^ T[0], T[2] ^ T[0], T[4] ^ T[0], ...) ^ T[0]
+ * </pre>
+ */
+public final class AffineGuess {
+    private static final int ENTRIES = 256;
+
+    private final Body body;
+    private final boolean hasAffine;
+    private final Set<TableCheck> checks;
+    private final Map<Node, Optional<Origin.Table>> contents = new HashMap<>();
+
+    private AffineGuess(Body body, Target target) {
+        this.body = body;
+        this.hasAffine = target.supports(Op.AFFINE, Type.I8);
+        this.checks = new LinkedHashSet<>(body.tableChecks());
+    }
+
+    public static Body guess(Body body, Target target) {
+        if (Nodes.reachable(body.roots()).stream().noneMatch(AffineGuess::readsFullTable)) {
+            return body;
+        }
+        AffineGuess guess = new AffineGuess(body, target);
+        Body guessed = body.map(Nodes.rewriter(node -> readsFullTable(node) ? guess.rewrite(node) : node));
+        return new Body(
+                body.graph(),
+                body.origin(),
+                body.entry(),
+                body.streams(),
+                guessed.stores(),
+                guessed.results(),
+                guessed.laneGuards(),
+                List.copyOf(guess.checks),
+                body.maxStep(),
+                body.resume());
+    }
+
+    /** A table of constants needs no guess: {@link AffineMaps} sees what it is. */
+    private static boolean readsFullTable(Node node) {
+        return node.is(Op.LOOKUP)
+                && node.args().size() == 1 + ENTRIES
+                && node.args().stream().skip(1).noneMatch(Node::isInvariant);
+    }
+
+    private Node rewrite(Node lookUp) {
+        Node x = lookUp.arg(0);
+        List<Node> table = lookUp.args().subList(1, 1 + ENTRIES);
+        if (isKnownNotAffine(table, x)) {
+            return lookUp;
+        }
+        checks.add(splits(table, IntStream.range(0, ENTRIES), i -> i & 15));
+        return hasAffine ? byColumns(x, table) : byNibbles(x, table);
+    }
+
+    private static Node byNibbles(Node x, List<Node> table) {
+        Node low = ByteMap.lookUp(x.apply(Op.AND, 15), table.subList(0, 16));
+        Node high = ByteMap.lookUp(
+                x.apply(Op.USHR, 4), changes(table, IntStream.range(0, 16).map(i -> i << 4)));
+        return low.apply(Op.XOR, high);
+    }
+
+    /** A table can split into nibbles without being affine in either, so a matrix needs a second check. */
+    private Node byColumns(Node x, List<Node> table) {
+        IntStream inOneNibble =
+                IntStream.range(0, ENTRIES).filter(i -> (i < 16 || i % 16 == 0) && Integer.bitCount(i) > 1);
+        checks.add(splits(table, inOneNibble, Integer::lowestOneBit));
+        List<Node> columns = changes(table, IntStream.range(0, Byte.SIZE).map(bit -> 1 << bit));
+        return ByteMap.affine(x, columns, 0).apply(Op.XOR, table.getFirst());
+    }
+
+    private static List<Node> changes(List<Node> table, IntStream indices) {
+        return indices.mapToObj(i -> table.get(i).apply(Op.XOR, table.getFirst()))
+                .toList();
+    }
+
+    /** That {@code T[i] == T[part] ^ T[i ^ part] ^ T[0]} at each of some indices. */
+    private static TableCheck splits(List<Node> table, IntStream indices, IntUnaryOperator partOf) {
+        List<Node> actual = new ArrayList<>();
+        List<Node> expected = new ArrayList<>();
+        indices.forEachOrdered(i -> {
+            int part = partOf.applyAsInt(i);
+            actual.add(table.get(i));
+            expected.add(table.get(part).apply(Op.XOR, table.get(i ^ part)).apply(Op.XOR, table.getFirst()));
+        });
+        return new TableCheck(actual, expected);
+    }
+
+    /** A table that is not affine now, such as an S-box, is unlikely to become so. */
+    private boolean isKnownNotAffine(List<Node> table, Node index) {
+        List<Node> now = table.stream().map(Nodes.rewriter(this::valueNow)).toList();
+        return now.stream().allMatch(Node::isConstant)
+                && AffineTable.read(
+                                BitForms.opaque(index), ENTRIES, i -> now.get(i).immediate())
+                        .isEmpty();
+    }
+
+    private Node valueNow(Node node) {
+        if (!node.is(Op.MEMBER)) {
+            return node;
+        }
+        Stream stream = body.streams().get(node.stream());
+        if (!stream.start().isConstant() || stream.space().element() != node.type()) {
+            return node;
+        }
+        long index = stream.start().immediate() + node.offset() / node.type().bytes();
+        return contents.computeIfAbsent(stream.memory(), body.origin()::table)
+                .map(Origin.Table::elements)
+                .filter(elements -> index >= 0 && index < elements.size())
+                .map(elements -> node.constant(elements.get((int) index)))
+                .orElse(node);
+    }
+}

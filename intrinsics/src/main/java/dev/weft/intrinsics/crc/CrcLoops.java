@@ -1,0 +1,92 @@
+package dev.weft.intrinsics.crc;
+
+import dev.weft.intrinsics.bits.BitForm;
+import dev.weft.intrinsics.bits.BitForms;
+import dev.weft.intrinsics.bits.Diagonals;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Loop.Carried;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.target.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A CRC is written bit by bit, with one table, or with several, and each way makes an iteration wait for the one before.
+ * This pass proves which polynomial a loop divides by and says so in one node, which {@link CrcWriter} can fold.
+ *
+ * <pre>
+ * before   crc = TABLE[(crc ^ data[i]) &amp; 255] ^ crc &gt;&gt;&gt; 8
+ * after    crc = crc(crc, 0xedb88320, data[i]), and TABLE is checked on entry unless it is proved constant
+ * </pre>
+ */
+public final class CrcLoops {
+    private CrcLoops() {}
+
+    public static Loop recognize(Loop loop, Target target) {
+        if (target.widestFor(Op.CRC) == 0 || !loop.stores().isEmpty()) {
+            return loop;
+        }
+        return loop.carried().stream()
+                .filter(CrcLoops::mayBeCrc)
+                .flatMap(carried -> rewrite(loop, carried).stream())
+                .findFirst()
+                .orElse(loop);
+    }
+
+    private static boolean mayBeCrc(Carried carried) {
+        Type type = carried.value().type();
+        if (!type.isInteger() || !BitForms.tracks(type)) {
+            return false;
+        }
+        List<Node> nodes = Nodes.reachable(List.of(carried.next()));
+        return nodes.contains(carried.value()) && nodes.stream().anyMatch(node -> node.is(Op.XOR));
+    }
+
+    private static Optional<Loop> rewrite(Loop loop, Carried carried) {
+        TableReads tables = new TableReads(loop.origin());
+        BitForms forms = new BitForms(tables);
+        Node state = carried.value();
+        BitForm next = forms.of(carried.next());
+        if (!next.terms().stream().map(BitForm.Term::input).allMatch(input -> input.equals(state) || isData(input))) {
+            return Optional.empty();
+        }
+        return CrcStep.prove(state, next).map(step -> {
+            Node register = register(state, step);
+            Node whole = register.apply(Op.XOR, spell(next.xor(forms.of(register)), state));
+            return tables.secure(loop).map(Nodes.replacer(Map.of(carried.next(), whole)));
+        });
+    }
+
+    private static boolean isData(Node node) {
+        return node.is(Op.LOAD) && !Nodes.dependsOn(node, source -> source.is(Op.CARRIED));
+    }
+
+    /** The next value of the state's low bits. */
+    private static Node register(Node state, CrcStep step) {
+        Type type = state.type();
+        Crc wide = step.crc().widenedTo(type.bits());
+        int shift = step.crc().shiftIn(type.bits());
+        List<Node> args = new ArrayList<>();
+        args.add(state.apply(Op.XOR, step.inversion())
+                .apply(Op.AND, step.crc().mask())
+                .apply(Op.SHL, shift));
+        args.add(state.constant(wide.polynomial()));
+        step.data().forEach(from -> args.add(from.node()));
+        Node crc = state.graph().make(Op.CRC, type, args, wide.reflected() ? 1 : 0);
+        return crc.apply(Op.USHR, shift).apply(Op.XOR, step.inversion());
+    }
+
+    /** A node of the state's type for the bits above the register, so that the loop keeps its exact meaning. */
+    private static Node spell(BitForm form, Node state) {
+        List<Node> parts = new ArrayList<>();
+        form.columnsByByte()
+                .forEach(
+                        (from, columns) -> parts.add(Diagonals.apply(from.node().to(Op.ZEXT, state.type()), columns)));
+        return parts.stream().reduce(state.constant(form.constant()), (a, b) -> a.apply(Op.XOR, b));
+    }
+}

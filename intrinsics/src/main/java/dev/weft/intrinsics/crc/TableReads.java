@@ -1,0 +1,111 @@
+package dev.weft.intrinsics.crc;
+
+import dev.weft.intrinsics.bits.AffineTable;
+import dev.weft.intrinsics.bits.BitForm;
+import dev.weft.intrinsics.bits.BitForms;
+import dev.weft.lowering.ir.Graph;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Loop.Guard;
+import dev.weft.lowering.ir.Loop.TableCheck;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.ir.Space;
+import dev.weft.lowering.ir.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Lets bit forms see through reads of tables whose contents are known, and keeps account of what that relies on. */
+final class TableReads implements BitForms.Facts {
+    /** A position that can be larger walks through data. */
+    private static final long MAX_INDEX = 0xffff;
+
+    private final Origin origin;
+    private final Map<Node, Optional<Origin.Table>> tables = new HashMap<>();
+    /** The greatest value of each position at which a table is read. */
+    private final Map<Node, Integer> limits = new HashMap<>();
+    /** The indices that were relied on, of the tables that may change. */
+    private final Map<Node, Use> unproved = new LinkedHashMap<>();
+
+    private record Use(Space space, Origin.Table table, NavigableSet<Integer> indices) {}
+
+    TableReads(Origin origin) {
+        this.origin = origin;
+    }
+
+    @Override
+    public Optional<BitForm> about(Node load, BitForms forms) {
+        if (!load.is(Op.LOAD)
+                || load.space() == Space.RAW
+                || load.space().element() != load.type()
+                || !load.arg(0).isInvariant()) {
+            return Optional.empty();
+        }
+        Node position = load.arg(1);
+        boolean offset = position.is(Op.ADD) && position.arg(1).isConstant();
+        long base = offset ? position.arg(1).immediate() : 0;
+        BitForm index = forms.of(offset ? position.arg(0) : position);
+        if (base < 0 || base + index.possible() > MAX_INDEX) {
+            return Optional.empty();
+        }
+        return tables.computeIfAbsent(load.arg(0), origin::table)
+                .flatMap(table -> read(load, table, (int) base, index));
+    }
+
+    private Optional<BitForm> read(Node load, Origin.Table table, int base, BitForm index) {
+        List<Long> elements = table.elements();
+        return AffineTable.read(index, elements.size() - base, i -> load.type().unsigned(elements.get(base + i)))
+                .map(read -> {
+                    NavigableSet<Integer> indices = new TreeSet<>();
+                    read.indices().forEach(i -> indices.add(base + i));
+                    limits.put(load.arg(1), indices.last());
+                    if (!table.proved()) {
+                        unproved.computeIfAbsent(load.arg(0), _ -> new Use(load.space(), table, new TreeSet<>()))
+                                .indices()
+                                .addAll(indices);
+                    }
+                    return read.value();
+                });
+    }
+
+    /** The loop with bounds guards that no longer depend on the data, and with checks of the tables that may change. */
+    Loop secure(Loop loop) {
+        Graph graph = loop.graph();
+        List<Guard> guards =
+                new ArrayList<>(loop.guards().stream().map(this::forEveryIndex).toList());
+        List<TableCheck> checks = new ArrayList<>(loop.tableChecks());
+        unproved.forEach((memory, use) -> {
+            Node length = graph.make(Op.LENGTH, Type.I32, memory);
+            guards.add(always(memory.apply(Op.EQ, 0).apply(Op.NOT), origin.line()));
+            guards.add(always(graph.int32(use.indices().last()).apply(Op.ULT, length), origin.line()));
+            Type type = use.space().element();
+            checks.add(new TableCheck(
+                    use.indices().stream()
+                            .map(i -> graph.entry(type, use.space(), memory, graph.int32(i)))
+                            .toList(),
+                    use.indices().stream()
+                            .map(i ->
+                                    graph.constant(type, use.table().elements().get(i)))
+                            .toList()));
+        });
+        return loop.withGuards(guards).withTableChecks(checks);
+    }
+
+    private Guard forEveryIndex(Guard guard) {
+        Node condition = guard.condition();
+        Integer limit = condition.is(Op.ULT) ? limits.get(condition.arg(0)) : null;
+        return limit == null || guard.kind() != Guard.Kind.CHECK
+                ? guard
+                : always(condition.arg(0).constant(limit).apply(Op.ULT, condition.arg(1)), guard.line());
+    }
+
+    private static Guard always(Node condition, int line) {
+        return new Guard(Guard.Kind.CHECK, condition, condition.graph().bool(true), line);
+    }
+}
