@@ -4,6 +4,7 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
+import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.machine.Shape;
 import dev.weft.lowering.target.Cpu;
@@ -58,7 +59,8 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
 
     @Override
     public int vectorRegisters() {
-        return evex ? 32 : 16;
+        // Graal allocates no more than these, even with AVX-512.
+        return 16;
     }
 
     @Override
@@ -116,13 +118,28 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     }
 
     @Override
+    public int shuffleSpan() {
+        return evex ? maxVectorSize : Pattern.BLOCK;
+    }
+
+    @Override
+    public boolean prefersAlignment() {
+        return true;
+    }
+
+    @Override
     public Emitter emitter(KernelBuilder kernel, int vectorSize) {
-        throw new UnsupportedOperationException("x86 instruction selection");
+        return new X86Emitter(new Code(this, kernel, vectorSize));
     }
 
     @Override
     public double cycles(List<Instruction> instructions) {
-        return instructions.size();
+        return Throughput.cycles(instructions);
+    }
+
+    @Override
+    public Kernel finish(Kernel kernel) {
+        return LoadFolding.apply(kernel);
     }
 
     @Override
@@ -137,7 +154,12 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     @Override
     public List<Value> emit(
             LIRGeneratorTool lir, Instruction instruction, List<Value> operands, @Nullable Value pointer) {
-        throw new UnsupportedOperationException("x86 encoding");
+        Value result = instruction.isStore()
+                ? Value.ILLEGAL
+                : lir.newVariable(lir.getLIRKind(stamp(instruction.outputs().getFirst())));
+        List<Value> allocatable = operands.stream().<Value>map(lir::asAllocatable).toList();
+        lir.append(new X86LirOp(instruction, result, allocatable, pointer == null ? null : lir.asAllocatable(pointer)));
+        return instruction.isStore() ? List.of() : List.of(result);
     }
 
     private static JavaKind javaKind(Type type) {

@@ -1,0 +1,48 @@
+package dev.weft.targets.x86;
+
+import dev.weft.lowering.machine.Opcode;
+
+/** An instruction at one vector size. */
+record X86Opcode(Insn insn, int size, Masking masking) implements Opcode {
+    /** Unless it is NONE, the last operand is a mask register. */
+    enum Masking {
+        NONE,
+        /** The mask means what the instruction says: which lanes to store, blend or compare. */
+        PLAIN,
+        ZERO,
+        /** Lanes outside the mask come from an extra first operand, which the result overwrites. */
+        MERGE
+    }
+
+    static X86Opcode of(Insn insn, int size, Masking masking) {
+        return new X86Opcode(insn, insn.encoding.vectorSize(size), masking);
+    }
+
+    /** VEX is shorter, and reaches all the registers that Graal allocates. */
+    boolean isEvex() {
+        return size == 64 || masking != Masking.NONE || insn.encoding.has("evex");
+    }
+
+    boolean isTied() {
+        return insn.operands == Operands.TIED || masking == Masking.MERGE;
+    }
+
+    int memoryBytes() {
+        return insn.encoding.memoryBytes(size);
+    }
+
+    /** The position of the operand that could come from memory instead, or -1. */
+    int memoryOperand() {
+        int tied = isTied() ? 1 : 0;
+        return switch (insn.operands) {
+            case RM -> insn.encoding.has("reg") ? -1 : tied;
+            case RVM, COMMUTES, TIED, RVMR -> insn.encoding.has("reg") ? -1 : tied + 1;
+            case VM, MR, MVR, RMV, CLEAR -> -1;
+        };
+    }
+
+    @Override
+    public String mnemonic() {
+        return insn.mnemonic(isEvex());
+    }
+}
