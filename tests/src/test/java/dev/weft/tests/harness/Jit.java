@@ -60,6 +60,11 @@ public final class Jit {
         return Weft.vectorIterations();
     }
 
+    /** Whether the next call of a method runs Weft's code. */
+    public static boolean isInstalled(Class<?> owner, String name) {
+        return isInstalled(methodsNamed(owner, name).getFirst());
+    }
+
     static boolean isInstalled(Method method) {
         return Weft.isInstalled(method);
     }

@@ -1,0 +1,104 @@
+package dev.weft.tests.generated;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.weft.tests.generated.Choices.Pruning;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A random class with one {@link dev.weft.tests.harness.Case}, the static method {@value #METHOD}. */
+public final class Program {
+    public static final String METHOD = "run";
+
+    private static final String TEMPLATE = """
+            import dev.weft.tests.harness.Case;
+            import dev.weft.tests.harness.Case.*;
+            import java.lang.invoke.*;
+            import java.nio.*;
+
+            class %s {
+            %s    @Case
+                static %s %s(%s) {
+            %s    }
+            }
+            """;
+
+    private final long seed;
+    private final Dialect dialect;
+    private final Map<Choices.Id, Choices.Id> replacements;
+    private final Choices choices;
+    private final String source;
+
+    private Program(long seed, Dialect dialect, Map<Choices.Id, Choices.Id> replacements) {
+        this.seed = seed;
+        this.dialect = dialect;
+        this.replacements = replacements;
+        this.choices = Choices.root(seed, replacements);
+        this.source = write(className(), choices, dialect);
+    }
+
+    public static Program generate(long seed, Dialect dialect) {
+        return new Program(seed, dialect, Map.of());
+    }
+
+    public String className() {
+        return "Program" + Long.toUnsignedString(seed);
+    }
+
+    public String source() {
+        return source;
+    }
+
+    List<Pruning> prunings() {
+        return choices.prunings();
+    }
+
+    Program pruned(Pruning pruning) {
+        Map<Choices.Id, Choices.Id> more = new HashMap<>(replacements);
+        more.put(pruning.place(), pruning.replacement());
+        return new Program(seed, dialect, more);
+    }
+
+    private static String write(String className, Choices c, Dialect dialect) {
+        Scope scope = new Scope();
+        Palette palette = Palette.choose(c.next("palette"), dialect);
+        List<Sequence> inputs = Stream.of("a", "b", "c")
+                .map(name -> new Sequence(name, c.next("sequence"), palette, dialect, false))
+                .toList();
+        List<Sequence> outputs = Stream.of("x", "y")
+                .map(name -> new Sequence(name, c.next("sequence"), palette, dialect, true))
+                .toList();
+        LoopForm form = c.percent(50) ? c.oneOf(LoopForm.values()) : LoopForm.LESS;
+        String body =
+                new Statements(scope, palette, dialect, inputs, outputs, form.allowsContinue()).body(c.next("body"));
+
+        List<Sequence> used = Stream.concat(inputs.stream(), outputs.stream())
+                .filter(Sequence::isUsed)
+                .toList();
+        List<String> lines = new ArrayList<>();
+        used.forEach(sequence -> lines.addAll(sequence.declare(scope)));
+        scope.parameter("@Count int", "n");
+        scope.accumulators()
+                .forEach((total, initial) -> lines.add("%s %s = %s;".formatted(total.type(), total, initial)));
+        lines.add(form.around(
+                body, used.stream().flatMap(s -> s.advance().stream()).toList()));
+        List<Term> totals = List.copyOf(scope.accumulators().keySet());
+        String resultType = totals.isEmpty()
+                ? "void"
+                : totals.size() == 1 ? totals.getFirst().type().toString() : "Object[]";
+        if (!totals.isEmpty()) {
+            String names = totals.stream().map(Term::text).collect(joining(", "));
+            lines.add("return " + (totals.size() == 1 ? names : "new Object[] {" + names + "}") + ";");
+        }
+        return TEMPLATE.formatted(
+                className,
+                scope.members().stream().map(member -> member.indent(4) + "\n").collect(joining()),
+                resultType,
+                METHOD,
+                String.join(", ", scope.parameters()),
+                String.join("\n", lines).indent(8));
+    }
+}
