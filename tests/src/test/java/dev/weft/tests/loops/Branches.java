@@ -31,7 +31,7 @@ final class Branches {
 
     @Case
     static void unorderedDoubles(double[] a, double[] b, double[] out) {
-        for (int i = 0; i < out.length; i++) out[i] = !(a[i] <= b[i]) || a[i] != a[i] ? a[i] - b[i] : b[i];
+        for (int i = 0; i < out.length; i++) out[i] = !(a[i] <= b[i]) || Double.isNaN(b[i]) ? a[i] - b[i] : b[i];
     }
 
     @Case

@@ -21,7 +21,13 @@ final class Lookups {
     /** Final, but its contents change. */
     static final byte[] PALETTE = new byte[16];
 
-    record Alphabet(byte[] digits) {
+    static final class Alphabet {
+        private final byte[] digits;
+
+        Alphabet(byte[] digits) {
+            this.digits = digits;
+        }
+
         void encode(byte[] in, byte[] out) {
             for (int i = 0; i < in.length; i++) out[i] = digits[in[i] & 63];
         }
