@@ -17,6 +17,7 @@
     <module>targets</module>
     <module>graal-plugin</module>
     <module>tests</module>
+    <module>jmh-benchmarks</module>
   </modules>
 
   <properties>

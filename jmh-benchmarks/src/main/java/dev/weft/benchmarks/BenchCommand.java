@@ -1,0 +1,164 @@
+package dev.weft.benchmarks;
+
+import dev.weft.benchmarks.Forks.Measurement;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.BenchmarkList;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Statistics;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command behind {@code bin/bench}. */
+@Command(name = "bin/bench", description = "Prints C2, Weft and their peers side by side.", showDefaultValues = true)
+final class BenchCommand implements Callable<Integer> {
+    private static final String CELL = "%15s";
+    private static final String SAFEPOINTS = "SafepointDelay.reachSafepoint";
+
+    @Option(names = "--only", description = "A regular expression that selects benchmarks, such as 'Strided|hex'.")
+    private Pattern only = Pattern.compile(".*");
+
+    @Option(names = "--sizes", split = ",", description = "The numbers of elements.")
+    private int[] sizes = {16, 4096, 4_000_000};
+
+    @Option(names = "--quick", description = "Warm up and measure for less time.")
+    private boolean quick;
+
+    @Option(names = "--graal", description = "Add a column for Graal without Weft, as the top tier.")
+    private boolean graal;
+
+    @Option(names = "--safepoints", description = "Instead, measure how long a loop over 1 GB delays a safepoint.")
+    private boolean safepoints;
+
+    @Option(names = "--csv", description = "Where the measurements go.")
+    private Path csv = Path.of("target", "bench.csv");
+
+    @Option(names = "--help", usageHelp = true, description = "Show this text.")
+    boolean help;
+
+    @Parameters(paramLabel = "JVM_OPTION", description = "After --, options for every measured JVM.")
+    private List<String> jvmOptions = List.of();
+
+    public static void main(String[] args) {
+        Locale.setDefault(Locale.ROOT);
+        System.exit(new CommandLine(new BenchCommand()).execute(args));
+    }
+
+    @Override
+    public Integer call() throws IOException, RunnerException {
+        Forks forks = new Forks(quick, jvmOptions);
+        if (safepoints) {
+            compareSafepointDelays(forks);
+            return 0;
+        }
+        List<String> plain = benchmarks().stream()
+                .filter(name -> !name.equals(SAFEPOINTS)
+                        && !name.contains("By")
+                        && only.matcher(name).find())
+                .toList();
+        if (plain.isEmpty()) {
+            System.err.println("bench: no benchmark matches '" + only + "'");
+            return 2;
+        }
+        Files.createDirectories(csv.toAbsolutePath().getParent());
+        try (PrintWriter rows = new PrintWriter(Files.newBufferedWriter(csv), true)) {
+            rows.println("benchmark,size,side,median_ns_per_element,relative_deviation,speed_up,optimized_methods");
+            printHeading();
+            for (String benchmark : plain) {
+                for (int size : sizes) {
+                    compare(forks, benchmark, size, rows);
+                }
+            }
+        }
+        return 0;
+    }
+
+    /** As {@code Class.method}. */
+    static List<String> benchmarks() {
+        return BenchmarkList.defaultList()
+                .getAll(OutputFormatFactory.createFormatInstance(System.out, VerboseMode.SILENT), List.of())
+                .stream()
+                .map(entry -> entry.getUsername()
+                        .substring(BenchCommand.class.getPackageName().length() + 1))
+                .toList();
+    }
+
+    private List<Side> sides() {
+        return Arrays.stream(Side.values())
+                .filter(side -> side != Side.GRAAL || graal)
+                .filter(side -> side != Side.ISAL || Isal.isInstalled())
+                .toList();
+    }
+
+    private void printHeading() {
+        if (!Isal.isInstalled()) {
+            System.out.println("ISA-L is left out; install it (Debian's libisal-dev) to compare with it.");
+        }
+        System.out.println(
+                "C2 is in ns per element, and the others in times C2's speed. * means that Weft took no method.");
+        System.out.printf("%-28s%9s", "Benchmark", "Elements");
+        sides().forEach(side -> System.out.printf(CELL, side.title()));
+        System.out.println();
+    }
+
+    private void compare(Forks forks, String benchmark, int size, PrintWriter rows)
+            throws IOException, RunnerException {
+        System.out.printf("%-28s%,9d", benchmark, size);
+        double baseline = Double.NaN;
+        for (Side side : sides()) {
+            if (!benchmarks().contains(benchmark + side.suffix())) {
+                System.out.printf(CELL, "-");
+                continue;
+            }
+            Measurement measured = forks.measure(benchmark, side, size, Mode.AverageTime);
+            Statistics time = measured.nanoseconds();
+            double perElement = time.getPercentile(50) / size;
+            baseline = side == Side.C2 ? perElement : baseline;
+            double speedUp = baseline / perElement;
+            System.out.printf(
+                    CELL,
+                    side == Side.C2
+                            ? "%.3f".formatted(perElement)
+                            : "%s%.2fx".formatted(mark(side, measured), speedUp));
+            rows.printf(
+                    "%s,%d,%s,%.5f,%.3f,%.3f,%s%n",
+                    benchmark,
+                    size,
+                    side.title(),
+                    perElement,
+                    time.getStandardDeviation() / time.getMean(),
+                    speedUp,
+                    String.join(" ", measured.optimized()));
+        }
+        System.out.println();
+    }
+
+    private static void compareSafepointDelays(Forks forks) throws IOException, RunnerException {
+        System.out.println("Microseconds to stop a thread that loops over 1 GB. * means that Weft took no method.");
+        System.out.printf("%-6s%10s%10s%10s%n", "", "median", "99%", "99.9%");
+        for (Side side : List.of(Side.C2, Side.WEFT)) {
+            Measurement measured = forks.measure(SAFEPOINTS, side, 0, Mode.SampleTime);
+            System.out.printf("%-6s", side.title() + mark(side, measured));
+            for (double rank : new double[] {50, 99, 99.9}) {
+                System.out.printf("%10.1f", measured.nanoseconds().getPercentile(rank) / 1000);
+            }
+            System.out.println();
+        }
+    }
+
+    private static String mark(Side side, Measurement measured) {
+        return side == Side.WEFT && measured.optimized().isEmpty() ? "*" : "";
+    }
+}
