@@ -31,6 +31,17 @@ public final class Arithmetic {
         return type.wrap(result);
     }
 
+    /** The operand that leaves the other as it is, for an operation that can be a reduction. */
+    public static long identity(Op op, Type type) {
+        return switch (op) {
+            case MUL -> type.isFloat() ? toBits(type, 1) : 1;
+            case MIN -> type.isFloat() ? toBits(type, Double.POSITIVE_INFINITY) : type.maxValue();
+            case MAX -> type.isFloat() ? toBits(type, Double.NEGATIVE_INFINITY) : type.minValue();
+            case AND, UMIN -> -1;
+            default -> type.isFloat() ? toBits(type, -0.0) : 0;
+        };
+    }
+
     private static long integer(Op op, Type type, long a, long b) {
         long ua = type.unsigned(a);
         long ub = type.unsigned(b);

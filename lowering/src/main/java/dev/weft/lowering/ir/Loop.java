@@ -32,10 +32,24 @@ public record Loop(
             /** An invariant that this version of the loop was specialized for. */
             ASSUMPTION
         }
+
+        /** A CHECK that every iteration makes. */
+        public static Guard check(Node condition, int line) {
+            return new Guard(Kind.CHECK, condition, condition.graph().bool(true), line);
+        }
+
+        /** Whether the iteration gets past this guard. */
+        public Node holds() {
+            return mask.apply(Op.NOT).apply(Op.OR, condition);
+        }
     }
 
     /** Writes all of {@code value}, little-endian, where {@code mask} is true. */
-    public record Store(Space space, Node memory, Node position, Node value, Node mask, int line) {}
+    public record Store(Space space, Node memory, Node position, Node value, Node mask, int line) {
+        public Store map(UnaryOperator<Node> f) {
+            return new Store(space, f.apply(memory), f.apply(position), f.apply(value), f.apply(mask), line);
+        }
+    }
 
     /** The loop is right only if each ENTRY in {@code actual} equals its partner. All have one integer type. */
     public record TableCheck(List<Node> actual, List<Node> expected) {
@@ -72,7 +86,7 @@ public record Loop(
                 guards.stream()
                         .map(g -> new Guard(g.kind(), f.apply(g.condition()), f.apply(g.mask()), g.line()))
                         .toList(),
-                stores.stream().map(s -> mapStore(s, f)).toList(),
+                stores.stream().map(s -> s.map(f)).toList(),
                 tableChecks.stream().map(check -> check.map(f)).toList());
     }
 
@@ -84,10 +98,5 @@ public record Loop(
             return node;
         });
         return roots;
-    }
-
-    private static Store mapStore(Store s, UnaryOperator<Node> f) {
-        return new Store(
-                s.space(), f.apply(s.memory()), f.apply(s.position()), f.apply(s.value()), f.apply(s.mask()), s.line());
     }
 }

@@ -36,6 +36,15 @@ final class Simplifier {
         if (op == Op.TRUNC && extended) {
             return x.arg(0).to(x.arg(0).type().bytes() < type.bytes() ? x.op() : Op.TRUNC, type);
         }
+        if (op == Op.TRUNC && x.is(Op.CONCAT)) {
+            return x.graph().concat(x.args().subList(0, type.bytes()));
+        }
+        if (op == Op.TRUNC
+                && x.is(Op.AND)
+                && x.arg(1).isConstant()
+                && type.wrap(x.arg(1).immediate()) == -1) {
+            return x.arg(0).to(Op.TRUNC, type);
+        }
         if (op != Op.CONVERT && (x.is(op) || (op == Op.SEXT && extended))) {
             return x.arg(0).to(x.op(), type);
         }
@@ -61,11 +70,20 @@ final class Simplifier {
         if (bytes.size() == 1) {
             return first;
         }
+        int half = bytes.size() / 2;
+        if (type != Type.I128 && bytes.subList(half, bytes.size()).stream().allMatch(b -> b.isConstant(0))) {
+            return first.graph().concat(bytes.subList(0, half)).to(Op.ZEXT, type);
+        }
         boolean whole = first.is(Op.BYTE)
-                && first.arg(0).type().bytes() == type.bytes()
+                && first.arg(0).type().bytes() >= type.bytes()
                 && IntStream.range(0, bytes.size())
                         .allMatch(i -> bytes.get(i).equals(first.arg(0).byteAt(i)));
-        return whole ? first.arg(0).to(Op.REINTERPRET, type) : null;
+        if (!whole || (first.arg(0).type() == Type.I128 && type != Type.I128)) {
+            return null;
+        }
+        return first.arg(0)
+                .to(Op.REINTERPRET, Type.integer(first.arg(0).type().bytes()))
+                .to(Op.TRUNC, type);
     }
 
     private static @Nullable Node select(Node condition, Node ifTrue, Node ifFalse) {
@@ -102,6 +120,11 @@ final class Simplifier {
         boolean associative = op == Op.ADD || op == Op.MUL || op == Op.AND || op == Op.OR || op == Op.XOR;
         if (associative && x.is(op) && x.arg(1).isConstant()) {
             return x.arg(0).apply(op, x.arg(1).apply(op, c));
+        }
+        if (op == Op.AND
+                && (x.is(Op.SEXT) || x.is(Op.ZEXT))
+                && c.isConstant(x.arg(0).type().unsigned(-1))) {
+            return x.arg(0).to(Op.ZEXT, x.type());
         }
         return switch (op) {
             case ADD, SHL, SHR, USHR -> c.isConstant(0) ? x : null;

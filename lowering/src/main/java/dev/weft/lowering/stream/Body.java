@@ -55,6 +55,16 @@ public record Body(
     /** State that must be updated in order: {@code next} depends on {@code value}, a CARRIED node. */
     public record Recurrence(Node value, Node initial, Node next) implements Result {}
 
+    public Body withStores(List<Store> newStores) {
+        return new Body(graph, origin, entry, streams, newStores, results, laneGuards, tableChecks, maxStep, resume);
+    }
+
+    /** The trip count that costs are estimated for. */
+    public double likelyTrips() {
+        Node trips = entry.trips();
+        return trips.isConstant() && trips.immediate() > 0 ? (double) trips.immediate() : origin.likelyTrips();
+    }
+
     /** This body with a function applied to each of its {@link #roots}. */
     public Body map(UnaryOperator<Node> f) {
         return new Body(

@@ -1,7 +1,9 @@
 package dev.weft.lowering.stream;
 
 import dev.weft.lowering.ir.Node;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * The scalar code that finds how many iterations are safe. Every node is invariant, and may be evaluated only once all
@@ -14,4 +16,29 @@ import java.util.List;
  * @param overlapChecks that running STEP iterations at once, all loads before all stores, changes nothing
  */
 public record Entry(
-        List<Node> tripChecks, Node trips, List<Node> safetyChecks, Node safeTrips, List<Node> overlapChecks) {}
+        List<Node> tripChecks, Node trips, List<Node> safetyChecks, Node safeTrips, List<Node> overlapChecks) {
+
+    public Entry withOverlapChecks(List<Node> checks) {
+        return new Entry(tripChecks, trips, safetyChecks, safeTrips, checks);
+    }
+
+    /** This entry with a function applied to each of its {@link #roots}. */
+    public Entry map(UnaryOperator<Node> f) {
+        return new Entry(
+                tripChecks.stream().map(f).toList(),
+                f.apply(trips),
+                safetyChecks.stream().map(f).toList(),
+                f.apply(safeTrips),
+                overlapChecks.stream().map(f).toList());
+    }
+
+    /** The checks and the two counts, in the order in which they may be evaluated. */
+    public List<Node> roots() {
+        List<Node> roots = new ArrayList<>(tripChecks);
+        roots.add(trips);
+        roots.addAll(safetyChecks);
+        roots.add(safeTrips);
+        roots.addAll(overlapChecks);
+        return roots;
+    }
+}

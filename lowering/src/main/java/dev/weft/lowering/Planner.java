@@ -1,0 +1,97 @@
+package dev.weft.lowering;
+
+import dev.weft.lowering.ir.Graph;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.passes.Cost;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.Entry;
+import dev.weft.lowering.target.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Takes one loop, and each version of it, through the stages. With assertions on, it verifies after every one. */
+final class Planner {
+    private final List<Stage> stages;
+    private final Map<String, KernelWriter> writers;
+    private final Target target;
+
+    Planner(List<Stage> stages, Map<String, KernelWriter> writers, Target target) {
+        this.stages = stages;
+        this.writers = writers;
+        this.target = target;
+    }
+
+    Outcome<List<Plan>> plan(Loop lifted) {
+        assert Verifier.verify(lifted, "lifting");
+        return plan(lifted, lifted, 0, List.of());
+    }
+
+    private Outcome<List<Plan>> plan(Loop lifted, Loop loop, int index, List<String> passes) {
+        Stage stage = stages.get(index);
+        Function<Loop, Outcome<List<Plan>>> rest = next -> {
+            assert Verifier.verify(next, stage.name());
+            return plan(lifted, next, index + 1, next.equals(loop) ? passes : concat(passes, List.of(stage.name())));
+        };
+        return switch (stage) {
+            case Stage.Split split ->
+                any(split.versions().apply(loop).stream().map(rest).toList());
+            case Stage.OnLoop onLoop -> rest.apply(onLoop.pass().run(loop, target));
+            case Stage.Form form ->
+                form.form().apply(loop).then(body -> plan(lifted, body, concat(passes, List.of(stage.name()))));
+            case Stage.OnBody _ -> throw new IllegalStateException(stage.name() + " runs before there is a body");
+        };
+    }
+
+    private Outcome<List<Plan>> plan(Loop lifted, Body body, List<String> passes) {
+        assert Verifier.verify(body, passes.getLast());
+        List<Stage.OnBody> onBody = stages.stream()
+                .filter(Stage.OnBody.class::isInstance)
+                .map(Stage.OnBody.class::cast)
+                .toList();
+        double stockCycles = Cost.stockCycles(lifted, body, target);
+        return any(new Search(body, onBody, writers, target)
+                .run().stream()
+                        .map(outcome -> outcome.map(best -> List.of(plan(lifted, best, passes, stockCycles))))
+                        .toList());
+    }
+
+    private static Plan plan(Loop lifted, Search.Found found, List<String> passes, double stockCycles) {
+        Body body = found.body();
+        KernelWriter.Written written = found.written();
+        Graph graph = body.graph();
+        Entry entry =
+                body.entry().map(Nodes.replacer(Map.of(graph.leaf(Op.STEP, Type.I32, 0), graph.int32(written.step()))));
+        double running = body.likelyTrips() < written.minTrips() ? stockCycles : written.cycles();
+        return new Plan(
+                entry,
+                written.minTrips(),
+                written.kernel(),
+                body.resume().subList(0, lifted.carried().size()),
+                concat(passes, found.passes()),
+                new Plan.Estimate(stockCycles, Cost.entryCycles(entry) + running));
+    }
+
+    /** The plans of the versions that have some; or else why the last, which is the most general, has none. */
+    private static Outcome<List<Plan>> any(List<Outcome<List<Plan>>> versions) {
+        List<Plan> plans = new ArrayList<>();
+        for (Outcome<List<Plan>> version : versions) {
+            if (version instanceof Outcome.Done<List<Plan>>(List<Plan> some)) {
+                plans.addAll(some);
+            }
+        }
+        if (!plans.isEmpty()) {
+            return Outcome.done(List.copyOf(plans));
+        }
+        return versions.isEmpty() ? Outcome.declined(0, "no iteration of it can complete") : versions.getLast();
+    }
+
+    private static List<String> concat(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.weft.lowering.stream;
+
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Printer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** The text form of a body. {@code s1[4]} is the member at byte 4 of stream 1. */
+public final class BodyPrinter {
+    private BodyPrinter() {}
+
+    /** What the vector unit does. */
+    public static String print(Body body) {
+        Printer printer = new Printer(body.origin(), body.roots());
+        printer.tableChecks(body.tableChecks());
+        body.laneGuards().forEach(guard -> printer.line("leave unless " + printer.text(guard)));
+        for (Body.Store store : body.stores()) {
+            printer.line("s%d[%d] = %s%s"
+                    .formatted(
+                            store.stream(), store.offset(), printer.text(store.value()), printer.where(store.mask())));
+        }
+        for (Body.Result result : body.results()) {
+            printer.line(
+                    switch (result) {
+                        case Body.Reduction reduction ->
+                            reduction.op().name().toLowerCase(Locale.ROOT) + " of " + printer.text(reduction.term());
+                        case Body.Last last -> "last of " + printer.text(last.term());
+                        case Body.Recurrence each -> printer.text(each.value()) + " = " + printer.text(each.next());
+                    });
+        }
+        return printer.toString();
+    }
+
+    /** What the scalar code before and after it does. */
+    public static String printEntry(Body body) {
+        Entry entry = body.entry();
+        List<Node> roots = new ArrayList<>(entry.roots());
+        roots.addAll(body.resume());
+        Printer printer = new Printer(body.origin(), roots);
+        Consumer<Node> check = condition -> printer.line("check " + printer.text(condition));
+        entry.tripChecks().forEach(check);
+        printer.line("trips " + printer.text(entry.trips()));
+        entry.safetyChecks().forEach(check);
+        printer.line("safe trips " + printer.text(entry.safeTrips()));
+        entry.overlapChecks().forEach(check);
+        for (int i = 0; i < body.streams().size(); i++) {
+            Stream stream = body.streams().get(i);
+            printer.line("s%d = %s from %s, stride %d, extent %d"
+                    .formatted(
+                            i,
+                            printer.text(stream.memory()),
+                            printer.text(stream.start()),
+                            stream.stride(),
+                            stream.extent()));
+        }
+        body.resume().forEach(value -> printer.line("resume " + printer.text(value)));
+        return printer.toString();
+    }
+}

@@ -1,0 +1,139 @@
+package dev.weft.lowering.stream;
+
+import dev.weft.lowering.analysis.Logic;
+import dev.weft.lowering.ir.Graph;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.passes.Masks;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop's guards, sorted by when they can be tested: invariant ones once, affine ones as a limit on the iterations,
+ * and the rest on the data of every step.
+ *
+ * <pre>
+ * exit unless i &lt; n;  check i &lt;u a.length    =>    trips = n - i0;  safeTrips = min(trips, a.length - i0)
+ * </pre>
+ */
+public final class Guards {
+    /** One conjunct of a guard. Without a comparison it is invariant. */
+    private record Test(
+            boolean isExit, Node condition, @Nullable Comparison comparison) {}
+
+    private final Graph graph;
+    private final List<Test> tests = new ArrayList<>();
+    private final Set<Node> laneGuards = new LinkedHashSet<>();
+
+    /** The guards are in program order. */
+    public Guards(Graph graph, List<Loop.Guard> guards) {
+        this.graph = graph;
+        for (Loop.Guard guard : guards) {
+            boolean isExit = guard.kind() == Loop.Guard.Kind.EXIT;
+            // A check is made whatever its mask, since the reads that it protects are.
+            boolean unmasks = !isExit && !guard.condition().isConstant();
+            for (Node condition : Logic.conjuncts(unmasks ? guard.condition() : Masks.shorten(guard.holds()))) {
+                Comparison comparison =
+                        Comparison.of(condition).filter(Comparison::isSlow).orElse(null);
+                if (comparison != null || condition.isInvariant()) {
+                    tests.add(new Test(isExit, condition, comparison));
+                } else {
+                    laneGuards.add(unmasks ? guard.mask().apply(Op.NOT).apply(Op.OR, condition) : condition);
+                }
+            }
+        }
+    }
+
+    public List<Node> laneGuards() {
+        return List.copyOf(laneGuards);
+    }
+
+    /** Without overlap checks. Where no exit is affine, {@code trips} is the greatest unsigned int. */
+    public Entry entry() {
+        Bounds bounds = new Bounds(tests.stream()
+                .filter(test -> !test.isExit())
+                .flatMap(test -> Optional.ofNullable(test.comparison()).stream())
+                .toList());
+        Set<Node> tripChecks = new LinkedHashSet<>();
+        Set<Node> safetyChecks = new LinkedHashSet<>();
+        List<Node> invariantChecks = new ArrayList<>();
+        Limit exits = new Limit(graph);
+        Limit checks = new Limit(graph);
+        for (Test test : tests) {
+            Comparison comparison = test.comparison();
+            List<Node> atStart = new ArrayList<>();
+            if (comparison == null) {
+                atStart.add(test.condition());
+            } else {
+                for (Comparison merged : test.isExit() ? List.of(comparison) : bounds.merge(comparison)) {
+                    atStart.add(merged.atStart());
+                    (test.isExit() ? merged.rooms() : bounds.rooms(merged))
+                            .forEach((test.isExit() ? exits : checks)::add);
+                }
+            }
+            if (test.isExit() && needsEarlierChecks(test.condition())) {
+                invariantChecks.forEach(check -> add(tripChecks, check));
+            }
+            atStart.forEach(check -> add(test.isExit() ? tripChecks : safetyChecks, check));
+            if (test.condition().isInvariant()) {
+                invariantChecks.addAll(atStart);
+            }
+            if (test.isExit() && comparison != null) {
+                add(safetyChecks, meetsExactly(comparison));
+            }
+        }
+        safetyChecks.removeAll(tripChecks);
+        return new Entry(
+                List.copyOf(tripChecks),
+                exits.count(),
+                List.copyOf(safetyChecks),
+                exits.and(checks).count(),
+                List.of());
+    }
+
+    /** A counter that could step over the value that it must differ from has no count. */
+    private Node meetsExactly(Comparison exit) {
+        if (exit.op() != Op.EQ || exit.holds() || exit.rooms().isEmpty()) {
+            return graph.bool(true);
+        }
+        Comparison.Room room = exit.rooms().getFirst();
+        Node distance = room.distance().plus(1).toNode();
+        if (Long.bitCount(room.speed()) == 1) {
+            return distance.apply(Op.AND, room.speed() - 1).apply(Op.EQ, 0);
+        }
+        Limit limit = new Limit(graph);
+        limit.add(room);
+        return limit.count()
+                .to(Op.ZEXT, distance.type())
+                .apply(Op.MUL, room.speed())
+                .apply(Op.EQ, distance);
+    }
+
+    /** Whether a condition reads more than the lengths of arrays that are at hand, for which a null check is enough. */
+    private static boolean needsEarlierChecks(Node condition) {
+        return Nodes.dependsOn(condition, node -> switch (node.op()) {
+            case HOST -> !node.args().isEmpty();
+            case LOAD -> true;
+            case DIV, REM, UDIV -> !node.arg(1).isConstant();
+            default -> false;
+        });
+    }
+
+    private static void add(Set<Node> checks, Node check) {
+        if (check.isConstant(1) || checks.contains(check)) {
+            return;
+        }
+        for (Node node : Nodes.reachable(List.of(check))) {
+            if (node.is(Op.LENGTH)) {
+                checks.add(node.arg(0).apply(Op.EQ, 0).apply(Op.NOT));
+            }
+        }
+        checks.add(check);
+    }
+}
