@@ -39,7 +39,10 @@ public final class AffineMaps {
     private static final double WIDE_MARGIN = 1.5;
 
     private final Prices prices;
-    private final BitForms forms = new BitForms();
+    private final BitForms farForms = new BitForms();
+    /** These stop at a byte of which any bit is not affine. If that bit is needed, the others come with it for free. */
+    private final BitForms nearForms = new BitForms();
+
     private final Map<Node, Integer> users = new HashMap<>();
     private final Map<Node, Node> rewritten = new HashMap<>();
     /** What each user of a node saves by going back to the inputs of its form. */
@@ -75,27 +78,31 @@ public final class AffineMaps {
         if (!BitForms.tracks(node.type())) {
             return;
         }
-        BitForm form = forms.of(node);
-        if (form.reads(node)) {
-            forms.define(node, inWholeBytes(node, form));
+        BitForm near = nearForms.of(node);
+        BitForm far = farForms.of(node);
+        if (near.reads(node)) {
+            nearForms.define(node, inWholeBytes(node, near));
+        }
+        if (far.reads(node)) {
             return;
         }
         double price = prices.of(node);
         for (Node arg : node.args()) {
             price += shares.getOrDefault(arg, 0.0);
         }
-        if (price > 1 && node.type() != Type.BOOL && readsOnlyBytes(form)) {
-            Node combined = spell(node, form);
-            int combinedPrice = prices.between(wholeInputsOf(form), combined);
-            if (combinedPrice * (node.type() == Type.I8 ? 1 : WIDE_MARGIN) < price) {
-                rewritten.put(node, combined);
-                price = combinedPrice;
+        for (BitForm form : near.equals(far) || near.reads(node) ? List.of(far) : List.of(far, near)) {
+            if (price > 1 && node.type() != Type.BOOL && readsOnlyBytes(form)) {
+                Node combined = spell(node, form);
+                int combinedPrice = prices.between(wholeInputsOf(form), combined);
+                if (combinedPrice * (node.type() == Type.I8 ? 1 : WIDE_MARGIN) < price) {
+                    rewritten.put(node, combined);
+                    price = combinedPrice;
+                }
             }
         }
         shares.put(node, price / Objects.requireNonNull(users.get(node)));
     }
 
-    /** Once a byte must be computed anyway, it is cheaper to take all its bits from there than some from further back. */
     private static BitForm inWholeBytes(Node node, BitForm form) {
         long computed = 0;
         for (BitForm.Term term : form.terms()) {

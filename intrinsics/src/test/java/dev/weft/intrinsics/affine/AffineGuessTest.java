@@ -1,6 +1,6 @@
 package dev.weft.intrinsics.affine;
 
-import static dev.weft.intrinsics.bits.Expressions.valueOf;
+import static dev.weft.intrinsics.bits.Expressions.compute;
 import static dev.weft.intrinsics.bits.PlainTarget.LIKE_AVX2;
 import static dev.weft.intrinsics.bits.PlainTarget.WITH_GFNI;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,7 +22,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class AffineGuessTest {
-    private static final IntUnaryOperator AFFINE = i -> (i << 1) ^ (i >> 3) ^ 0x63;
 
     private final Graph graph = new Graph();
     private final Node x = graph.member(Type.I8, 1, 0);
@@ -34,10 +33,10 @@ class AffineGuessTest {
     void anAffineTablePassesAndOneChangedEntryFails() {
         for (Target target : List.of(WITH_GFNI, LIKE_AVX2)) {
             Body guess = AffineGuess.guess(Bodies.storing(lookUp), target);
-            assertComputes(guess, AFFINE);
+            assertComputes(guess, AffineGuessTest::affine);
             for (int i = 0; i < 256; i++) {
                 int changed = i;
-                assertThat(passes(guess, at -> AFFINE.applyAsInt(at) ^ (at == changed ? 16 : 0)))
+                assertThat(passes(guess, at -> affine(at) ^ (at == changed ? 16 : 0)))
                         .isFalse();
             }
         }
@@ -48,7 +47,7 @@ class AffineGuessTest {
         for (int i = 0; i < 16; i++) {
             int nibble = i;
             for (int shift : List.of(0, 4)) {
-                IntUnaryOperator table = at -> AFFINE.applyAsInt(at) ^ (((at >> shift) & 15) == nibble ? 1 : 0);
+                IntUnaryOperator table = at -> affine(at) ^ (((at >> shift) & 15) == nibble ? 1 : 0);
                 assertThat(passes(AffineGuess.guess(Bodies.storing(lookUp), WITH_GFNI), table))
                         .isFalse();
                 assertComputes(AffineGuess.guess(Bodies.storing(lookUp), LIKE_AVX2), table);
@@ -60,7 +59,11 @@ class AffineGuessTest {
     void aTableThatIsKnownNotToBeAffineGetsNoGuess() {
         Body squares = withKnownTable(i -> i * i);
         assertThat(AffineGuess.guess(squares, WITH_GFNI)).isEqualTo(squares);
-        assertComputes(AffineGuess.guess(withKnownTable(AFFINE), WITH_GFNI), AFFINE);
+        assertComputes(AffineGuess.guess(withKnownTable(AffineGuessTest::affine), WITH_GFNI), AffineGuessTest::affine);
+    }
+
+    private static int affine(int index) {
+        return (index << 1) ^ (index >> 3) ^ 0x63;
     }
 
     private Body withKnownTable(IntUnaryOperator table) {
@@ -76,7 +79,7 @@ class AffineGuessTest {
         assertThat(passes(guess, table)).isTrue();
         Node value = filledWith(table).apply(Bodies.stored(guess));
         for (int i = 0; i < 256; i++) {
-            assertThat(valueOf(value, Map.of(x, (long) i))).isEqualTo((byte) table.applyAsInt(i));
+            assertThat(compute(value, Map.of(x, (long) i))).isEqualTo((byte) table.applyAsInt(i));
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.weft.intrinsics.affine;
 
 import static dev.weft.intrinsics.affine.Bodies.operations;
-import static dev.weft.intrinsics.bits.Expressions.valueOf;
+import static dev.weft.intrinsics.bits.Expressions.compute;
 import static dev.weft.intrinsics.bits.PlainTarget.LIKE_AVX2;
 import static dev.weft.intrinsics.bits.PlainTarget.LIKE_NEON;
 import static dev.weft.intrinsics.bits.PlainTarget.WITH_GFNI;
@@ -37,7 +37,7 @@ class AffineMapsTest {
 
         assertThat(operations(after)).hasSizeLessThanOrEqualTo(7);
         for (long value = 0; value < 256; value++) {
-            assertThat(valueOf(after, Map.of(x, value))).isEqualTo(valueOf(before, Map.of(x, value)));
+            assertThat(compute(after, Map.of(x, value))).isEqualTo(compute(before, Map.of(x, value)));
         }
     }
 
@@ -52,7 +52,7 @@ class AffineMapsTest {
 
         for (int i = 0; i < 16; i++) {
             Map<Node, Long> inputs = Map.of(x, random.nextLong(), word, random.nextLong());
-            assertThat(valueOf(after, inputs)).isEqualTo(valueOf(before, inputs));
+            assertThat(compute(after, inputs)).isEqualTo(compute(before, inputs));
         }
     }
 

@@ -37,7 +37,7 @@ public final class Expressions {
         return values;
     }
 
-    public static long valueOf(Node root, Map<Node, Long> leaves) {
+    public static long compute(Node root, Map<Node, Long> leaves) {
         return evaluate(root, leaves).get(root);
     }
 

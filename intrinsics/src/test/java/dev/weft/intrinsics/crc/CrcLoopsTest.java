@@ -1,6 +1,6 @@
 package dev.weft.intrinsics.crc;
 
-import static dev.weft.intrinsics.bits.Expressions.valueOf;
+import static dev.weft.intrinsics.bits.Expressions.compute;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.intrinsics.bits.BitForms;
@@ -51,7 +51,7 @@ class CrcLoopsTest {
         assertThat(Nodes.dependsOn(after, node -> node.is(Op.CRC))).isTrue();
         for (int i = 0; i < 8; i++) {
             Map<Node, Long> inputs = Map.of(wide, random.nextLong(), data, random.nextLong());
-            assertThat(valueOf(after, inputs)).isEqualTo(valueOf(next, inputs));
+            assertThat(compute(after, inputs)).isEqualTo(compute(next, inputs));
         }
     }
 
