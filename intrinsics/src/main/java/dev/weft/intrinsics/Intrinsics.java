@@ -1,5 +1,6 @@
 package dev.weft.intrinsics;
 
+import dev.weft.intrinsics.affine.AffineGuess;
 import dev.weft.intrinsics.affine.AffineMaps;
 import dev.weft.intrinsics.crc.CrcLoops;
 import dev.weft.intrinsics.crc.CrcWriter;
@@ -13,6 +14,7 @@ public final class Intrinsics {
     public static Pipeline pipeline() {
         return Pipeline.standard()
                 .withLoopPass("crc", CrcLoops::recognize)
+                .withGuess("affine-table", AffineGuess::guess)
                 .withBodyPass(Pipeline.Slot.AFTER_NARROWING, "affine", AffineMaps::combine)
                 .withWriter("fold", new CrcWriter());
     }

@@ -2,6 +2,7 @@ package dev.weft.intrinsics.affine;
 
 import dev.weft.intrinsics.bits.AffineTable;
 import dev.weft.intrinsics.bits.BitForms;
+import dev.weft.intrinsics.bits.TableSplits;
 import dev.weft.lowering.ir.Loop.TableCheck;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -11,14 +12,12 @@ import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Stream;
 import dev.weft.lowering.target.Target;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -77,22 +76,19 @@ public final class AffineGuess {
         if (isKnownNotAffine(table, x)) {
             return lookUp;
         }
-        checks.add(splits(table, IntStream.range(0, ENTRIES), i -> i & 15));
         return hasAffine ? byColumns(x, table) : byNibbles(x, table);
     }
 
-    private static Node byNibbles(Node x, List<Node> table) {
+    private Node byNibbles(Node x, List<Node> table) {
+        checks.add(TableSplits.intoNibbles(table));
         Node low = ByteMap.lookUp(x.apply(Op.AND, 15), table.subList(0, 16));
         Node high = ByteMap.lookUp(
                 x.apply(Op.USHR, 4), changes(table, IntStream.range(0, 16).map(i -> i << 4)));
         return low.apply(Op.XOR, high);
     }
 
-    /** A table can split into nibbles without being affine in either, so a matrix needs a second check. */
     private Node byColumns(Node x, List<Node> table) {
-        IntStream inOneNibble =
-                IntStream.range(0, ENTRIES).filter(i -> (i < 16 || i % 16 == 0) && Integer.bitCount(i) > 1);
-        checks.add(splits(table, inOneNibble, Integer::lowestOneBit));
+        checks.addAll(TableSplits.intoBits(table));
         List<Node> columns = changes(table, IntStream.range(0, Byte.SIZE).map(bit -> 1 << bit));
         return ByteMap.affine(x, columns, 0).apply(Op.XOR, table.getFirst());
     }
@@ -100,18 +96,6 @@ public final class AffineGuess {
     private static List<Node> changes(List<Node> table, IntStream indices) {
         return indices.mapToObj(i -> table.get(i).apply(Op.XOR, table.getFirst()))
                 .toList();
-    }
-
-    /** That {@code T[i] == T[part] ^ T[i ^ part] ^ T[0]} at each of some indices. */
-    private static TableCheck splits(List<Node> table, IntStream indices, IntUnaryOperator partOf) {
-        List<Node> actual = new ArrayList<>();
-        List<Node> expected = new ArrayList<>();
-        indices.forEachOrdered(i -> {
-            int part = partOf.applyAsInt(i);
-            actual.add(table.get(i));
-            expected.add(table.get(part).apply(Op.XOR, table.get(i ^ part)).apply(Op.XOR, table.getFirst()));
-        });
-        return new TableCheck(actual, expected);
     }
 
     /** A table that is not affine now, such as an S-box, is unlikely to become so. */

@@ -23,6 +23,8 @@ import java.util.Optional;
  * before   crc = TABLE[(crc ^ data[i]) &amp; 255] ^ crc &gt;&gt;&gt; 8
  * after    crc = crc(crc, 0xedb88320, data[i]), and TABLE is checked on entry unless it is proved constant
  * </pre>
+ *
+ * If the table's contents are not known, only its read is replaced, by the CRC of the index: see {@link UnknownTable}.
  */
 public final class CrcLoops {
     private CrcLoops() {}
@@ -52,14 +54,36 @@ public final class CrcLoops {
         BitForms forms = new BitForms(tables);
         Node state = carried.value();
         BitForm next = forms.of(carried.next());
-        if (!next.terms().stream().map(BitForm.Term::input).allMatch(input -> input.equals(state) || isData(input))) {
-            return Optional.empty();
+        List<Node> unexplained = next.terms().stream()
+                .map(BitForm.Term::input)
+                .distinct()
+                .filter(input -> !input.equals(state) && !isData(input))
+                .toList();
+        if (!unexplained.isEmpty()) {
+            Node read = unexplained.getFirst();
+            return unexplained.size() == 1 && tables.isUnknownTable(read, forms)
+                    ? byUnknownTable(loop, carried, read, tables)
+                    : Optional.empty();
         }
-        return CrcStep.prove(state, next).map(step -> {
+        return MatrixProof.prove(state, next).map(step -> {
             Node register = register(state, step);
             Node whole = register.apply(Op.XOR, spell(next.xor(forms.of(register)), state));
             return tables.secure(loop).map(Nodes.replacer(Map.of(carried.next(), whole)));
         });
+    }
+
+    private static Optional<Loop> byUnknownTable(Loop loop, Carried carried, Node read, TableReads tables) {
+        BitForms forms = new BitForms();
+        return Register.allWithin(
+                        Math.min(read.type().bits(), carried.value().type().bits()))
+                .filter(register -> register.width() % Byte.SIZE == 0)
+                .map(register -> new UnknownTable(read, register))
+                .filter(table -> EntryProof.prove(
+                                carried.value(), table.replaceRead().apply(carried.next()), forms)
+                        .filter(step -> step.register().equals(table.register()))
+                        .isPresent())
+                .findFirst()
+                .map(table -> table.secure(tables.secure(loop)).map(table.replaceRead()));
     }
 
     private static boolean isData(Node node) {
@@ -69,15 +93,17 @@ public final class CrcLoops {
     /** The next value of the state's low bits. */
     private static Node register(Node state, CrcStep step) {
         Type type = state.type();
-        Crc wide = step.crc().widenedTo(type.bits());
-        int shift = step.crc().shiftIn(type.bits());
+        Register register = step.register();
+        int shift = register.shiftIn(type.bits());
         List<Node> args = new ArrayList<>();
         args.add(state.apply(Op.XOR, step.inversion())
-                .apply(Op.AND, step.crc().mask())
+                .apply(Op.AND, register.mask())
                 .apply(Op.SHL, shift));
-        args.add(state.constant(wide.polynomial()));
+        args.add(step.polynomial()
+                .apply(Op.USHR, register.shiftIn(Long.SIZE) - shift)
+                .to(Op.TRUNC, type));
         step.data().forEach(from -> args.add(from.node()));
-        Node crc = state.graph().make(Op.CRC, type, args, wide.reflected() ? 1 : 0);
+        Node crc = state.graph().make(Op.CRC, type, args, register.reflected() ? 1 : 0);
         return crc.apply(Op.USHR, shift).apply(Op.XOR, step.inversion());
     }
 

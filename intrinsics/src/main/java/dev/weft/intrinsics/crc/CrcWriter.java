@@ -7,13 +7,11 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
-import dev.weft.lowering.machine.Bytes;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Body.Recurrence;
-import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Target;
 import dev.weft.lowering.vector.TableChecks;
 import java.util.List;
@@ -30,6 +28,9 @@ public final class CrcWriter implements KernelWriter {
     /** From the last block to the result: the chain of multiplications that nothing overlaps. */
     private static final int REDUCTION_CYCLES = 40;
 
+    /** For the factors of a polynomial that is known only at run time. */
+    private static final int FACTOR_CYCLES = 300;
+
     /** The fewest cycles that a scalar iteration can take, since a load and two operations wait for each other. */
     private static final int SCALAR_CYCLES = 6;
 
@@ -44,50 +45,56 @@ public final class CrcWriter implements KernelWriter {
         if (!alone || !(body.results().getFirst() instanceof Recurrence state)) {
             return new Outcome.Declined<>(0, "it does more than update a CRC", "give the CRC a loop of its own");
         }
-        return CrcStep.prove(state.value(), new BitForms().of(state.next()))
+        BitForms forms = new BitForms();
+        return EntryProof.prove(state.value(), state.next(), forms)
+                .or(() -> MatrixProof.prove(state.value(), forms.of(state.next())))
                 .map(step -> Message.of(step.data(), body.streams())
-                        .map(message -> write(body, target, state, step, message)))
+                        .map(message ->
+                                costed(kernel(body, target, state, step, message), body, target, step, message)))
                 .orElse(Outcome.declined(0, "it changes the CRC between updates"));
     }
 
-    private static Written write(Body body, Target target, Recurrence state, CrcStep step, Message message) {
+    private static Kernel kernel(Body body, Target target, Recurrence state, CrcStep step, Message message) {
         int size = target.widestFor(Op.CRC);
+        Register register = step.register();
         KernelBuilder builder = new KernelBuilder(body.graph(), body.streams());
-        Emitter emitter = target.emitter(builder, size);
-        Blocks blocks = new Blocks(emitter, size, step.crc());
+        Blocks blocks = new Blocks(target.emitter(builder, size), size, register.reflected());
         Node initial = state.initial().to(Op.ZEXT, Type.I64);
-        Value.Variable result = builder.variable(emitter.broadcast(Type.I64, new Value.Scalar(initial)));
+        Value.Variable result = builder.variable(blocks.everywhere(initial));
         TableChecks.write(body, target, builder);
 
-        int shift = step.crc().shiftIn(Long.SIZE);
-        Node register =
-                initial.apply(Op.XOR, step.inversion()).apply(Op.AND, step.crc().mask());
-        Value start = blocks.startFrom(new Value.Scalar(register.apply(Op.SHL, shift)));
-        Value end = blocks.register(new Folding(builder, blocks, size, message, step.lag()).run(start));
-        end = applyUnlessZero(emitter, size, Op.USHR, end, shift);
-        builder.assign(result, applyUnlessZero(emitter, size, Op.XOR, end, step.inversion() | step.padding()));
+        Factors factors = step.polynomial().isConstant()
+                ? ConstantFactors.of(blocks, step.polynomial().immediate())
+                : ComputedFactors.of(blocks, step.polynomial(), register);
+        int shift = register.shiftIn(Long.SIZE);
+        Node before = initial.apply(Op.XOR, step.inversion())
+                .apply(Op.AND, register.mask())
+                .apply(Op.SHL, shift);
+        Value after = new Folding(builder, blocks, factors, message, step.lag()).run(before);
+        after = applyUnlessZero(blocks, Op.USHR, after, shift);
+        builder.assign(result, applyUnlessZero(blocks, Op.XOR, after, step.inversion() | step.padding()));
 
         builder.startEpilogue();
-        Kernel kernel = target.finish(builder.finish(List.of(emitter.firstLane(state.type(), result))));
-        return costed(kernel, body, target, message, step.lag());
+        return target.finish(builder.finish(List.of(blocks.emitter().firstLane(state.type(), result))));
     }
 
-    private static Value applyUnlessZero(Emitter emitter, int size, Op op, Value value, long operand) {
-        return operand == 0
-                ? value
-                : emitter.apply(op, Type.I64, value, emitter.constant(Bytes.of(size, Type.I64, _ -> operand)));
+    private static Value applyUnlessZero(Blocks blocks, Op op, Value value, long operand) {
+        return operand == 0 ? value : blocks.emitter().apply(op, Type.I64, value, blocks.words(_ -> operand));
     }
 
-    private static Written costed(Kernel kernel, Body body, Target target, Message message, int lag) {
+    private static Written costed(Kernel kernel, Body body, Target target, CrcStep step, Message message) {
         int tableBytes = body.tableChecks().stream()
                 .flatMap(check -> check.actual().stream())
                 .mapToInt(entry -> entry.type().bytes())
                 .sum();
-        int overhead = REDUCTION_CYCLES + 2 * tableBytes / target.vectorSizes().getFirst();
-        int minTrips = lag + Math.max(message.iterationsIn(Blocks.BLOCK), Math.ceilDiv(overhead, SCALAR_CYCLES));
-        int step = message.iterationsIn(Folding.ACCUMULATORS * target.widestFor(Op.CRC));
-        double steps = body.origin().likelyTrips() / step;
-        double cycles = overhead + lag * SCALAR_CYCLES + steps * target.cycles(Kernel.instructions(kernel.mainLoop()));
-        return new Written(kernel, minTrips, step, cycles);
+        int overhead = REDUCTION_CYCLES
+                + (step.polynomial().isConstant() ? 0 : FACTOR_CYCLES)
+                + 2 * tableBytes / target.vectorSizes().getFirst();
+        int minTrips = step.lag() + Math.max(message.iterationsIn(Blocks.BLOCK), Math.ceilDiv(overhead, SCALAR_CYCLES));
+        int perRound = message.iterationsIn(Folding.ACCUMULATORS * target.widestFor(Op.CRC));
+        double steps = body.origin().likelyTrips() / perRound;
+        double cycles =
+                overhead + step.lag() * SCALAR_CYCLES + steps * target.cycles(Kernel.instructions(kernel.mainLoop()));
+        return new Written(kernel, minTrips, perRound, cycles);
     }
 }

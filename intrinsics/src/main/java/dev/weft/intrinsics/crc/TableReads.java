@@ -33,6 +33,9 @@ final class TableReads implements BitForms.Facts {
     /** The indices that were relied on, of the tables that may change. */
     private final Map<Node, Use> unproved = new LinkedHashMap<>();
 
+    /** For each array that is read on entry, how far. */
+    private final Map<Node, Integer> lastEntries = new LinkedHashMap<>();
+
     private record Use(Space space, Origin.Table table, NavigableSet<Integer> indices) {}
 
     TableReads(Origin origin) {
@@ -41,10 +44,7 @@ final class TableReads implements BitForms.Facts {
 
     @Override
     public Optional<BitForm> about(Node load, BitForms forms) {
-        if (!load.is(Op.LOAD)
-                || load.space() == Space.RAW
-                || load.space().element() != load.type()
-                || !load.arg(0).isInvariant()) {
+        if (!readsOneElement(load)) {
             return Optional.empty();
         }
         Node position = load.arg(1);
@@ -54,8 +54,31 @@ final class TableReads implements BitForms.Facts {
         if (base < 0 || base + index.possible() > MAX_INDEX) {
             return Optional.empty();
         }
-        return tables.computeIfAbsent(load.arg(0), origin::table)
-                .flatMap(table -> read(load, table, (int) base, index));
+        return contentsOf(load).flatMap(table -> read(load, table, (int) base, index));
+    }
+
+    /** Whether a node reads a table of 256 entries whose contents are not known. If so, its bounds are secured too. */
+    boolean isUnknownTable(Node load, BitForms forms) {
+        int last = UnknownTable.ENTRIES - 1;
+        if (!readsOneElement(load)
+                || forms.of(load.arg(1)).possible() != last
+                || contentsOf(load).isPresent()) {
+            return false;
+        }
+        limits.put(load.arg(1), last);
+        lastEntries.put(load.arg(0), last);
+        return true;
+    }
+
+    private static boolean readsOneElement(Node node) {
+        return node.is(Op.LOAD)
+                && node.space() != Space.RAW
+                && node.space().element() == node.type()
+                && node.arg(0).isInvariant();
+    }
+
+    private Optional<Origin.Table> contentsOf(Node load) {
+        return tables.computeIfAbsent(load.arg(0), origin::table);
     }
 
     private Optional<BitForm> read(Node load, Origin.Table table, int base, BitForm index) {
@@ -66,6 +89,7 @@ final class TableReads implements BitForms.Facts {
                     read.indices().forEach(i -> indices.add(base + i));
                     limits.put(load.arg(1), indices.last());
                     if (!table.proved()) {
+                        lastEntries.merge(load.arg(0), indices.last(), Math::max);
                         unproved.computeIfAbsent(load.arg(0), _ -> new Use(load.space(), table, new TreeSet<>()))
                                 .indices()
                                 .addAll(indices);
@@ -80,10 +104,12 @@ final class TableReads implements BitForms.Facts {
         List<Guard> guards =
                 new ArrayList<>(loop.guards().stream().map(this::forEveryIndex).toList());
         List<TableCheck> checks = new ArrayList<>(loop.tableChecks());
-        unproved.forEach((memory, use) -> {
+        lastEntries.forEach((memory, last) -> {
             Node length = graph.make(Op.LENGTH, Type.I32, memory);
             guards.add(always(memory.apply(Op.EQ, 0).apply(Op.NOT), origin.line()));
-            guards.add(always(graph.int32(use.indices().last()).apply(Op.ULT, length), origin.line()));
+            guards.add(always(graph.int32(last).apply(Op.ULT, length), origin.line()));
+        });
+        unproved.forEach((memory, use) -> {
             Type type = use.space().element();
             checks.add(new TableCheck(
                     use.indices().stream()

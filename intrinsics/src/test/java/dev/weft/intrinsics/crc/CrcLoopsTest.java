@@ -25,7 +25,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
 class CrcLoopsTest {
-    private static final Crc CRC32 = new Crc(32, 0xedb88320L, true);
+    private static final Crc CRC32 = new Crc(new Register(32, true), 0xedb88320L);
 
     private final Graph graph = new Graph();
     private final Node array = graph.leaf(Op.HOST, Type.REF, 0);
@@ -43,7 +43,7 @@ class CrcLoopsTest {
         Random random = new Random(seed);
         Node wide = graph.leaf(Op.CARRIED, width <= 32 ? Type.I32 : Type.I64, 0);
         long mask = -1L >>> (64 - width);
-        Crc crc = new Crc(width, (random.nextLong() | 1 | (1L << (width - 1))) & mask, reflected);
+        Crc crc = new Crc(new Register(width, reflected), (random.nextLong() | 1 | (1L << (width - 1))) & mask);
         Node next = masked ? bitByBit(wide.apply(Op.AND, mask), crc).apply(Op.AND, mask) : bitByBit(wide, crc);
 
         Node after = nextOf(recognize(wide, next, List.of(), Map.of()));
@@ -57,11 +57,13 @@ class CrcLoopsTest {
 
     @Example
     void debrisAboveTheRegisterGoesAfterTwoBytes() {
-        Node next = bitByBit(state, new Crc(16, 0x1021, false));
+        Node next = bitByBit(state, new Crc(new Register(16, false), 0x1021));
 
-        assertThat(CrcStep.prove(state, new BitForms().of(next)).orElseThrow().lag())
+        assertThat(MatrixProof.prove(state, new BitForms().of(next))
+                        .orElseThrow()
+                        .lag())
                 .isEqualTo(2);
-        assertThat(CrcStep.prove(state, new BitForms().of(next.apply(Op.AND, 0xffff)))
+        assertThat(MatrixProof.prove(state, new BitForms().of(next.apply(Op.AND, 0xffff)))
                         .orElseThrow()
                         .lag())
                 .isZero();
@@ -102,11 +104,12 @@ class CrcLoopsTest {
     }
 
     private Node bitByBit(Node start, Crc crc) {
+        Register shape = crc.register();
         Node register = start.apply(
-                Op.XOR, data.to(Op.ZEXT, start.type()).apply(Op.SHL, crc.reflected() ? 0 : crc.width() - 8));
+                Op.XOR, data.to(Op.ZEXT, start.type()).apply(Op.SHL, shape.reflected() ? 0 : shape.width() - 8));
         for (int bit = 0; bit < 8; bit++) {
-            Node shifted = register.apply(crc.reflected() ? Op.USHR : Op.SHL, 1);
-            Node leaving = register.apply(Op.AND, crc.reflected() ? 1 : 1L << (crc.width() - 1));
+            Node shifted = register.apply(shape.reflected() ? Op.USHR : Op.SHL, 1);
+            Node leaving = register.apply(Op.AND, shape.reflected() ? 1 : 1L << (shape.width() - 1));
             register = leaving.apply(Op.EQ, 0).select(shifted, shifted.apply(Op.XOR, crc.polynomial()));
         }
         return register;
