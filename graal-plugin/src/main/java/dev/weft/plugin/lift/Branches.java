@@ -117,7 +117,7 @@ final class Branches {
             return chosen;
         }
         if (likelyTrips.isEmpty()) {
-            throw Executor.longInnerLoop();
+            throw Unliftable.longInnerLoop();
         }
         for (int rank = 1; rank < likelyTrips.size(); rank++) {
             Choices alternative = choices.copy(OTHER_TRIP_COUNT / rank);

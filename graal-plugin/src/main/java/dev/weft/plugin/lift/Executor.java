@@ -53,6 +53,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Executor {
+    /** Enough for all the rounds of a block cipher. */
+    private static final int MAX_UNROLLED_NODES = 6000;
+
     /** A side of a branch, which is taken if its condition is the first to hold. */
     private record Arm(Node condition, AbstractBeginNode begin, double probability) {}
 
@@ -69,6 +72,7 @@ final class Executor {
     private final Map<LoopBeginNode, Integer> rounds = new HashMap<>();
     private final List<Path> finished = new ArrayList<>();
     private HIRBlock block;
+    private int executed;
 
     Executor(Explorer explorer, Choices choices, Consumer<Choices> alternatives) {
         Hosts hosts = explorer.hosts();
@@ -90,10 +94,6 @@ final class Executor {
         this.block = region.entry();
     }
 
-    static Unliftable longInnerLoop() {
-        return new Unliftable("the inner loop is too long to unroll");
-    }
-
     /** Where the execution is, or where it failed. */
     HIRBlock block() {
         return block;
@@ -109,7 +109,7 @@ final class Executor {
         }
         block = region.entry();
         if (finished.isEmpty()) {
-            throw new Unliftable("an iteration never runs to its end");
+            throw Unliftable.neverCompletes();
         }
         Path last = Path.join(finished, memory::onEntry);
         List<Trace.Cell> cells = memory.finish(last);
@@ -137,11 +137,14 @@ final class Executor {
     }
 
     private void unroll(HIRBlock header) {
+        LoopBeginNode loop = (LoopBeginNode) header.getBeginNode();
+        double expected = Region.profiledTrips(region.cfg(), loop).orElse(0);
         for (int round = 0; arrivals.containsKey(header); round++) {
-            if (round > explorer.limits().maxTrips()) {
-                throw longInnerLoop();
+            if (Math.max(round, expected - 1) > explorer.limits().maxTrips() || executed > MAX_UNROLLED_NODES) {
+                block = header;
+                throw Unliftable.longInnerLoop();
             }
-            rounds.put((LoopBeginNode) header.getBeginNode(), round);
+            rounds.put(loop, round);
             values.forgetDerived();
             runFrom(header, joinArrivals(header));
         }
@@ -168,6 +171,7 @@ final class Executor {
             int line = Sources.line(node, explorer.method());
             guards.moveTo(path.mask(), line > 0 ? line : guards.line());
             execute(node, path.mask());
+            executed++;
         }
     }
 

@@ -17,6 +17,7 @@ import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.nodes.NodeView;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.type.StampTool;
+import org.jspecify.annotations.Nullable;
 
 /** The guards of one execution so far, and what follows from them. */
 final class Guards {
@@ -27,6 +28,7 @@ final class Guards {
     private final Set<Node> facts = new HashSet<>();
     private final Map<Node, Stamp> stamps = new HashMap<>();
     private Mask mask = Mask.ALWAYS;
+    private @Nullable Node maskNode;
     private int line;
 
     Guards(Hosts hosts, Map<Node, Node> constants) {
@@ -37,12 +39,18 @@ final class Guards {
 
     /** Says where the execution is now. */
     void moveTo(Mask newMask, int newLine) {
-        mask = newMask;
+        if (!newMask.equals(mask)) {
+            mask = newMask;
+            maskNode = null;
+        }
         line = newLine;
     }
 
     Node mask() {
-        return mask.toNode(graph);
+        if (maskNode == null) {
+            maskNode = mask.toNode(graph);
+        }
+        return maskNode;
     }
 
     int line() {
@@ -65,7 +73,7 @@ final class Guards {
     void add(Guard.Kind kind, Node condition) {
         Node folded = fold(condition);
         if (folded.isConstant(0)) {
-            throw new Unliftable("an iteration never runs to its end");
+            throw Unliftable.neverCompletes();
         }
         if (folded.isConstant(1)) {
             return;

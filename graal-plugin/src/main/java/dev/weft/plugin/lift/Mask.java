@@ -13,7 +13,7 @@ sealed interface Mask {
     Mask NEVER = new Leaf(false);
 
     /** Trees can grow exponentially, and code that branches this much is not worth predicating. */
-    int MAX_SIZE = 2000;
+    int MAX_SIZE = 400;
 
     record Leaf(boolean value) implements Mask {}
 

@@ -13,6 +13,7 @@ import jdk.graal.compiler.nodes.java.AccessMonitorNode;
 import jdk.graal.compiler.nodes.java.AllocateWithExceptionNode;
 import jdk.graal.compiler.nodes.java.AtomicReadAndAddNode;
 import jdk.graal.compiler.nodes.java.AtomicReadAndWriteNode;
+import jdk.graal.compiler.replacements.nodes.BasicArrayCopyNode;
 import jdk.graal.compiler.replacements.nodes.BinaryMathIntrinsicNode;
 import jdk.graal.compiler.replacements.nodes.MacroInvokable;
 import jdk.graal.compiler.replacements.nodes.UnaryMathIntrinsicNode;
@@ -39,6 +40,7 @@ final class Unliftable extends RuntimeException {
                 new Unliftable(
                         "the call to " + invoke.callTarget().targetName() + " was not inlined",
                         "move the call out of the loop, or make the callee small and final");
+            case BasicArrayCopyNode _ -> noVectorForm("System.arraycopy");
             case MacroInvokable macro -> noVectorForm(macro.getTargetMethod().format("%h.%n"));
             case UnaryMathIntrinsicNode math -> noVectorForm(mathMethod(math.getOperation()));
             case BinaryMathIntrinsicNode math -> noVectorForm(mathMethod(math.getOperation()));
@@ -49,6 +51,14 @@ final class Unliftable extends RuntimeException {
                 ordered();
             default -> noVectorForm("the operation " + node.getNodeClass().shortName());
         };
+    }
+
+    static Unliftable longInnerLoop() {
+        return new Unliftable("it holds an inner loop that is not known to be short");
+    }
+
+    static Unliftable neverCompletes() {
+        return new Unliftable("every iteration throws, or reaches code that the program has not run yet");
     }
 
     static Unliftable ordered() {

@@ -11,6 +11,7 @@ public final class Corpus {
                 Groups.class,
                 Shapes.class,
                 Places.class,
+                Spellings.class,
                 Operations.class,
                 Branches.class,
                 Lookups.class,
