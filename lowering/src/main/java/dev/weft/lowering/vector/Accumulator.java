@@ -63,7 +63,8 @@ final class Accumulator {
         return List.copyOf(leaves.stream()
                 .sorted(Comparator.comparingInt(Node::id))
                 .collect(Collectors.groupingBy(
-                        term -> List.of(term.op(), isExtension(term) ? term.arg(0).type() : term.type()),
+                        term -> List.of(
+                                term.op(), isExtension(term) ? term.arg(0).type() : term.type()),
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values());

@@ -27,13 +27,16 @@ final class Alignment {
         return IntStream.range(0, body.streams().size())
                 .filter(number -> canAlign(body.streams().get(number).stride(), recipe))
                 .boxed()
-                .max(Comparator.comparingInt(number -> body.streams().get(number).stride()
-                        * ((read.contains(number) ? 1 : 0) + (written.contains(number) ? STORE_WEIGHT : 0))))
+                .max(Comparator.comparingInt(
+                        number -> body.streams().get(number).stride()
+                                * ((read.contains(number) ? 1 : 0) + (written.contains(number) ? STORE_WEIGHT : 0))))
                 .map(OptionalInt::of)
                 .orElse(OptionalInt.empty());
     }
 
     private static boolean canAlign(int stride, Recipe recipe) {
-        return stride > 0 && stride % recipe.vectorSize() != 0 && stride * recipe.iterations() % recipe.vectorSize() == 0;
+        return stride > 0
+                && stride % recipe.vectorSize() != 0
+                && stride * recipe.iterations() % recipe.vectorSize() == 0;
     }
 }

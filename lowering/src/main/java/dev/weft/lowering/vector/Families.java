@@ -61,7 +61,10 @@ final class Families {
     }
 
     private void grow(List<Node> nodes) {
-        List<Node> members = nodes.stream().flatMap(node -> computed(node).stream()).distinct().toList();
+        List<Node> members = nodes.stream()
+                .flatMap(node -> computed(node).stream())
+                .distinct()
+                .toList();
         if (members.size() < 2 || !members.stream().allMatch(node -> isFree(node) && alike(members.getFirst(), node))) {
             return;
         }

@@ -31,7 +31,8 @@ final class Legality {
         }
         for (StoreGroup group : StoreGroup.of(body)) {
             if ((group.isConditional() || group.hasGaps()) && !target.masksStores(group.granule())) {
-                String name = body.origin().name(body.streams().get(group.stream()).memory());
+                String name =
+                        body.origin().name(body.streams().get(group.stream()).memory());
                 return new Outcome.Declined<>(
                         group.stores().getFirst().line(),
                         "some elements of %s are left unwritten, and %s cannot skip %d-bit lanes in a store"

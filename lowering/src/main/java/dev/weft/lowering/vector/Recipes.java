@@ -66,7 +66,9 @@ final class Recipes {
             }
         }
         Families together = new Families(target, seeds);
-        return together.isEmpty() || !recurrences.isEmpty() ? List.of(together) : List.of(together, new Families(target));
+        return together.isEmpty() || !recurrences.isEmpty()
+                ? List.of(together)
+                : List.of(together, new Families(target));
     }
 
     /** The widest that the operations allow; and for a loop of only a few steps, the narrower ones too. */
@@ -127,7 +129,8 @@ final class Recipes {
     }
 
     private Set<Layout> layouts(int size, int iterations) {
-        boolean reversed = body.streams().stream().mapToInt(stream -> stream.stride()).sum() < 0;
+        boolean reversed =
+                body.streams().stream().mapToInt(stream -> stream.stride()).sum() < 0;
         Set<Layout> layouts = new LinkedHashSet<>(List.of(new Layout(Layout.Order.NATURAL, 0, reversed)));
         if (computed.isEmpty()) {
             return layouts;
@@ -172,7 +175,8 @@ final class Recipes {
                                 .filter(node -> node.is(Op.MEMBER)
                                         && body.streams().get(node.stream()).stride() != 0)
                                 .mapToInt(node -> node.type().bytes()),
-                        body.stores().stream().mapToInt(store -> store.value().type().bytes()))
+                        body.stores().stream()
+                                .mapToInt(store -> store.value().type().bytes()))
                 .min()
                 .orElse(1);
     }

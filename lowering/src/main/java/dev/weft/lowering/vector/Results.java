@@ -88,7 +88,8 @@ final class Results implements Step.State {
                     case Reduction reduction ->
                         Objects.requireNonNull(accumulators.get(reduction)).finish(step);
                     case Last last -> context.emitter().firstLane(last.type(), Objects.requireNonNull(lasts.get(last)));
-                    case Recurrence each -> context.emitter().firstLane(each.type(), inFirstLane(step, each.value(), 0));
+                    case Recurrence each ->
+                        context.emitter().firstLane(each.type(), inFirstLane(step, each.value(), 0));
                 })
                 .toList();
     }
@@ -96,7 +97,8 @@ final class Results implements Step.State {
     @Override
     public Source.Register carried(Node node) {
         int lane = recurrences.stream().map(Recurrence::value).toList().indexOf(node);
-        return new Source.Register(Objects.requireNonNull(state), lane * node.type().bytes());
+        return new Source.Register(
+                Objects.requireNonNull(state), lane * node.type().bytes());
     }
 
     @Override
@@ -105,7 +107,8 @@ final class Results implements Step.State {
     }
 
     private Value remaining() {
-        return context.emitter().broadcast(Type.I32, new Value.Scalar(context.kernel().remaining()));
+        return context.emitter()
+                .broadcast(Type.I32, new Value.Scalar(context.kernel().remaining()));
     }
 
     private Step outsideLoop() {

@@ -134,7 +134,9 @@ final class Stages {
     private void align(int needed) {
         OptionalInt stream = Alignment.busiestStream(body, recipe);
         int worthwhile = Math.max(STEPS_TO_ALIGN * recipe.iterations(), needed + recipe.iterations());
-        if (!context.target().prefersAlignment() || stream.isEmpty() || body.origin().likelyTrips() < worthwhile) {
+        if (!context.target().prefersAlignment()
+                || stream.isEmpty()
+                || body.origin().likelyTrips() < worthwhile) {
             return;
         }
         int stride = body.streams().get(stream.getAsInt()).stride();

@@ -88,7 +88,9 @@ final class Step {
     @Nullable
     Value running(Type lane, int members, int register) {
         long before = (long) register * laneCount(lane);
-        return active == null ? null : emitter.firstLanes(lane, active.apply(Op.MUL, members).apply(Op.SUB, before));
+        return active == null
+                ? null
+                : emitter.firstLanes(lane, active.apply(Op.MUL, members).apply(Op.SUB, before));
     }
 
     /** A register of lanes. A node narrower than its lane fills the low bytes, and missing lanes are free. */
@@ -198,7 +200,8 @@ final class Step {
                 || node.is(Op.USAT_NARROW)
                 || (node.is(Op.CONVERT) && node.arg(0).type().bytes() > lane.bytes());
         Type placed = narrows ? node.arg(0).type() : lane;
-        int position = placement(placed, family.size()).lanesOfItems()[iteration * family.size() + family.indexOf(node)];
+        int position =
+                placement(placed, family.size()).lanesOfItems()[iteration * family.size() + family.indexOf(node)];
         int register = position / laneCount(placed);
         int at = position % laneCount(placed) * lane.bytes();
         if (node.isInvariant()) {
@@ -255,7 +258,10 @@ final class Step {
                         mask(operand.apply(0), type),
                         vector(operand.apply(1), type),
                         vector(operand.apply(2), type));
-            case LOOKUP -> lookUp(vector(operand.apply(0), type), node.args().subList(1, node.args().size()));
+            case LOOKUP ->
+                lookUp(
+                        vector(operand.apply(0), type),
+                        node.args().subList(1, node.args().size()));
             case AFFINE -> {
                 List<Node> columns = IntStream.range(0, recipe.vectorSize())
                         .mapToObj(i -> node.arg(1 + i % Byte.SIZE))
@@ -380,7 +386,8 @@ final class Step {
 
     private static List<Lane> lanes(int[] items, IntFunction<Node> member, int members, Lane filler) {
         return Arrays.stream(items)
-                .mapToObj(item -> item == Layout.EMPTY ? filler : new Lane(member.apply(item % members), item / members))
+                .mapToObj(
+                        item -> item == Layout.EMPTY ? filler : new Lane(member.apply(item % members), item / members))
                 .toList();
     }
 

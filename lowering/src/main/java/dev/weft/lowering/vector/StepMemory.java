@@ -6,11 +6,11 @@ import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Stream;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Source;
+import dev.weft.lowering.target.Target;
 import dev.weft.lowering.target.Window;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import dev.weft.lowering.target.Target;
 import org.jspecify.annotations.Nullable;
 
 /** The memory that one step covers, and where a byte of it can be had. */

@@ -1,6 +1,7 @@
 package dev.weft.lowering.vector;
 
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.stream.Body;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import dev.weft.lowering.ir.Op;
 
 /** The stores to one stream, in memory order. A step interleaves them, and writes whole registers. */
 record StoreGroup(int stream, int stride, List<Store> stores) {
@@ -26,7 +26,8 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
                 .collect(Collectors.groupingBy(Store::stream, TreeMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
-                .map(e -> new StoreGroup(e.getKey(), body.streams().get(e.getKey()).stride(), e.getValue()))
+                .map(e -> new StoreGroup(
+                        e.getKey(), body.streams().get(e.getKey()).stride(), e.getValue()))
                 .toList();
     }
 
@@ -72,7 +73,8 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
 
     private void writeRegisters(Step step, Emitter emitter) {
         Window window = step.memory().window(stream);
-        List<Lane> bytes = image(step, Type.I8, step.free(), (store, index) -> store.value().byteAt(index));
+        List<Lane> bytes = image(
+                step, Type.I8, step.free(), (store, index) -> store.value().byteAt(index));
         Type granule = granule();
         Lane never = new Lane(values().getFirst().graph().bool(false), 0);
         List<Lane> masks = isConditional() ? image(step, granule, never, (store, _) -> store.mask()) : List.of();
@@ -99,7 +101,8 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
 
     private void writeStructures(Step step, Emitter emitter, Type lane) {
         Window window = step.memory().window(stream);
-        List<Lane> bytes = image(step, Type.I8, step.free(), (store, index) -> store.value().byteAt(index));
+        List<Lane> bytes = image(
+                step, Type.I8, step.free(), (store, index) -> store.value().byteAt(index));
         int size = step.recipe().vectorSize();
         int factor = stride / lane.bytes();
         for (int at = 0; at < bytes.size(); at += factor * size) {

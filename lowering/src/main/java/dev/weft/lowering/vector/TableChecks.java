@@ -39,9 +39,8 @@ public final class TableChecks {
                         Type.I32,
                         step.table(slice(check.actual(), at, lanes)),
                         step.table(slice(check.expected(), at, lanes)));
-                differences = differences.equals(zero)
-                        ? difference
-                        : emitter.apply(Op.OR, Type.I32, differences, difference);
+                differences =
+                        differences.equals(zero) ? difference : emitter.apply(Op.OR, Type.I32, differences, difference);
             }
         }
         Value same = emitter.apply(Op.EQ, Type.I32, differences, zero);

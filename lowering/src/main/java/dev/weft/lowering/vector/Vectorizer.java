@@ -33,17 +33,18 @@ public final class Vectorizer implements KernelWriter {
 
     @Override
     public Outcome<Written> write(Body body, Target target) {
-        return Legality.check(body, target)
-                .then(_ -> Recipes.of(body, target).stream()
-                        .map(recipe -> cost(body, target, recipe))
-                        .min(Comparator.comparingDouble(Costed::cycles))
-                        .map(best -> Outcome.done(write(body, target, best)))
-                        .orElse(Outcome.declined(0, "its state does not fit a vector register")));
+        return Legality.check(body, target).then(_ -> Recipes.of(body, target).stream()
+                .map(recipe -> cost(body, target, recipe))
+                .min(Comparator.comparingDouble(Costed::cycles))
+                .map(best -> Outcome.done(write(body, target, best)))
+                .orElse(Outcome.declined(0, "its state does not fit a vector register")));
     }
 
     static double trips(Body body) {
         Node trips = body.entry().trips();
-        return trips.isConstant() ? (double) trips.type().unsigned(trips.immediate()) : body.origin().likelyTrips();
+        return trips.isConstant()
+                ? (double) trips.type().unsigned(trips.immediate())
+                : body.origin().likelyTrips();
     }
 
     private static Written write(Body body, Target target, Costed best) {
@@ -54,10 +55,12 @@ public final class Vectorizer implements KernelWriter {
         Stages stages = new Stages(body, target, best.recipe());
         Kernel kernel = stages.write(unroll, best.slack());
         int checks = body.tableChecks().stream()
-                .mapToInt(check -> check.actual().size() * check.actual().getFirst().type().bytes())
+                .mapToInt(check ->
+                        check.actual().size() * check.actual().getFirst().type().bytes())
                 .sum();
         double checkCycles = 2.0 * checks / target.vectorSizes().getFirst();
-        return new Written(kernel, stages.minTrips(best.slack()), best.recipe().iterations(), best.cycles() + checkCycles);
+        return new Written(
+                kernel, stages.minTrips(best.slack()), best.recipe().iterations(), best.cycles() + checkCycles);
     }
 
     private static Costed cost(Body body, Target target, Recipe recipe) {
@@ -73,8 +76,8 @@ public final class Vectorizer implements KernelWriter {
         double trips = trips(body);
         double left = trips % recipe.iterations();
         double tailSteps = left == 0 ? 0 : stages.hasPartialStep() ? 1.5 : Integer.bitCount((int) Math.ceil(left));
-        double cycles = (Math.floor(trips / recipe.iterations()) + tailSteps) * step
-                + CYCLES_PER_SETUP_INSTRUCTION * outside;
+        double cycles =
+                (Math.floor(trips / recipe.iterations()) + tailSteps) * step + CYCLES_PER_SETUP_INSTRUCTION * outside;
         return new Costed(recipe, loop.size(), stages.slack(), cycles);
     }
 

@@ -34,8 +34,8 @@ final class FixedShuffles {
         for (Effect effect : EFFECTS) {
             int[] operands = effect.operands() < pattern.inputs().size() ? null : pattern.fit(effect.picks());
             if (operands != null) {
-                return Optional.of(code.op(
-                        effect.insn(), effect.immediate(), values(code, pattern, operands, effect.operands())));
+                return Optional.of(
+                        code.op(effect.insn(), effect.immediate(), values(code, pattern, operands, effect.operands())));
             }
         }
         int[] lanes = pattern.byLanes(Integer.BYTES);
@@ -103,7 +103,8 @@ final class FixedShuffles {
 
     private static Value[] values(Code code, Pattern pattern, int[] operands, int count) {
         return Arrays.stream(operands, 0, count)
-                .mapToObj(input -> input == ZERO ? code.zero() : pattern.inputs().get(Math.max(0, input)))
+                .mapToObj(
+                        input -> input == ZERO ? code.zero() : pattern.inputs().get(Math.max(0, input)))
                 .toArray(Value[]::new);
     }
 
@@ -119,7 +120,8 @@ final class FixedShuffles {
         effects.addAll(WIDENINGS);
         for (int bytes = 1; bytes < BLOCK; bytes++) {
             int by = bytes;
-            effects.add(new Effect(Insn.VPALIGNR, by, 2, at -> at % BLOCK + by < BLOCK ? INPUT + at + by : at + by - BLOCK));
+            effects.add(new Effect(
+                    Insn.VPALIGNR, by, 2, at -> at % BLOCK + by < BLOCK ? INPUT + at + by : at + by - BLOCK));
         }
         return List.copyOf(effects);
     }

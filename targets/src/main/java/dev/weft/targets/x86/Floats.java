@@ -32,7 +32,9 @@ record Floats(Code code, Logic logic, Masks masks) {
     Value convert(Type from, Type to, Value value) {
         if (from.isInteger()) {
             return code.op(
-                    from == Type.I32 ? pick(to, Insn.VCVTDQ2PS, Insn.VCVTDQ2PD) : pick(to, Insn.VCVTQQ2PS, Insn.VCVTQQ2PD),
+                    from == Type.I32
+                            ? pick(to, Insn.VCVTDQ2PS, Insn.VCVTDQ2PD)
+                            : pick(to, Insn.VCVTQQ2PS, Insn.VCVTQQ2PD),
                     value);
         }
         if (to.isFloat()) {

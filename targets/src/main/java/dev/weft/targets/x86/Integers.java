@@ -137,7 +137,10 @@ final class Integers {
         if (op == Op.SHR && (lane == Type.I8 || (lane == Type.I64 && !code.evex()))) {
             return count == lane.bits() - 1
                     ? masks.toVector(lane, masks.compare(Op.LT, lane, value, code.zero()))
-                    : extendSign(lane, shift(Op.USHR, lane, value, count), code.splat(lane, 1L << (lane.bits() - 1 - count)));
+                    : extendSign(
+                            lane,
+                            shift(Op.USHR, lane, value, count),
+                            code.splat(lane, 1L << (lane.bits() - 1 - count)));
         }
         if (lane == Type.I8) {
             Value kept = code.splat(lane, op == Op.SHL ? 255L << count : 255L >> count);

@@ -63,7 +63,9 @@ final class LoadFolding {
         if (last < 0 || last >= user.operands().size()) {
             return;
         }
-        for (int position = last; position >= last - (opcode.insn().operands == Operands.COMMUTES ? 1 : 0); position--) {
+        for (int position = last;
+                position >= last - (opcode.insn().operands == Operands.COMMUTES ? 1 : 0);
+                position--) {
             Value operand = user.operands().get(position);
             if (loads.contains(operand)
                     && uses.getOrDefault(operand, 0) == 1

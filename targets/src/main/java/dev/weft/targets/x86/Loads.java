@@ -54,7 +54,8 @@ final class Loads {
                     && (window == null || (window.equals(where) && start == offset - pick))) {
                 window = where;
                 start = offset - pick;
-            } else if (!(sources.get(at) instanceof Source.Any || (sources.get(at) instanceof Source.Zero && pick < 0))) {
+            } else if (!(sources.get(at) instanceof Source.Any
+                    || (sources.get(at) instanceof Source.Zero && pick < 0))) {
                 return Optional.empty();
             }
         }
@@ -153,15 +154,17 @@ final class Loads {
             int high = highs.get(i);
             Value both;
             if (low == high) {
-                both = read(bytes == BLOCK ? blockBroadcast() : broadcast(Type.integer(bytes)), code.size(), window, low);
+                both = read(
+                        bytes == BLOCK ? blockBroadcast() : broadcast(Type.integer(bytes)), code.size(), window, low);
             } else if (bytes < BLOCK) {
                 both = code.op(Insn.VINSERTI128, 1, tile(window, low, bytes), tile(window, high, bytes));
             } else if (high == low + BLOCK) {
                 both = tile(window, low, code.size());
             } else {
-                both = code.add(code.form(Insn.VINSERTI128, code.size(), Masking.NONE, code.vector(), tile(window, low, BLOCK))
-                        .at(window.at(high))
-                        .withImmediate(1));
+                both = code.add(
+                        code.form(Insn.VINSERTI128, code.size(), Masking.NONE, code.vector(), tile(window, low, BLOCK))
+                                .at(window.at(high))
+                                .withImmediate(1));
             }
             use(both, window, low, bytes, 0, BLOCK, 0, sources);
             use(both, window, high, bytes, BLOCK, 2 * BLOCK, BLOCK, sources);

@@ -31,7 +31,8 @@ record Logic(Code code) {
         Optional<Bytes> right = code.constantOf(b);
         if (left.isPresent() && right.isPresent()) {
             return code.constant(
-                    Type.I64, i -> evaluate(op, left.get().lane(Type.I64, i), right.get().lane(Type.I64, i)));
+                    Type.I64,
+                    i -> evaluate(op, left.get().lane(Type.I64, i), right.get().lane(Type.I64, i)));
         }
         if (left.isPresent()) {
             return apply(op, b, a);
@@ -60,7 +61,8 @@ record Logic(Code code) {
         List<Value> leaves = List.of(first.operands().get(0), first.operands().get(1), other);
         // The first operand is overwritten, so it had better be one that dies here.
         List<Value> operands = new ArrayList<>(leaves);
-        operands.sort((x, y) -> Boolean.compare(code.kernel().isInvariant(x), code.kernel().isInvariant(y)));
+        operands.sort((x, y) ->
+                Boolean.compare(code.kernel().isInvariant(x), code.kernel().isInvariant(y)));
         long[] tables = leaves.stream()
                 .mapToLong(leaf -> OPERAND_TABLES.get(operands.indexOf(leaf)))
                 .toArray();

@@ -23,7 +23,8 @@ record LookUps(Code code, Logic logic, Shuffles shuffles) {
             return byBlocks(index, table, 0, entries);
         }
         Value low = logic.apply(Op.AND, index, code.splat(Type.I8, HIGH_BIT - 1));
-        return code.op(Insn.VPBLENDVB, byBlocks(low, table, 0, HIGH_BIT), byBlocks(low, table, HIGH_BIT, entries), index);
+        return code.op(
+                Insn.VPBLENDVB, byBlocks(low, table, 0, HIGH_BIT), byBlocks(low, table, HIGH_BIT, entries), index);
     }
 
     private Value permute(Value index, List<Value> table) {
@@ -34,7 +35,8 @@ record LookUps(Code code, Logic logic, Shuffles shuffles) {
             return code.op(Insn.VPERMI2B, index, table.get(0), table.get(1));
         }
         int split = Integer.highestOneBit(table.size() - 1);
-        Value inUpperPart = code.to(Code.MASK, Insn.VPTESTMB, 0, index, code.splat(Type.I8, (long) split * code.size()));
+        Value inUpperPart =
+                code.to(Code.MASK, Insn.VPTESTMB, 0, index, code.splat(Type.I8, (long) split * code.size()));
         return code.masked(
                 Insn.VPBLENDMB,
                 Masking.PLAIN,

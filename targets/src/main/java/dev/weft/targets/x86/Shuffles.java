@@ -67,7 +67,9 @@ final class Shuffles {
                 .toList();
         return code.constant(
                 Type.I8,
-                at -> pattern.pick(at) < 0 ? 0 : constants.get(pattern.input(at)).lane(Type.I8, pattern.index(at)));
+                at -> pattern.pick(at) < 0
+                        ? 0
+                        : constants.get(pattern.input(at)).lane(Type.I8, pattern.index(at)));
     }
 
     private Value keepMask(Pattern pattern) {
@@ -86,7 +88,11 @@ final class Shuffles {
         }
         return code.evex()
                 ? code.masked(
-                        Insn.VPBLENDMB, Masking.PLAIN, first, second, code.maskOf(code.size(), at -> pattern.input(at) == 1))
+                        Insn.VPBLENDMB,
+                        Masking.PLAIN,
+                        first,
+                        second,
+                        code.maskOf(code.size(), at -> pattern.input(at) == 1))
                 : code.op(Insn.VPBLENDVB, first, second, code.constant(Type.I8, at -> pattern.input(at) == 1 ? -1 : 0));
     }
 
@@ -96,7 +102,9 @@ final class Shuffles {
         List<Value> inputs = pattern.inputs();
         int[] whole = code.size() > BLOCK ? pattern.byLanes(Integer.BYTES) : null;
         Type lane = whole == null ? Type.I8 : Type.I32;
-        int[] picks = whole == null ? IntStream.range(0, code.size()).map(pattern::pick).toArray() : whole;
+        int[] picks = whole == null
+                ? IntStream.range(0, code.size()).map(pattern::pick).toArray()
+                : whole;
         Value control = code.constant(
                 lane, i -> picks[i] < 0 ? 0 : (picks[i] / INPUT * code.size() + picks[i] % INPUT) / lane.bytes());
         List<Value> operands = new ArrayList<>(
@@ -143,15 +151,16 @@ final class Shuffles {
             return Optional.empty();
         }
         Value blended = shuffle(merged);
-        return Optional.of(shuffle(
-                sources(at -> pattern.pick(at) < 0 ? pattern.source(at) : new Source.Register(blended, pattern.index(at)))));
+        return Optional.of(shuffle(sources(
+                at -> pattern.pick(at) < 0 ? pattern.source(at) : new Source.Register(blended, pattern.index(at)))));
     }
 
     private Value blendInTurn(Pattern pattern) {
         int last = pattern.inputs().size() - 1;
         Value before = shuffle(pattern.keep(at -> pattern.input(at) < last, Source.ANY));
-        return shuffle(sources(at ->
-                pattern.input(at) == last || pattern.pick(at) == ANY ? pattern.source(at) : new Source.Register(before, at)));
+        return shuffle(sources(at -> pattern.input(at) == last || pattern.pick(at) == ANY
+                ? pattern.source(at)
+                : new Source.Register(before, at)));
     }
 
     /** A result whose lanes alternate between two sets of inputs is an unpack of two simpler shuffles. */
@@ -204,11 +213,13 @@ final class Shuffles {
                     ? code.op(Insn.VEXTRACTI128, low, first)
                     : code.op(Insn.VPERM2I128, low | (2 + high) << 4, first, shuffle(inBothBlocks(pattern, 1)));
         }
-        Pattern crossing = pattern.keep(at -> pattern.pick(at) >= 0 && pattern.index(at) / BLOCK != at / BLOCK, Source.ANY);
+        Pattern crossing =
+                pattern.keep(at -> pattern.pick(at) >= 0 && pattern.index(at) / BLOCK != at / BLOCK, Source.ANY);
         if (crossing.inputs().size() == 1) {
             Value swapped = swapHalves(crossing.inputs().getFirst());
-            return shuffle(sources(at ->
-                    crossing.pick(at) < 0 ? pattern.source(at) : new Source.Register(swapped, pattern.index(at) ^ BLOCK)));
+            return shuffle(sources(at -> crossing.pick(at) < 0
+                    ? pattern.source(at)
+                    : new Source.Register(swapped, pattern.index(at) ^ BLOCK)));
         }
         Value swapped = swapHalves(shuffle(sources(at -> crossing.source(at ^ BLOCK))));
         return shuffle(sources(at -> crossing.pick(at) < 0 ? pattern.source(at) : new Source.Register(swapped, at)));
@@ -227,9 +238,10 @@ final class Shuffles {
     }
 
     private Pattern inBothBlocks(Pattern pattern, int half) {
-        return new Pattern(sources(at -> pattern.source(half * BLOCK + at % BLOCK) instanceof Source.Register(Value value, int index)
-                ? new Source.Register(value, at / BLOCK * BLOCK + index % BLOCK)
-                : pattern.source(half * BLOCK + at % BLOCK)));
+        return new Pattern(sources(
+                at -> pattern.source(half * BLOCK + at % BLOCK) instanceof Source.Register(Value value, int index)
+                        ? new Source.Register(value, at / BLOCK * BLOCK + index % BLOCK)
+                        : pattern.source(half * BLOCK + at % BLOCK)));
     }
 
     private Value orOfParts(Pattern pattern) {

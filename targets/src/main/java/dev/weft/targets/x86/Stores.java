@@ -34,7 +34,8 @@ final class Stores {
             storePieces(window, offset, value, end);
         } else if (code.evex()) {
             boolean toTheEnd = unbroken && (end == code.size() || offset + end == window.to());
-            Value mask = toTheEnd ? inWindow(window, offset) : limited(code.maskOf(end, isWritten), window, offset, Type.I8);
+            Value mask =
+                    toTheEnd ? inWindow(window, offset) : limited(code.maskOf(end, isWritten), window, offset, Type.I8);
             int size = Math.max(BLOCK, 2 * Integer.highestOneBit(end - 1));
             add(Insn.VMOVDQU8_OUT, size, Masking.PLAIN, window, offset, value, mask);
         } else {
@@ -44,7 +45,8 @@ final class Stores {
 
     void storeWhere(Type lane, Value mask, Window window, int offset, Value value) {
         if (code.evex()) {
-            Insn insn = Insn.forLane(lane, Insn.VMOVDQU8_OUT, Insn.VMOVDQU16_OUT, Insn.VMOVDQU32_OUT, Insn.VMOVDQU64_OUT);
+            Insn insn =
+                    Insn.forLane(lane, Insn.VMOVDQU8_OUT, Insn.VMOVDQU16_OUT, Insn.VMOVDQU32_OUT, Insn.VMOVDQU64_OUT);
             add(insn, code.size(), Masking.PLAIN, window, offset, value, limited(mask, window, offset, lane));
         } else {
             add(Insn.VPMASKMOVD_OUT, code.size(), Masking.NONE, window, offset, mask, value);
@@ -71,7 +73,8 @@ final class Stores {
         }
         Value inside = lane == Type.I8
                 ? inWindow(window, offset)
-                : code.firstLanes(limit.apply(Op.SUB, offset).apply(Op.SHR, Integer.numberOfTrailingZeros(lane.bytes())));
+                : code.firstLanes(
+                        limit.apply(Op.SUB, offset).apply(Op.SHR, Integer.numberOfTrailingZeros(lane.bytes())));
         return code.to(Code.MASK, Insn.KANDQ, 0, mask, inside);
     }
 
@@ -84,7 +87,8 @@ final class Stores {
                     .toList();
             Insn insn = bytes >= BLOCK
                     ? Insn.VMOVDQU_OUT
-                    : Insn.forLane(Type.integer(bytes), Insn.VPEXTRB_OUT, Insn.VPEXTRW_OUT, Insn.VMOVD_OUT, Insn.VMOVQ_OUT);
+                    : Insn.forLane(
+                            Type.integer(bytes), Insn.VPEXTRB_OUT, Insn.VPEXTRW_OUT, Insn.VMOVD_OUT, Insn.VMOVQ_OUT);
             add(insn, bytes, Masking.NONE, window, offset + from, shuffles.shuffle(piece));
             done += bytes;
         }

@@ -25,7 +25,10 @@ record VectorMasks(Code code, Logic logic) implements Masks {
         Insn add = Insn.forLane(lane, Insn.VPADDB, Insn.VPADDW, Insn.VPADDD, Insn.VPADDQ);
         return code.behind(value, add)
                 .filter(sum -> code.constantOf(sum.operands().get(1)).isPresent())
-                .map(sum -> code.op(add, sum.operands().get(0), flipSign(lane, sum.operands().get(1))))
+                .map(sum -> code.op(
+                        add,
+                        sum.operands().get(0),
+                        flipSign(lane, sum.operands().get(1))))
                 .orElseGet(() -> logic.apply(Op.XOR, value, code.splat(lane, lane.minValue())));
     }
 

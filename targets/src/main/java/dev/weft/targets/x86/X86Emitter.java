@@ -114,7 +114,8 @@ final class X86Emitter implements Emitter {
             case EQ, LT, ULT, LE -> masks.compare(op, lane, a, b);
             case NOT -> logic.not(a);
             case AND, OR -> logic.apply(op, a, b);
-            case XOR -> galois.addRoundKey(a, b).or(() -> galois.addRoundKey(b, a)).orElseGet(() -> logic.apply(op, a, b));
+            case XOR ->
+                galois.addRoundKey(a, b).or(() -> galois.addRoundKey(b, a)).orElseGet(() -> logic.apply(op, a, b));
             case AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> galois.aesStep(op, a);
             default -> lane.isFloat() ? floats.apply(op, lane, operands) : integers.apply(op, lane, operands);
         };

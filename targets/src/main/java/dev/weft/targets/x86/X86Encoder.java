@@ -43,7 +43,13 @@ final class X86Encoder {
         Place rm = fields.get(2);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         if (opcode.isEvex()) {
-            evexPrefix(out, opcode, reg, vvvv, number(rm), opcode.masking() == Masking.NONE ? 0 : number(places.getLast()));
+            evexPrefix(
+                    out,
+                    opcode,
+                    reg,
+                    vvvv,
+                    number(rm),
+                    opcode.masking() == Masking.NONE ? 0 : number(places.getLast()));
         } else {
             vexPrefix(out, opcode, reg, vvvv, number(rm));
         }

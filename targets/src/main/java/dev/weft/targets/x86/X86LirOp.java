@@ -111,8 +111,7 @@ final class X86LirOp extends AMD64LIRInstruction {
         }
         Address address = instruction.address();
         if (address != null) {
-            int position = instruction.isStore() ? 0 : opcode().memoryOperand() + (isTied ? 0 : 1);
-            places.add(position, new X86Encoder.Memory(register(pointer), address.offset()));
+            places.add(opcode().addressPlace(), new X86Encoder.Memory(register(pointer), address.offset()));
         }
         return places;
     }

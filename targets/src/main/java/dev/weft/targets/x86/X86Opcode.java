@@ -41,6 +41,11 @@ record X86Opcode(Insn insn, int size, Masking masking) implements Opcode {
         };
     }
 
+    /** Where an address stands among the places that {@link X86Encoder#encode} takes. */
+    int addressPlace() {
+        return memoryOperand() + (isTied() ? 0 : 1);
+    }
+
     @Override
     public String mnemonic() {
         return insn.mnemonic(isEvex());

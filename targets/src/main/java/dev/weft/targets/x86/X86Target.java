@@ -157,7 +157,8 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
         Value result = instruction.isStore()
                 ? Value.ILLEGAL
                 : lir.newVariable(lir.getLIRKind(stamp(instruction.outputs().getFirst())));
-        List<Value> allocatable = operands.stream().<Value>map(lir::asAllocatable).toList();
+        List<Value> allocatable =
+                operands.stream().<Value>map(lir::asAllocatable).toList();
         lir.append(new X86LirOp(instruction, result, allocatable, pointer == null ? null : lir.asAllocatable(pointer)));
         return instruction.isStore() ? List.of() : List.of(result);
     }
