@@ -83,7 +83,8 @@ public final class AArch64Target implements GraalTarget {
         return switch (op) {
             case AND, OR, XOR, NOT, SELECT -> true;
             case ADD, SUB, MUL, NEG, ABS, MIN, MAX, UMIN, UMAX, EQ, LT, ULT -> bytes <= 8;
-            case SHL, SHR, USHR, BIT_COUNT, REVERSE_BITS, SAT_ADD, SAT_SUB, USAT_ADD, USAT_SUB -> bytes <= 8;
+            case SHL, SHR, USHR, BIT_COUNT, REVERSE_BITS -> bytes <= 8;
+            case SAT_ADD, SAT_SUB, USAT_ADD, USAT_SUB -> bytes <= 4;
             case MUL_HIGH, UMUL_HIGH, AVERAGE, ABS_DIFF, LEADING_ZEROS, SAT_NARROW, USAT_NARROW -> bytes <= 4;
             case LOOKUP -> bytes == 1;
             case CRC, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
