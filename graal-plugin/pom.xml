@@ -136,6 +136,20 @@
               </formats>
             </configuration>
           </execution>
+          <execution>
+            <id>zip</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>weft-${project.version}</finalName>
+              <formats>
+                <format>zip</format>
+              </formats>
+              <recompressZippedFiles>false</recompressZippedFiles>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -3,7 +3,25 @@
   <id>weft</id>
   <includeBaseDirectory>false</includeBaseDirectory>
 
+  <fileSets>
+    <fileSet>
+      <directory>${project.parent.basedir}</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>THIRD-PARTY-NOTICES.md</include>
+        <include>docs/*.md</include>
+        <include>bin/jdk.sh</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+
   <files>
+    <file>
+      <source>${project.parent.basedir}/bin/weft</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
     <file>
       <source>${project.build.directory}/${project.build.finalName}-agent.jar</source>
       <outputDirectory>lib</outputDirectory>

@@ -13,6 +13,7 @@ final class Progress implements AutoCloseable {
     private int done;
     private long drawn = System.nanoTime() - REDRAW_NANOS;
 
+    @SuppressWarnings("SystemConsoleNull") // JDK 25 gives null again when there is no terminal.
     Progress(int total, String unit) {
         this.total = total;
         this.unit = unit;

@@ -20,7 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "weft",
         description = "Runs unmodified Java loops on the CPU's vector and crypto instructions.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class, DoctorCommand.class, ExplainCommand.class},
+        subcommands = {DemoCommand.class, DoctorCommand.class, ExplainCommand.class, TopTierOptionsCommand.class},
         footer = {
             "  flag     Prints the JVM flag that turns Weft on. With --top-tier, Graal",
             "             replaces C2 and runs Weft's phases on every method.",
@@ -68,7 +68,8 @@ public final class WeftCommand {
                                 typed, command.getCommandSpec().optionsMap().keySet());
             }
             if (command.getParent() == null) {
-                List<String> commands = new ArrayList<>(command.getSubcommands().keySet());
+                List<String> commands =
+                        new ArrayList<>(command.getHelp().subcommands().keySet());
                 commands.addAll(List.of("flag", "java"));
                 return "unknown command '" + typed + "'" + Spelling.suggest(typed, commands);
             }

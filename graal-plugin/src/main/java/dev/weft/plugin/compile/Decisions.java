@@ -1,5 +1,6 @@
 package dev.weft.plugin.compile;
 
+import dev.weft.plugin.phase.Compilation;
 import dev.weft.plugin.phase.LoopOutcome;
 import dev.weft.plugin.report.Decision;
 import java.util.List;
@@ -20,6 +21,15 @@ public final class Decisions {
     public static int line(ResolvedJavaMethod method, int bci) {
         LineNumberTable lines = method.getLineNumberTable();
         return lines == null ? 0 : Math.max(0, lines.getLineNumber(bci));
+    }
+
+    /** The decisions on a method that has been through Weft's phases. There is always one. */
+    public static List<Decision> of(ResolvedJavaMethod root, Compilation compilation) {
+        List<Decision> decisions = compilation.outcomes().stream()
+                .map(outcome -> of(root, outcome, compilation.worthwhile()))
+                .distinct()
+                .toList();
+        return decisions.isEmpty() ? List.of(declined(root, 0, NOTHING_TO_IMPROVE)) : decisions;
     }
 
     /** The decision on a loop of {@code root}, or of a helper that it inlined. */

@@ -6,9 +6,7 @@ import dev.weft.plugin.phase.WeftPhases;
 import jdk.graal.compiler.hotspot.CommunityCompilerConfigurationFactory;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompilerFactory;
-import jdk.graal.compiler.hotspot.HotSpotGraalOptionValues;
 import jdk.graal.compiler.options.OptionValues;
-import jdk.vm.ci.hotspot.HotSpotJVMCIRuntime;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.runtime.JVMCICompiler;
 
@@ -25,9 +23,9 @@ public final class Graal {
         if (Jvmci.architecture().getName().equals("aarch64")) {
             Jvmci.supplyConstant(DROPPED_CONSTANT, -1);
         }
-        options = WeftPhases.options(HotSpotGraalOptionValues.defaultOptions());
+        options = WeftPhases.options(GraalOptionNames.parse(System.getProperties()));
         compiler = HotSpotGraalCompilerFactory.createCompiler(
-                "Weft", HotSpotJVMCIRuntime.runtime(), options, new CommunityCompilerConfigurationFactory());
+                "Weft", Jvmci.runtime(), options, new CommunityCompilerConfigurationFactory());
         // JVMCI allows intrinsics only in the JDK's class loaders, but Graal's snippets are built from its own.
         Module graal = HotSpotGraalCompiler.class.getModule();
         compiler.getGraalRuntime()

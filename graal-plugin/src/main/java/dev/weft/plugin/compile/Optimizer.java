@@ -59,13 +59,7 @@ public final class Optimizer {
         Compilation compilation = Compilation.toRun(target, settings);
         try (Pipeline pipeline = graal.begin(method, entryBci, linking, compilation)) {
             pipeline.runHighTier();
-            if (compilation.outcomes().isEmpty() && !compilation.worthwhile()) {
-                return declined(method, Decisions.NOTHING_TO_IMPROVE);
-            }
-            List<Decision> decisions = compilation.outcomes().stream()
-                    .map(outcome -> Decisions.of(method, outcome, compilation.worthwhile()))
-                    .distinct()
-                    .toList();
+            List<Decision> decisions = Decisions.of(method, compilation);
             if (!compilation.worthwhile()) {
                 return new Attempt.Declined(decisions);
             }

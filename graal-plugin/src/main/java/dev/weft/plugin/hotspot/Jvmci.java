@@ -22,7 +22,7 @@ import jdk.vm.ci.meta.ResolvedJavaType;
 
 /** Short ways to JVMCI, and the only place that reaches past its public interface. */
 public final class Jvmci {
-    private static final HotSpotJVMCIRuntime RUNTIME = HotSpotJVMCIRuntime.runtime();
+    private static final HotSpotJVMCIRuntime RUNTIME = start();
     private static final HotSpotVMConfigAccess CONFIG = new HotSpotVMConfigAccess(RUNTIME.getConfigStore());
 
     private static final Method METHOD_POINTER;
@@ -48,8 +48,24 @@ public final class Jvmci {
 
     private Jvmci() {}
 
+    /** JVMCI looks for compilers through the context class loader, and fails on a Graal that the application has. */
+    private static HotSpotJVMCIRuntime start() {
+        Thread thread = Thread.currentThread();
+        ClassLoader context = thread.getContextClassLoader();
+        thread.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+        try {
+            return HotSpotJVMCIRuntime.runtime();
+        } finally {
+            thread.setContextClassLoader(context);
+        }
+    }
+
     private static VarHandle field(Class<?> holder, String name, Class<?> type) throws ReflectiveOperationException {
         return MethodHandles.privateLookupIn(holder, MethodHandles.lookup()).findVarHandle(holder, name, type);
+    }
+
+    public static HotSpotJVMCIRuntime runtime() {
+        return RUNTIME;
     }
 
     public static Architecture architecture() {

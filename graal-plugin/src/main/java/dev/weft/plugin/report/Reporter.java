@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +56,10 @@ public final class Reporter {
         }
     }
 
-    public synchronized void dump(String className, String methodName, byte[] code) {
-        if (dumpDirectory == null) {
+    /** Saves a method's code, unless the supplier finds it already thrown away. */
+    public synchronized void dump(String className, String methodName, Supplier<byte @Nullable []> machineCode) {
+        byte[] code = dumpDirectory == null ? null : machineCode.get();
+        if (dumpDirectory == null || code == null) {
             return;
         }
         Path file = dumpDirectory.resolve(Escape.fileName(className + "." + methodName) + "-" + ++dumped + ".bin");

@@ -26,7 +26,7 @@ final class Callers {
 
     private final CodeCache codeCache;
     private final List<Ban> bans = new ArrayList<>();
-    private final BitSet weftsOwn = new BitSet();
+    private final BitSet spared = new BitSet();
 
     Callers(CodeCache codeCache) {
         this.codeCache = codeCache;
@@ -58,12 +58,16 @@ final class Callers {
 
     /** Weft's own code is never evicted: whatever it inlined went through Weft's phases there. */
     void spare(int compileId) {
-        weftsOwn.set(compileId);
+        spared.set(compileId);
+    }
+
+    boolean isSpared(int compileId) {
+        return spared.get(compileId);
     }
 
     private boolean mayHaveInlined(Nmethod code, long method) {
         return code.method() != method
-                && !weftsOwn.get(code.id())
+                && !spared.get(code.id())
                 && Arrays.stream(codeCache.metadata(code)).anyMatch(address -> address == method);
     }
 }

@@ -16,6 +16,9 @@ import jdk.internal.misc.VM;
 
 /** Whether Weft can serve this JVM and CPU, and with which target. Each refusal gives the cause and the remedy. */
 public final class Environment {
+    /** The name of Weft's compiler configuration, for a JVM whose top tier is Graal. */
+    public static final String TOP_TIER_CONFIGURATION = "weft";
+
     /** Graal needs this much room beside the application, in the heap and again in the metaspace. */
     static final long ROOM_FOR_GRAAL = 40 << 20;
 
@@ -57,6 +60,10 @@ public final class Environment {
         return cpu(options) instanceof Outcome.Declined<Cpu> declined
                 ? Optional.of(declined.reason())
                 : Optional.empty();
+    }
+
+    static boolean isTopTier() {
+        return TOP_TIER_CONFIGURATION.equals(System.getProperty("jdk.graal.CompilerConfiguration"));
     }
 
     private static boolean hasSmallHeap() {

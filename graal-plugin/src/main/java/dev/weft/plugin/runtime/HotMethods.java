@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
-import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** Lets HotSpot judge what is hot: a method is, when C2 has compiled it or inlined it. */
 final class HotMethods {
@@ -26,11 +25,6 @@ final class HotMethods {
     HotMethods(HotSpot vm, Instrumentation instrumentation) {
         this.vm = vm;
         this.instrumentation = instrumentation;
-    }
-
-    /** Whether a method is in java.base, where Graal's own work makes many methods hot. */
-    static boolean isCore(ResolvedJavaMethod method) {
-        return Jvmci.holder(method).getModule().equals(Object.class.getModule());
     }
 
     /** The hot methods in some new code that have run a loop, or are large enough for a cipher's block. */

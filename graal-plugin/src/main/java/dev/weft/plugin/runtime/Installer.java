@@ -32,11 +32,8 @@ final class Installer {
             optimizer = load();
         }
         Attempt attempt = optimizer.optimize(method, entryBci, linking);
-        if (attempt instanceof Attempt.Installed installed && options.dump().isPresent()) {
-            byte[] code = installed.code().getCode();
-            if (code != null) {
-                reporter.dump(method.getDeclaringClass().toClassName(), method.getName(), code);
-            }
+        if (attempt instanceof Attempt.Installed installed) {
+            reporter.dump(method.getDeclaringClass().toClassName(), method.getName(), installed.code()::getCode);
         }
         return attempt;
     }

@@ -48,13 +48,15 @@ final class Takeover {
 
     private record Queued(long due) implements State {}
 
-    private record Installed(HotSpotNmethod code) implements State {}
+    /** A call that began earlier may still be running code of C2's. */
+private record Installed(HotSpotNmethod code, boolean mayBeRunningElsewhere) implements State {}
 
     private record Closed() implements State {}
 
     private final HotSpotResolvedJavaMethod method;
     private final Tools tools;
-    private State state = new Idle();
+    private final RunningLoops runningLoops;
+private State state = new Idle();
     private double work;
     private int compilations;
     private int secondLooks;
@@ -63,9 +65,11 @@ final class Takeover {
     Takeover(HotSpotResolvedJavaMethod method, Tools tools) {
         this.method = method;
         this.tools = tools;
+this.runningLoops = new RunningLoops(method, tools);
     }
 
     void onHot() {
+if (state instanceof Installed installed) { state = new Installed(installed.code(), true); }
         if (!(state instanceof Idle)) {
             return;
         }
@@ -77,11 +81,11 @@ final class Takeover {
             case Screen.Rejected rejected when rejected.cause() == Screen.Cause.NO_ARRAYS -> {}
             case Screen.Rejected rejected -> {
                 // The JDK's core has many hot loops that no user can change. They would drown out the user's own.
-                if (secondLooks == 0 && !HotMethods.isCore(method)) {
+                if (secondLooks == 0 && !Screen.isCore(method)) {
                     tools.reporter.report(Decisions.declined(method, rejected.bci(), rejected.reason()));
                 }
                 boolean again = rejected.cause() == Screen.Cause.SHORT
-                        && !HotMethods.isCore(method)
+                        && !Screen.isCore(method)
                         && secondLooks < SECOND_LOOKS.size();
                 state = again ? new Short(after(SECOND_LOOKS.get(secondLooks))) : new Closed();
             }
@@ -100,7 +104,8 @@ final class Takeover {
         return switch (state) {
             case Queued(long due) -> now - due >= 0;
             case Short(long due) -> now - due >= 0;
-            case Idle _, Installed _, Closed _ -> false;
+            case Installed installed -> installed.mayBeRunningElsewhere();
+case Idle _, Closed _ -> false;
         };
     }
 
@@ -110,7 +115,7 @@ final class Takeover {
 
     /** Notices if the installed code has been lost. */
     void check() {
-        if (state instanceof Installed(HotSpotNmethod code) && !code.isValid()) {
+        if (state instanceof Installed(HotSpotNmethod code, _) && !code.isValid()) {
             if (Jvmci.isObsolete(method)) {
                 close(); // Its class was redefined. The new method is another matter, for when it gets hot.
             } else if (Jvmci.wasFlushedAsCold(code)) {
@@ -127,7 +132,9 @@ final class Takeover {
     void advance() {
         if (Jvmci.isObsolete(method)) {
             close();
-        } else if (state instanceof Short) {
+        } else if (state instanceof Installed installed) {
+state = new Installed(installed.code(), runningLoops.replaceNext());
+} else if (state instanceof Short) {
             profileAfresh();
         } else if (!bannedInlining && tools.callers.of(method).size() > MOST_CALLERS) {
             giveUp("C2 has inlined it in more than " + MOST_CALLERS + " methods");
@@ -164,7 +171,7 @@ final class Takeover {
     }
 
     private void adopt(HotSpotNmethod code) {
-        state = new Installed(code);
+        state = new Installed(code, true);
         InstalledCode.remember(code);
         tools.callers.spare(Jvmci.compileId(code));
         if (!bannedInlining && !Jvmci.setDontInline(method, true)) {

@@ -17,7 +17,9 @@ import java.util.concurrent.locks.LockSupport;
 final class Watcher implements Runnable {
     private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long SHORTEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
-    private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(400);
+    private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
+    /** While HotSpot is busy compiling, the thread rests this many times as long as it looks. */
+    private static final int REST_FACTOR = 10;
 
     private final Instrumentation instrumentation;
     private final Options options;
@@ -58,12 +60,14 @@ final class Watcher implements Runnable {
         while (true) {
             boolean worked = false;
             try {
+                long start = System.nanoTime();
                 List<Nmethod> fresh = vm.code().list(id -> !seen.get(id));
                 fresh.forEach(code -> seen.set(code.id()));
                 callers.evictStragglers(fresh);
                 hotMethods.in(fresh).forEach(agenda::consider);
+                long looked = System.nanoTime() - start;
+                pause = Math.clamp(fresh.isEmpty() ? 2 * pause : REST_FACTOR * looked, SHORTEST_PAUSE, LONGEST_PAUSE);
                 worked = agenda.doNext();
-                pause = fresh.isEmpty() ? Math.min(2 * pause, LONGEST_PAUSE) : SHORTEST_PAUSE;
             } catch (OutOfMemoryError _) {
                 pause = LONGEST_PAUSE; // The application filled the heap, and may well recover.
             }

@@ -26,12 +26,16 @@ public final class WeftEngine implements Engine {
             System.exit(1);
             return;
         }
-        Reporter reporter = new Reporter(options, System.err);
+
         Optional<String> obstacle = Environment.isSuspect(options) ? Environment.obstacle(options) : Optional.empty();
         if (obstacle.isPresent()) {
             Agent.stepAside(obstacle.get());
             return;
         }
+        if (Environment.isTopTier()) {
+            return; // Graal's compiler threads do the rest.
+        }
+        Reporter reporter = new Reporter(options, System.err);
         Installer installer = new Installer(options, reporter);
         onDemand = new OnDemand(installer, reporter);
         if (options.auto()) {

@@ -25,6 +25,7 @@ final class Census {
     private int xors;
     private int calls;
     private boolean hasOwnAccess;
+    private boolean hasDirectAccess;
     private boolean computes;
     private boolean usesVectorApi;
     private @Nullable String obstacle;
@@ -53,9 +54,12 @@ final class Census {
         return xors;
     }
 
-    /** Whether some element is touched other than in a helper's own loop, which is that helper's business. */
+    /**
+     * Whether some element is touched other than in a helper's own loop, which is that helper's business. Code with an
+     * obstacle must touch one itself, or nobody would think of it as array code.
+     */
     boolean hasOwnAccess() {
-        return hasOwnAccess;
+        return obstacle == null ? hasOwnAccess : hasDirectAccess;
     }
 
     boolean usesVectorApi() {
@@ -70,8 +74,8 @@ final class Census {
     private void count(ProfiledCode code, Instruction instruction, int depth, boolean own) {
         computes |= instruction.opcode().kind() == Opcode.Kind.OPERATOR && instruction.opcode() != Opcode.ARRAYLENGTH;
         switch (instruction.opcode()) {
-            case BALOAD, CALOAD, SALOAD, IALOAD, LALOAD, FALOAD, DALOAD -> access(false, own);
-            case BASTORE, CASTORE, SASTORE, IASTORE, LASTORE, FASTORE, DASTORE -> access(true, own);
+            case BALOAD, CALOAD, SALOAD, IALOAD, LALOAD, FALOAD, DALOAD -> access(false, depth, own);
+            case BASTORE, CASTORE, SASTORE, IASTORE, LASTORE, FASTORE, DASTORE -> access(true, depth, own);
             case IXOR, LXOR -> xors++;
             case NEW, NEWARRAY, ANEWARRAY, MULTIANEWARRAY, INVOKEDYNAMIC -> block("allocates");
             case AASTORE -> block("stores objects");
@@ -82,7 +86,8 @@ final class Census {
         }
     }
 
-    private void access(boolean isStore, boolean own) {
+    private void access(boolean isStore, int depth, boolean own) {
+        hasDirectAccess |= depth == 0;
         loads += isStore ? 0 : 1;
         stores += isStore ? 1 : 0;
         hasOwnAccess |= own;
@@ -101,14 +106,16 @@ final class Census {
         JavaMethod named = pool.lookupMethod(call.poolIndex(), call.opcode().bytecode());
         boolean isVoid = named.getSignature().getReturnKind() == JavaKind.Void;
         if (owner.equals("java.lang.invoke.VarHandle")) {
-            access(isVoid, own);
+            access(isVoid, depth, own);
         } else if (owner.startsWith("java.nio.") && owner.endsWith("Buffer") && !takesArray(named)) {
             if (named.getName().startsWith("get") || named.getName().startsWith("put")) {
-                access(named.getName().startsWith("put"), own);
+                access(named.getName().startsWith("put"), depth, own);
             }
         } else if (owner.startsWith("jdk.incubator.vector.")) {
             usesVectorApi = true;
-        } else if (named instanceof ResolvedJavaMethod resolved) {
+        } else if (owner.startsWith("java.lang.String") && !named.getName().equals("length")) {
+            block("works on a string, not an array");
+        } else if (obstacle == null && named instanceof ResolvedJavaMethod resolved) {
             List<ResolvedJavaMethod> callees = callees(resolved, code, call);
             if (callees.isEmpty()) {
                 block("calls " + resolved.format("%h.%n") + " on objects of many classes");

@@ -19,6 +19,7 @@ final class ProfiledCode {
     private final List<Instruction> instructions;
     private final List<BytecodeLoop> loops;
     private final long[] runs;
+    private final List<Instruction> reached;
 
     ProfiledCode(ResolvedJavaMethod method) {
         this.method = method;
@@ -31,6 +32,9 @@ final class ProfiledCode {
         } else {
             assumeNothingIsThrown();
         }
+        reached = instructions.stream()
+                .filter(instruction -> runs[instruction.bci()] > 0)
+                .toList();
     }
 
     /** Only jumps are counted in a profile. The rest follows from them, but for the count at the method's entry. */
@@ -95,9 +99,7 @@ final class ProfiledCode {
 
     /** The instructions that ran at least once. */
     List<Instruction> reached() {
-        return instructions.stream()
-                .filter(instruction -> runs[instruction.bci()] > 0)
-                .toList();
+        return reached;
     }
 
     List<Instruction> reached(BytecodeLoop loop) {

@@ -1,10 +1,12 @@
 package dev.weft.plugin.screen;
 
+import dev.weft.plugin.hotspot.Jvmci;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /**
  * Decides from bytecode and HotSpot's profile whether a hot method deserves a compilation. Two kinds do: a long loop of
@@ -21,6 +23,10 @@ public final class Screen {
     /** Below this, the call that replaces C2's inlined copy costs more than vectors save. */
     private static final int FEWEST_TRIPS = 12;
 
+    /** All code shares java.base's loops, so one program's profile of them must be far more convincing. */
+    private static final int FEWEST_TRIPS_IN_CORE = 256;
+
+    private static final int MOST_EXITS = 2;
     private static final int FEWEST_ITERATIONS = 1000;
     /** A loop must have run at least this share of the iterations of the method's busiest. */
     private static final double SMALLEST_SHARE = 0.05;
@@ -78,6 +84,11 @@ public final class Screen {
                 .toList();
     }
 
+    /** Whether a method is in java.base. */
+    public static boolean isCore(ResolvedJavaMethod method) {
+        return Jvmci.holder(method).getModule().equals(Object.class.getModule());
+    }
+
     public static String tooLarge(int codeSize) {
         return "the method has " + codeSize + " bytes of bytecode, and the limit is " + LARGEST_METHOD;
     }
@@ -116,7 +127,7 @@ public final class Screen {
                             SMALLEST_SHARE * code.trips(loops.getFirst()).iterations())) {
                 break;
             }
-            Verdict verdict = examineLoop(loop, trips, new Census(code, code.reached(loop)));
+            Verdict verdict = examineLoop(code, loop, trips);
             if (verdict instanceof Candidate) {
                 return verdict;
             }
@@ -129,17 +140,20 @@ public final class Screen {
         return verdict instanceof Rejected rejected && rejected.cause() == Cause.NO_ARRAYS;
     }
 
-    private static Verdict examineLoop(BytecodeLoop loop, ProfiledCode.Trips trips, Census census) {
+    private static Verdict examineLoop(ProfiledCode code, BytecodeLoop loop, ProfiledCode.Trips trips) {
+        Census census = new Census(code, code.reached(loop));
         Verdict verdict = examineBody(loop, census);
         if (!(verdict instanceof Candidate(double work))) {
             return verdict;
         }
-        if (trips.exits() > 1 && census.stores() == 0) {
-            return new Rejected(loop.firstBci(), Cause.CODE, "the loop is a search, which may end at any element");
+        if (trips.exits() > (census.stores() == 0 ? 1 : MOST_EXITS)) {
+            return new Rejected(loop.firstBci(), Cause.CODE, "the loop may end at any element, as a search does");
         }
-        if (trips.average() < FEWEST_TRIPS) {
+        if (trips.average() < (isCore(code.method()) ? FEWEST_TRIPS_IN_CORE : FEWEST_TRIPS)) {
             String reason = String.format(Locale.ROOT, "the loop runs only %.0f times on average", trips.average());
-            return new Rejected(loop.firstBci(), Cause.SHORT, reason);
+            // A second look costs recompilations, so only what looks like a kernel gets one.
+            boolean isKernel = trips.exits() == 1 && trips.average() >= 2 && census.loads() + census.stores() > 1;
+            return new Rejected(loop.firstBci(), isKernel ? Cause.SHORT : Cause.CODE, reason);
         }
         return new Candidate(work * trips.average());
     }
