@@ -1,5 +1,6 @@
 package dev.weft.intrinsics;
 
+import dev.weft.intrinsics.aes.AesRecognition;
 import dev.weft.intrinsics.affine.AffineGuess;
 import dev.weft.intrinsics.affine.AffineMaps;
 import dev.weft.intrinsics.crc.CrcLoops;
@@ -13,6 +14,7 @@ public final class Intrinsics {
     /** The whole compiler, from a lifted loop to its plans. */
     public static Pipeline pipeline() {
         return Pipeline.standard()
+                .withFirstPass(AesRecognition.NAME, new AesRecognition())
                 .withLoopPass("crc", CrcLoops::recognize)
                 .withGuess("affine-table", AffineGuess::guess)
                 .withBodyPass(Pipeline.Slot.AFTER_NARROWING, "affine", AffineMaps::combine)

@@ -1,5 +1,7 @@
 package dev.weft.plugin.phase;
 
+import dev.weft.lowering.Plan;
+import dev.weft.lowering.machine.Kernel;
 import java.util.List;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
@@ -16,7 +18,15 @@ public sealed interface LoopOutcome {
      * @param speedUp a model's estimate, over stock Java
      */
     record Planned(ResolvedJavaMethod method, int line, List<String> passes, List<String> listing, double speedUp)
-            implements LoopOutcome {}
+            implements LoopOutcome {
+        static Planned of(ResolvedJavaMethod method, int line, Plan plan) {
+            List<String> listing = Kernel.instructions(plan.kernel().mainLoop()).stream()
+                    .map(instruction -> instruction.opcode().mnemonic())
+                    .toList();
+            return new Planned(
+                    method, line, plan.passes(), listing, plan.estimate().speedUp());
+        }
+    }
 
     /**
      * @param reason in the user's terms; it starts with the line at fault, if that is known

@@ -1,7 +1,6 @@
 package dev.weft.plugin.phase;
 
 import dev.weft.lowering.Plan;
-import dev.weft.lowering.machine.Kernel;
 import dev.weft.plugin.lift.LiftedLoop;
 import dev.weft.plugin.lift.Sources;
 import dev.weft.plugin.splice.LoopSplicer.Alternative;
@@ -20,16 +19,7 @@ public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, dou
     }
 
     LoopOutcome outcome() {
-        Plan plan = likeliest();
-        List<String> listing = Kernel.instructions(plan.kernel().mainLoop()).stream()
-                .map(instruction -> instruction.opcode().mnemonic())
-                .toList();
         LoopBeginNode loop = lifted.begin();
-        return new LoopOutcome.Planned(
-                Sources.method(loop),
-                Sources.line(loop),
-                plan.passes(),
-                listing,
-                plan.estimate().speedUp());
+        return LoopOutcome.Planned.of(Sources.method(loop), Sources.line(loop), likeliest());
     }
 }

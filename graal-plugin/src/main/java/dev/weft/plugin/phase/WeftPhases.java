@@ -31,7 +31,7 @@ public final class WeftPhases {
         ListIterator<BasePhase<? super HighTierContext>> high =
                 suites.getHighTier().findPhase(LoopFullUnrollPhase.class);
         high.previous();
-        high.add(new VectorizePhase(compilation));
+        high.add(new BlockPhase(compilation, new VectorizePhase(compilation)));
         high.add(new ContractPhase());
 
         ListIterator<BasePhase<? super LowTierContext>> low =

@@ -51,12 +51,10 @@ record Lookup(Slice slice, BitForm index) {
                 || !BitForms.tracks(load.type())) {
             return Optional.empty();
         }
-        Node position = load.arg(1);
-        boolean hasOffset = position.is(Op.ADD) && position.arg(1).isConstant();
-        BitForm form = forms.of(hasOffset ? position.arg(0) : position);
+        Sum position = Sum.of(load.arg(1));
+        BitForm form = forms.of(position.base());
         int shift = Long.numberOfTrailingZeros(form.varying());
-        long first = (form.constant() & ~form.varying())
-                + (hasOffset ? position.arg(1).immediate() : 0);
+        long first = (form.constant() & ~form.varying()) + position.constant();
         if (form.varying() >>> shift != 0xff || first < 0 || first + form.varying() >= LARGEST_TABLE) {
             return Optional.empty();
         }

@@ -17,14 +17,9 @@ record Place(Space space, Node memory, Node base, long offset) {
     }
 
     static Place of(Space space, Node memory, Node position) {
-        long size = space.element().bytes();
-        if (position.isConstant()) {
-            return new Place(space, memory, position.constant(0), size * position.immediate());
-        }
-        return position.is(Op.ADD) && position.arg(1).isConstant()
-                ? new Place(
-                        space, memory, position.arg(0), size * position.arg(1).immediate())
-                : new Place(space, memory, position, 0);
+        Sum sum = Sum.of(position);
+        return new Place(
+                space, memory, sum.base(), sum.constant() * space.element().bytes());
     }
 
     Place plus(long bytes) {

@@ -1,0 +1,85 @@
+package dev.weft.plugin.block;
+
+import dev.weft.lowering.Plan;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.plugin.block.BlockMethod.Version;
+import dev.weft.plugin.lift.Hosts;
+import dev.weft.plugin.splice.Backend;
+import dev.weft.plugin.splice.Cursor;
+import dev.weft.plugin.splice.Heap;
+import dev.weft.plugin.splice.PlanCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import jdk.graal.compiler.nodes.FixedNode;
+import jdk.graal.compiler.nodes.FrameState;
+import jdk.graal.compiler.nodes.ReturnNode;
+import jdk.graal.compiler.nodes.StructuredGraph;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
+import jdk.vm.ci.code.BytecodeFrame;
+
+/**
+ * Puts a block method's kernels in front of its body. Whatever they turn down, the body does from the start.
+ *
+ * <pre>
+ * if (checks of version 1 &amp;&amp; kernel 1 found its tables intact) { write the fields; return; }
+ * if (checks of version 2 &amp;&amp; ...
+ * original body
+ * </pre>
+ */
+public final class BlockSplicer {
+    private final StructuredGraph graph;
+    private final Hosts hosts;
+    private final Backend backend;
+    private final Cursor cursor;
+
+    private BlockSplicer(StructuredGraph graph, Hosts hosts, Backend backend) {
+        this.graph = graph;
+        this.hosts = hosts;
+        this.backend = backend;
+        this.cursor = Cursor.before(graph.start().next());
+    }
+
+    public static void splice(StructuredGraph graph, BlockMethod method, Backend backend) {
+        FixedNode body = graph.start().next();
+        BlockSplicer splicer = new BlockSplicer(graph, method.hosts(), backend);
+        method.versions().forEach(splicer::attempt);
+        splicer.cursor.finish(body);
+    }
+
+    /** Returns from the method if a version applies, and leaves the cursor on the path where it does not. */
+    private void attempt(Version version) {
+        Plan plan = version.plan();
+        PlanCode code = new PlanCode(cursor, new Heap(hosts, backend.meta(), phi -> phi));
+        Node done = hosts.graph().leaf(Op.DONE, Type.I32, 0);
+        List<Cursor> failures = new ArrayList<>(code.check(plan.checks()));
+        code.runKernel(
+                plan,
+                backend.target(),
+                Stream.concat(plan.resume().stream(), version.cells().stream()).toList());
+        failures.addAll(code.check(List.of(done.apply(Op.EQ, 0).apply(Op.NOT))));
+
+        int cells = version.cells().size();
+        for (int i = 0; i < cells; i++) {
+            code.writeBack(version.cells().get(i), plan.resume().get(i), this::noWayBack);
+        }
+        backend.count(code.scalars().value(done), cursor, this::noWayBack);
+        ValueNode result = plan.resume().size() > cells
+                ? code.scalars().value(plan.resume().getLast())
+                : null;
+        cursor.append(new StateSplitProxyNode()).setStateAfter(noWayBack());
+        cursor.finish(new ReturnNode(result));
+
+        List<ValueNode> unused = cursor.merge(
+                failures.stream().map(path -> path.end(List.of())).toList(),
+                _ -> graph.start().stateAfter().duplicate());
+    }
+
+    /** No bytecode matches the state after a kernel. Graal refuses to compile a deoptimization that would need this. */
+    private FrameState noWayBack() {
+        return graph.add(new FrameState(BytecodeFrame.INVALID_FRAMESTATE_BCI));
+    }
+}
