@@ -9,7 +9,6 @@ import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Source;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,9 +33,6 @@ final class Step {
         Value iterationsDone();
     }
 
-    /** Where the layout put a family's items, both ways round. */
-    private record Placement(int[][] items, int[] lanesOfItems) {}
-
     private record Home(Node leader, int register) {}
 
     private final Graph graph;
@@ -47,7 +43,7 @@ final class Step {
     private final int first;
     private final @Nullable Node active;
     private final Lane free;
-    private final Map<Integer, Placement> placements = new HashMap<>();
+    private final Map<List<Integer>, Placement> placements = new HashMap<>();
     private final Map<Home, Value> homes = new HashMap<>();
     private final Map<Node, Boolean> uniform = new HashMap<>();
     private final Map<Node, Value> broadcasts = new HashMap<>();
@@ -79,8 +75,9 @@ final class Step {
 
     /** Some nodes in every iteration, as registers of lanes in the layout's order. The rest hold {@code filler}. */
     List<List<Lane>> spread(List<Node> nodes, Type lane, Lane filler) {
-        return Arrays.stream(placement(lane, nodes.size()).items())
-                .map(items -> lanes(items, nodes::get, nodes.size(), filler))
+        Placement placement = placement(lane, nodes.size());
+        return IntStream.range(0, placement.registers())
+                .mapToObj(register -> placement.lanes(register, nodes, filler))
                 .toList();
     }
 
@@ -200,10 +197,9 @@ final class Step {
                 || node.is(Op.USAT_NARROW)
                 || (node.is(Op.CONVERT) && node.arg(0).type().bytes() > lane.bytes());
         Type placed = narrows ? node.arg(0).type() : lane;
-        int position =
-                placement(placed, family.size()).lanesOfItems()[iteration * family.size() + family.indexOf(node)];
-        int register = position / laneCount(placed);
-        int at = position % laneCount(placed) * lane.bytes();
+        Placement placement = placement(placed, family.size());
+        int register = placement.register(iteration, family.indexOf(node));
+        int at = placement.lane(iteration, family.indexOf(node)) * lane.bytes();
         if (node.isInvariant()) {
             return new Source.Register(broadcast(node), at);
         }
@@ -245,7 +241,7 @@ final class Step {
                 yield emitter.convert(from, type, vector(operand(family, 0, wider, register), from));
             }
             case SAT_NARROW, USAT_NARROW -> {
-                int next = Math.min(register + 1, placement(from, family.size()).items().length - 1);
+                int next = Math.min(register + 1, placement(from, family.size()).registers() - 1);
                 yield emitter.narrow(
                         node.op(),
                         type,
@@ -274,18 +270,12 @@ final class Step {
 
     /** An argument of each lane of a family's register. One that never changes fills the empty lanes too. */
     private List<Lane> operand(List<Node> family, int position, Type placed, int register) {
-        Node leader = family.getFirst().arg(position);
-        if (isUniform(leader) && family.stream().allMatch(m -> m.arg(position).equals(leader))) {
-            int[] items = placement(placed, family.size()).items()[register];
-            if (leader.isInvariant() || leader.op().movesBytes() || leader.is(Op.MEMBER)) {
-                return Collections.nCopies(items.length, new Lane(leader, 0));
-            }
-        }
-        return lanes(
-                placement(placed, family.size()).items()[register],
-                member -> family.get(member).arg(position),
-                family.size(),
-                free);
+        List<Node> operands =
+                family.stream().map(member -> member.arg(position)).toList();
+        Node leader = operands.getFirst();
+        return isUniform(leader) && operands.stream().allMatch(leader::equals)
+                ? Collections.nCopies(laneCount(placed), new Lane(leader, 0))
+                : placement(placed, family.size()).lanes(register, operands, free);
     }
 
     private boolean isUniform(Node node) {
@@ -301,8 +291,9 @@ final class Step {
     }
 
     private Value iteration(int register) {
-        int[] items = placement(Type.I32, 1).items()[register];
-        Value inStep = emitter.constant(Bytes.of(recipe.vectorSize(), Type.I32, lane -> (long) first + items[lane]));
+        List<Lane> lanes = placement(Type.I32, 1).lanes(register, List.of(graph.iteration()), free);
+        Value inStep = emitter.constant(Bytes.of(
+                recipe.vectorSize(), Type.I32, i -> (long) first + lanes.get(i).iteration()));
         return emitter.apply(Op.ADD, Type.I32, state.iterationsDone(), inStep);
     }
 
@@ -343,17 +334,8 @@ final class Step {
     }
 
     private Placement placement(Type lane, int members) {
-        return placements.computeIfAbsent(members * 32 + lane.bytes(), _ -> {
-            int[][] items = recipe.layout().place(recipe.vectorSize(), lane.bytes(), recipe.iterations(), members);
-            int[] lanesOfItems = new int[recipe.iterations() * members];
-            for (int position = 0; position < items.length * laneCount(lane); position++) {
-                int item = items[position / laneCount(lane)][position % laneCount(lane)];
-                if (item != Layout.EMPTY) {
-                    lanesOfItems[item] = position;
-                }
-            }
-            return new Placement(items, lanesOfItems);
-        });
+        return placements.computeIfAbsent(
+                List.of(lane.bytes(), members), _ -> new Placement(recipe, lane.bytes(), members));
     }
 
     private int laneCount(Type lane) {
@@ -381,13 +363,6 @@ final class Step {
         return node.args().stream()
                 .flatMap(arg -> xorTerms(arg).stream())
                 .sorted(Comparator.comparingLong(term -> term.is(Op.MEMBER) ? term.immediate() : Long.MAX_VALUE))
-                .toList();
-    }
-
-    private static List<Lane> lanes(int[] items, IntFunction<Node> member, int members, Lane filler) {
-        return Arrays.stream(items)
-                .mapToObj(
-                        item -> item == Layout.EMPTY ? filler : new Lane(member.apply(item % members), item / members))
                 .toList();
     }
 
