@@ -1,5 +1,6 @@
 package dev.weft.intrinsics.aes;
 
+import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.ir.Loop.Store;
 import dev.weft.lowering.ir.Node;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ record BlockStore(List<Store> parts) {
         for (Store store : stores) {
             parts.add(store);
             if (parts.stream().mapToInt(part -> part.value().type().bytes()).sum() == Direction.BLOCK_BYTES) {
-                parts.sort(Comparator.comparingLong(part -> Place.of(part).offset()));
+                parts.sort(Comparator.comparingLong(part -> Place.of(part).position().constant()));
                 blocks.add(new BlockStore(List.copyOf(parts)));
                 parts.clear();
             }
@@ -41,12 +42,16 @@ record BlockStore(List<Store> parts) {
     }
 
     private boolean isWhole() {
-        Place next = Place.of(parts.getFirst());
+        Place first = Place.of(parts.getFirst());
+        long written = 0;
         for (Store part : parts) {
-            if (!part.mask().isConstant(1) || !Place.of(part).equals(next)) {
+            Place place = Place.of(part);
+            if (!part.mask().isConstant(1)
+                    || !place.isRelatedTo(first)
+                    || place.distanceFrom(first) * place.space().element().bytes() != written) {
                 return false;
             }
-            next = next.plus(part.value().type().bytes());
+            written += part.value().type().bytes();
         }
         return true;
     }

@@ -51,10 +51,11 @@ record Lookup(Slice slice, BitForm index) {
                 || !BitForms.tracks(load.type())) {
             return Optional.empty();
         }
-        Sum position = Sum.of(load.arg(1));
-        BitForm form = forms.of(position.base());
+        Node position = load.arg(1);
+        boolean hasOffset = position.is(Op.ADD) && position.arg(1).isConstant();
+        BitForm form = forms.of(hasOffset ? position.arg(0) : position);
         int shift = Long.numberOfTrailingZeros(form.varying());
-        long first = (form.constant() & ~form.varying()) + position.constant();
+        long first = (form.constant() & ~form.varying()) + (hasOffset ? position.arg(1).immediate() : 0);
         if (form.varying() >>> shift != 0xff || first < 0 || first + form.varying() >= LARGEST_TABLE) {
             return Optional.empty();
         }

@@ -2,19 +2,24 @@ package dev.weft.intrinsics.aes;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Plan;
+import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.passes.Cost;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
+import dev.weft.lowering.stream.Guards;
 import dev.weft.lowering.stream.Stream;
 import dev.weft.lowering.target.Target;
 import dev.weft.lowering.vector.Vectorizer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,8 +33,6 @@ import java.util.function.UnaryOperator;
 public final class OneBlock {
     /** How many of the original's operations a core does in a cycle. */
     private static final double SCALAR_THROUGHPUT = 4;
-
-    private static final double CYCLES_PER_CHECK = 0.5;
 
     /** A plan whose kernel reports one iteration done, or none if a table was not as expected. */
     public record Planned(Plan plan, int rounds) {}
@@ -52,18 +55,37 @@ public final class OneBlock {
         if (!target.supports(Op.AES_SUB, Type.I128)) {
             return Outcome.declined(0, "it is AES, but the CPU has no AES instructions");
         }
-        List<Node> checks = BlockChecks.of(method, blocks);
+        List<Node> checks = checks(method, blocks);
         if (checks.stream().anyMatch(check -> check.isConstant(0))) {
             return Outcome.declined(0, "it reads an array that it has just written");
         }
         Body body = new OneBlock(blocks).body(checks);
         return new Vectorizer().write(body, target).map(written -> {
             var estimate = new Plan.Estimate(
-                    operations(method) / SCALAR_THROUGHPUT, written.cycles() + CYCLES_PER_CHECK * checks.size());
+                    operations(method) / SCALAR_THROUGHPUT, written.cycles() + Cost.entryCycles(body.entry()));
             List<String> passes = List.of(AesRecognition.NAME);
             return new Planned(
                     new Plan(body.entry(), 1, written.kernel(), body.resume(), passes, estimate), rounds(blocks));
         });
+    }
+
+    /** The guards, merged; and that no array which the code reads after a store is the one that it wrote. */
+    private static List<Node> checks(Loop method, Loop blocks) {
+        Entry guarded = new Guards(blocks.graph(), blocks.guards()).entry();
+        List<Node> checks = new ArrayList<>(guarded.tripChecks());
+        checks.addAll(guarded.safetyChecks());
+        for (Node node : Nodes.reachable(method.roots())) {
+            if (node.is(Op.LOAD) && node.storesBefore() > 0 && !isPrivate(node.arg(0), method.origin())) {
+                method.stores().subList(0, node.storesBefore()).stream()
+                        .filter(store -> store.space().mayAlias(node.space()))
+                        .forEach(store -> checks.add(node.arg(0).apply(Op.EQ, store.memory()).apply(Op.NOT)));
+            }
+        }
+        return checks.stream().distinct().toList();
+    }
+
+    private static boolean isPrivate(Node array, Origin origin) {
+        return origin.table(array).map(Origin.Table::proved).orElse(false);
     }
 
     private Body body(List<Node> checks) {
@@ -93,34 +115,26 @@ public final class OneBlock {
 
     /** Makes one stream of the reads that are at known distances from each other, and a MEMBER of each read. */
     private Map<Node, Node> members() {
-        Map<Place, List<Node>> groups = new LinkedHashMap<>();
+        Map<Place, List<Node>> families = new LinkedHashMap<>();
         for (Node node : Nodes.reachable(loop.roots())) {
             if (node.is(Op.ENTRY)) {
-                groups.computeIfAbsent(Place.of(node).anchor(), _ -> new ArrayList<>())
-                        .add(node);
+                families.computeIfAbsent(Place.of(node).family(), _ -> new ArrayList<>()).add(node);
             }
         }
         Map<Node, Node> members = new HashMap<>();
-        groups.forEach((anchor, reads) -> {
-            long from = reads.stream()
-                    .mapToLong(read -> Place.of(read).offset())
-                    .min()
+        for (List<Node> reads : families.values()) {
+            Place lowest = reads.stream()
+                    .map(Place::of)
+                    .min(Comparator.comparingLong(place -> place.position().constant()))
                     .orElseThrow();
-            long to = reads.stream()
-                    .mapToLong(read -> Place.of(read).offset() + read.type().bytes())
-                    .max()
-                    .orElseThrow();
+            int extent = 0;
             for (Node read : reads) {
-                members.put(
-                        read,
-                        graph.member(
-                                read.type(),
-                                streams.size(),
-                                Math.toIntExact(Place.of(read).offset() - from)));
+                int offset = Math.toIntExact(Place.of(read).distanceFrom(lowest) * lowest.space().element().bytes());
+                members.put(read, graph.member(read.type(), streams.size(), offset));
+                extent = Math.max(extent, offset + read.type().bytes());
             }
-            streams.add(new Stream(
-                    anchor.space(), anchor.memory(), anchor.plus(from).position(), 0, Math.toIntExact(to - from)));
-        });
+            streams.add(new Stream(lowest.space(), lowest.memory(), lowest.position().toNode(), 0, extent));
+        }
         return members;
     }
 

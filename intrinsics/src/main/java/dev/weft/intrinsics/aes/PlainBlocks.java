@@ -3,12 +3,15 @@ package dev.weft.intrinsics.aes;
 import dev.weft.intrinsics.bits.BitForm;
 import dev.weft.intrinsics.bits.BitForm.InputByte;
 import dev.weft.intrinsics.bits.BitForms;
+import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -22,6 +25,7 @@ import java.util.stream.IntStream;
  */
 final class PlainBlocks {
     private final Graph graph;
+    private final Map<Node, Place> places = new HashMap<>();
 
     PlainBlocks(Graph graph) {
         this.graph = graph;
@@ -55,9 +59,10 @@ final class PlainBlocks {
         if (!first.input().is(Op.LOAD)) {
             return Optional.empty();
         }
-        return IntStream.range(0, Direction.BLOCK_BYTES)
-                .mapToObj(before -> place(first).plus(-before))
-                .filter(Place::startsElement)
+        Place place = place(first);
+        int elements = Direction.BLOCK_BYTES / place.space().element().bytes();
+        return IntStream.range(0, elements)
+                .mapToObj(before -> new Place(place.space(), place.memory(), place.position().plus(-before), elements))
                 .flatMap(start -> take(start, terms).stream())
                 .findFirst();
     }
@@ -67,12 +72,12 @@ final class PlainBlocks {
                 .flatMap(bytes ->
                         bytes.stream().filter(each -> isWithin(start, each)).limit(1))
                 .toList();
-        if (taken.stream().map(PlainBlocks::place).distinct().count() < Direction.BLOCK_BYTES) {
+        if (taken.stream().map(each -> offset(start, each)).distinct().count() < Direction.BLOCK_BYTES) {
             return Optional.empty();
         }
         List<Integer> times =
                 taken.stream().map(each -> each.input().storesBefore()).toList();
-        Node position = start.position();
+        Node position = start.position().toNode();
         Node whole;
         if (position.isInvariant()) {
             whole = graph.entry(Type.I128, start.space(), start.memory(), position);
@@ -83,7 +88,7 @@ final class PlainBlocks {
         }
         IntStream.range(0, taken.size()).forEach(i -> terms.get(i).remove(taken.get(i)));
         return Optional.of(graph.concat(taken.stream()
-                .map(each -> whole.byteAt((int) (place(each).offset() - start.offset())))
+                .map(each -> whole.byteAt((int) offset(start, each)))
                 .toList()));
     }
 
@@ -98,16 +103,18 @@ final class PlainBlocks {
         return graph.concat(bytes);
     }
 
-    private static boolean isWithin(Place start, InputByte candidate) {
-        if (!candidate.input().is(Op.LOAD)) {
-            return false;
-        }
-        Place place = place(candidate);
-        long distance = place.offset() - start.offset();
-        return place.anchor().equals(start.anchor()) && distance >= 0 && distance < Direction.BLOCK_BYTES;
+    private boolean isWithin(Place block, InputByte candidate) {
+        return candidate.input().is(Op.LOAD)
+                && place(candidate).isRelatedTo(block)
+                && offset(block, candidate) >= 0
+                && offset(block, candidate) < Direction.BLOCK_BYTES;
     }
 
-    private static Place place(InputByte loaded) {
-        return Place.of(loaded.input()).plus(loaded.index());
+    private long offset(Place block, InputByte loaded) {
+        return place(loaded).distanceFrom(block) * block.space().element().bytes() + loaded.index();
+    }
+
+    private Place place(InputByte loaded) {
+        return places.computeIfAbsent(loaded.input(), Place::of);
     }
 }
