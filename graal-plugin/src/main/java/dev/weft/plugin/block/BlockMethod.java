@@ -37,7 +37,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     private static final int LOOKUPS_PER_ROUND = 16;
     private static final int XORS_PER_ROUND = 4;
     private static final Set<Integer> STANDARD_ROUNDS = Set.of(10, 12, 14);
-    private static final int MOST_TRIPS = 16;
+    private static final int MOST_TRIPS = 20;
 
     /** Enough for both directions, and for some trip counts that turn out to be no key size. */
     private static final int MOST_VERSIONS = 12;
@@ -67,37 +67,43 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     }
 
     /**
-     * What a loop over the rounds may count to, nearest to the profile first. It does one round a trip or two, and its
-     * last trip may be cut short.
+     * What a loop over the rounds may count to, the profile's count first. For a standard key it does one round a trip
+     * or two, and its last trip may be cut short.
      */
     private static List<Integer> roundLoopTrips(OptionalDouble profile) {
-        double mean = profile.orElse(0);
-        IntStream trips = profile.isEmpty()
-                ? IntStream.of(9, 4, 11, 5, 13, 6, 10, 7, 12, 14)
-                : mean < 8 ? IntStream.rangeClosed(4, 7) : IntStream.rangeClosed(9, mean < MOST_TRIPS ? 14 : 0);
-        return trips.boxed()
-                .sorted(Comparator.comparingDouble(count -> profile.isEmpty() ? 0 : Math.abs(count - mean)))
-                .toList();
+        if (profile.isEmpty()) {
+            return List.of(4, 5, 6, 9, 11, 13, 7, 10, 12, 14);
+        }
+        long seen = Math.round(profile.getAsDouble());
+        if (seen > MOST_TRIPS) {
+            return List.of();
+        }
+        IntStream standard = seen < 8 ? IntStream.rangeClosed(4, 7) : IntStream.rangeClosed(9, 14);
+        return IntStream.concat(IntStream.of((int) seen), standard).distinct().boxed().toList();
     }
 
     /** If the likeliest version is not AES, the others would not make up for what C2 does better. */
     private static Outcome<List<Version>> versions(List<Trace> traces, Hosts hosts, Origin origin, Target target) {
         Trace likeliest = traces.getFirst();
-        return OneBlock.plan(asLoop(likeliest, hosts, origin), target).map(first -> {
-            List<Version> versions = new ArrayList<>(List.of(version(likeliest, first)));
-            for (Trace trace : traces.subList(1, traces.size())) {
-                if (OneBlock.plan(asLoop(trace, hosts, origin), target) instanceof Outcome.Done(var other)
-                        && STANDARD_ROUNDS.contains(other.rounds())) {
-                    versions.add(version(trace, other));
-                }
-            }
-            return versions;
-        });
+        return OneBlock.prove(asLoop(likeliest, hosts, origin))
+                .then(block -> version(likeliest, block, target))
+                .map(first -> {
+                    List<Version> versions = new ArrayList<>(List.of(first));
+                    for (Trace trace : traces.subList(1, traces.size())) {
+                        if (OneBlock.prove(asLoop(trace, hosts, origin)) instanceof Outcome.Done(OneBlock block)
+                                && STANDARD_ROUNDS.contains(block.rounds())
+                                && version(trace, block, target) instanceof Outcome.Done(Version version)) {
+                            versions.add(version);
+                        }
+                    }
+                    return versions;
+                });
     }
 
-    private static Version version(Trace trace, OneBlock.Planned planned) {
-        return new Version(
-                planned.plan(), trace.cells().stream().map(Trace.Cell::place).toList());
+    private static Outcome<Version> version(Trace trace, OneBlock block, Target target) {
+        return block.plan(target)
+                .map(plan -> new Version(
+                        plan, trace.cells().stream().map(Trace.Cell::place).toList()));
     }
 
     private static Loop asLoop(Trace trace, Hosts hosts, Origin origin) {

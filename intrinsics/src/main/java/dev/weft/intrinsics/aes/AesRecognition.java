@@ -30,13 +30,11 @@ public final class AesRecognition implements Pass<Loop> {
 
     /** The loop without its tables, if all that it does with them is AES. */
     public static Optional<Loop> rewrite(Loop loop) {
-        List<Node> loads = Nodes.reachable(loop.roots()).stream()
-                .filter(node -> node.is(Op.LOAD))
-                .toList();
-        if (loads.size() < Direction.BLOCK_BYTES) {
+        List<Node> nodes = Nodes.reachable(loop.roots());
+        if (nodes.stream().filter(node -> node.is(Op.LOAD)).count() < Direction.BLOCK_BYTES) {
             return Optional.empty();
         }
-        return BlockStore.partition(loop.stores()).flatMap(stores -> TableGuesses.of(loads, loop.origin()).stream()
+        return BlockStore.partition(loop.stores()).flatMap(stores -> TableGuesses.of(nodes, loop.origin()).stream()
                 .flatMap(guess -> new Rewrite(loop, stores, guess).attempt().stream())
                 .findFirst());
     }

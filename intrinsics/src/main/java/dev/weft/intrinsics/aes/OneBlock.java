@@ -34,48 +34,61 @@ public final class OneBlock {
     /** How many of the original's operations a core does in a cycle. */
     private static final double SCALAR_THROUGHPUT = 4;
 
-    /** A plan whose kernel reports one iteration done, or none if a table was not as expected. */
-    public record Planned(Plan plan, int rounds) {}
+    private static final double CLEAR_GAIN = 1.2;
 
-    private final Loop loop;
+    private final Loop method;
+    private final Loop blocks;
     private final Graph graph;
-    private final List<Stream> streams = new ArrayList<>();
 
-    private OneBlock(Loop loop) {
-        this.loop = loop;
-        this.graph = loop.graph();
+    private OneBlock(Loop method, Loop blocks) {
+        this.method = method;
+        this.blocks = blocks;
+        this.graph = method.graph();
     }
 
     /** @param method has no ITERATION and no CARRIED node: its carried values are just its results */
-    public static Outcome<Planned> plan(Loop method, Target target) {
-        Loop blocks = AesRecognition.rewrite(method).orElse(null);
-        if (blocks == null) {
-            return Outcome.declined(0, "its look-ups do not add up to rounds of AES");
-        }
+    public static Outcome<OneBlock> prove(Loop method) {
+        return AesRecognition.rewrite(method)
+                .map(blocks -> Outcome.done(new OneBlock(method, blocks)))
+                .orElse(Outcome.declined(0, "its look-ups do not add up to rounds of AES"));
+    }
+
+    public int rounds() {
+        return (int) Nodes.reachable(blocks.roots()).stream()
+                .filter(node -> node.is(Op.AES_SUB) || node.is(Op.AES_INVERSE_SUB))
+                .count();
+    }
+
+    /** The kernel reports one iteration done, or none if a table was not as expected. */
+    public Outcome<Plan> plan(Target target) {
         if (!target.supports(Op.AES_SUB, Type.I128)) {
             return Outcome.declined(0, "it is AES, but the CPU has no AES instructions");
         }
-        List<Node> checks = checks(method, blocks);
-        if (checks.stream().anyMatch(check -> check.isConstant(0))) {
+        List<Node> checks = checks();
+        if (checks.contains(graph.bool(false))) {
             return Outcome.declined(0, "it reads an array that it has just written");
         }
-        Body body = new OneBlock(blocks).body(checks);
-        return new Vectorizer().write(body, target).map(written -> {
-            var estimate = new Plan.Estimate(
-                    operations(method) / SCALAR_THROUGHPUT, written.cycles() + Cost.entryCycles(body.entry()));
-            List<String> passes = List.of(AesRecognition.NAME);
-            return new Planned(
-                    new Plan(body.entry(), 1, written.kernel(), body.resume(), passes, estimate), rounds(blocks));
+        Body body = body(checks);
+        return new Vectorizer().write(body, target).then(written -> {
+            var estimate = new Plan.Estimate(stockCycles(), written.cycles() + Cost.entryCycles(body.entry()));
+            if (estimate.speedUp() < CLEAR_GAIN) {
+                return new Outcome.Declined<>(
+                        0,
+                        "checking its tables and inputs on every call would cost what the AES instructions save",
+                        "keep the tables in private static final fields");
+            }
+            return Outcome.done(
+                    new Plan(body.entry(), 1, written.kernel(), body.resume(), List.of(AesRecognition.NAME), estimate));
         });
     }
 
     /** The guards, merged; and that no array which the code reads after a store is the one that it wrote. */
-    private static List<Node> checks(Loop method, Loop blocks) {
-        Entry guarded = new Guards(blocks.graph(), blocks.guards()).entry();
+    private List<Node> checks() {
+        Entry guarded = new Guards(graph, blocks.guards()).entry();
         List<Node> checks = new ArrayList<>(guarded.tripChecks());
         checks.addAll(guarded.safetyChecks());
         for (Node node : Nodes.reachable(method.roots())) {
-            if (node.is(Op.LOAD) && node.storesBefore() > 0 && !isPrivate(node.arg(0), method.origin())) {
+            if (node.is(Op.LOAD) && node.storesBefore() > 0 && !isPrivate(node.arg(0))) {
                 method.stores().subList(0, node.storesBefore()).stream()
                         .filter(store -> store.space().mayAlias(node.space()))
                         .forEach(store -> checks.add(node.arg(0).apply(Op.EQ, store.memory()).apply(Op.NOT)));
@@ -84,21 +97,22 @@ public final class OneBlock {
         return checks.stream().distinct().toList();
     }
 
-    private static boolean isPrivate(Node array, Origin origin) {
-        return origin.table(array).map(Origin.Table::proved).orElse(false);
+    private boolean isPrivate(Node array) {
+        return method.origin().table(array).map(Origin.Table::proved).orElse(false);
     }
 
     private Body body(List<Node> checks) {
-        UnaryOperator<Node> toMembers = Nodes.replacer(members());
+        List<Stream> streams = new ArrayList<>();
+        UnaryOperator<Node> toMembers = Nodes.replacer(members(streams));
         List<Body.Store> stores = new ArrayList<>();
-        for (Loop.Store store : loop.stores()) {
+        for (Loop.Store store : blocks.stores()) {
             stores.add(new Body.Store(streams.size(), 0, store.value(), store.mask(), store.line()));
             streams.add(new Stream(
                     store.space(), store.memory(), store.position(), Direction.BLOCK_BYTES, Direction.BLOCK_BYTES));
         }
         List<Body.Result> results = new ArrayList<>();
         List<Node> resume = new ArrayList<>();
-        for (Carried carried : loop.carried()) {
+        for (Carried carried : blocks.carried()) {
             Node next = carried.next();
             if (next.isInvariant()) {
                 resume.add(next);
@@ -109,14 +123,14 @@ public final class OneBlock {
         }
         Node once = graph.int32(1);
         Entry entry = new Entry(List.of(), once, checks, once, List.of());
-        return new Body(graph, loop.origin(), entry, streams, stores, results, List.of(), loop.tableChecks(), 1, resume)
+        return new Body(graph, blocks.origin(), entry, streams, stores, results, List.of(), blocks.tableChecks(), 1, resume)
                 .map(toMembers);
     }
 
     /** Makes one stream of the reads that are at known distances from each other, and a MEMBER of each read. */
-    private Map<Node, Node> members() {
+    private Map<Node, Node> members(List<Stream> streams) {
         Map<Place, List<Node>> families = new LinkedHashMap<>();
-        for (Node node : Nodes.reachable(loop.roots())) {
+        for (Node node : Nodes.reachable(blocks.roots())) {
             if (node.is(Op.ENTRY)) {
                 families.computeIfAbsent(Place.of(node).family(), _ -> new ArrayList<>()).add(node);
             }
@@ -138,15 +152,10 @@ public final class OneBlock {
         return members;
     }
 
-    private static long operations(Loop method) {
-        return Nodes.reachable(method.withGuards(List.of()).roots()).stream()
+    private double stockCycles() {
+        long operations = Nodes.reachable(method.withGuards(List.of()).roots()).stream()
                 .filter(node -> !node.args().isEmpty())
                 .count();
-    }
-
-    private static int rounds(Loop blocks) {
-        return (int) Nodes.reachable(blocks.roots()).stream()
-                .filter(node -> node.is(Op.AES_SUB) || node.is(Op.AES_INVERSE_SUB))
-                .count();
+        return operations / SCALAR_THROUGHPUT;
     }
 }

@@ -15,7 +15,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -32,15 +31,14 @@ final class TableGuesses {
 
     private final Map<Node, Lookup> lookups = new LinkedHashMap<>();
     /** Forms that stop at each XOR, and so show which byte of a state word an index is. */
-    private final BitForms shallow =
-            new BitForms((node, _) -> node.is(Op.XOR) ? Optional.of(BitForms.opaque(node)) : Optional.empty());
+    private final BitForms shallow = new BitForms();
 
     private TableGuesses() {}
 
-    /** The sets of contents worth trying for the tables that some loads read. With no unknown table, that is one. */
-    static List<Map<Slice, List<Long>>> of(List<Node> loads, Origin origin) {
+    /** The sets of contents worth trying for the tables that some nodes read. With no unknown table, that is one. */
+    static List<Map<Slice, List<Long>>> of(List<Node> nodes, Origin origin) {
         TableGuesses guesses = new TableGuesses();
-        guesses.survey(loads, origin);
+        guesses.survey(nodes, origin);
         Set<Map<Slice, List<Long>>> candidates = new LinkedHashSet<>();
         for (boolean inEveryByte : List.of(false, true)) {
             for (boolean bigEndian : List.of(false, true)) {
@@ -52,8 +50,9 @@ final class TableGuesses {
         return List.copyOf(candidates);
     }
 
-    private void survey(List<Node> loads, Origin origin) {
-        for (Node load : loads) {
+    private void survey(List<Node> nodes, Origin origin) {
+        nodes.stream().filter(node -> node.is(Op.XOR)).forEach(node -> shallow.define(node, BitForms.opaque(node)));
+        for (Node load : nodes) {
             Lookup.of(load, shallow).ifPresent(lookup -> {
                 lookups.put(load, lookup);
                 if (origin.table(lookup.slice().array()).isEmpty()) {
