@@ -16,7 +16,6 @@ import dev.weft.plugin.lift.Region;
 import dev.weft.plugin.lift.SourceOrigin;
 import dev.weft.plugin.lift.Trace;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -79,7 +78,10 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
             return List.of();
         }
         IntStream standard = seen < 8 ? IntStream.rangeClosed(4, 7) : IntStream.rangeClosed(9, 14);
-        return IntStream.concat(IntStream.of((int) seen), standard).distinct().boxed().toList();
+        return IntStream.concat(IntStream.of((int) seen), standard)
+                .distinct()
+                .boxed()
+                .toList();
     }
 
     /** If the likeliest version is not AES, the others would not make up for what C2 does better. */

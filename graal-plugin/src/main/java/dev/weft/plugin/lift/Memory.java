@@ -286,15 +286,17 @@ final class Memory {
         ResolvedJavaType holder = StampTool.typeOrNull(access.object());
         boolean isBytes =
                 holder != null && holder.isArray() && holder.getComponentType().getJavaKind() == JavaKind.Byte;
-        if (isBytes && !object.isConstant() && !mayHaveNullBase(access)) {
+        if (isBytes && !object.isConstant() && !mayHaveNullBase(access, object)) {
             return bytes(type, object, Expansions.lowHalf(offset).apply(Op.SUB, byteArrayBase));
         }
         return new Access(type, Space.RAW, object, offset);
     }
 
     /** A null base means direct memory. Heap buffers never have one, though Graal cannot see that. */
-    private static boolean mayHaveNullBase(UnsafeAccessNode access) {
-        return !StampTool.isPointerNonNull(access.object()) && !Sources.isCalledFrom(access, "java.nio.HeapByteBuffer");
+    private boolean mayHaveNullBase(UnsafeAccessNode access, Node object) {
+        return !StampTool.isPointerNonNull(access.object())
+                && !guards.fold(object.apply(Op.EQ, 0)).isConstant(0)
+                && !Sources.isCalledFrom(access, "java.nio.HeapByteBuffer");
     }
 
     private Access offHeap(JavaKind kind, ValueNode address) {

@@ -21,7 +21,8 @@ record BlockStore(List<Store> parts) {
         for (Store store : stores) {
             parts.add(store);
             if (parts.stream().mapToInt(part -> part.value().type().bytes()).sum() == Direction.BLOCK_BYTES) {
-                parts.sort(Comparator.comparingLong(part -> Place.of(part).position().constant()));
+                parts.sort(Comparator.comparingLong(
+                        part -> Place.of(part).position().constant()));
                 blocks.add(new BlockStore(List.copyOf(parts)));
                 parts.clear();
             }

@@ -55,7 +55,8 @@ record Lookup(Slice slice, BitForm index) {
         boolean hasOffset = position.is(Op.ADD) && position.arg(1).isConstant();
         BitForm form = forms.of(hasOffset ? position.arg(0) : position);
         int shift = Long.numberOfTrailingZeros(form.varying());
-        long first = (form.constant() & ~form.varying()) + (hasOffset ? position.arg(1).immediate() : 0);
+        long first = (form.constant() & ~form.varying())
+                + (hasOffset ? position.arg(1).immediate() : 0);
         if (form.varying() >>> shift != 0xff || first < 0 || first + form.varying() >= LARGEST_TABLE) {
             return Optional.empty();
         }

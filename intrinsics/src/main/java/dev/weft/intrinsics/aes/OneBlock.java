@@ -91,7 +91,8 @@ public final class OneBlock {
             if (node.is(Op.LOAD) && node.storesBefore() > 0 && !isPrivate(node.arg(0))) {
                 method.stores().subList(0, node.storesBefore()).stream()
                         .filter(store -> store.space().mayAlias(node.space()))
-                        .forEach(store -> checks.add(node.arg(0).apply(Op.EQ, store.memory()).apply(Op.NOT)));
+                        .forEach(store -> checks.add(
+                                node.arg(0).apply(Op.EQ, store.memory()).apply(Op.NOT)));
             }
         }
         return checks.stream().distinct().toList();
@@ -123,7 +124,17 @@ public final class OneBlock {
         }
         Node once = graph.int32(1);
         Entry entry = new Entry(List.of(), once, checks, once, List.of());
-        return new Body(graph, blocks.origin(), entry, streams, stores, results, List.of(), blocks.tableChecks(), 1, resume)
+        return new Body(
+                        graph,
+                        blocks.origin(),
+                        entry,
+                        streams,
+                        stores,
+                        results,
+                        List.of(),
+                        blocks.tableChecks(),
+                        1,
+                        resume)
                 .map(toMembers);
     }
 
@@ -132,7 +143,8 @@ public final class OneBlock {
         Map<Place, List<Node>> families = new LinkedHashMap<>();
         for (Node node : Nodes.reachable(blocks.roots())) {
             if (node.is(Op.ENTRY)) {
-                families.computeIfAbsent(Place.of(node).family(), _ -> new ArrayList<>()).add(node);
+                families.computeIfAbsent(Place.of(node).family(), _ -> new ArrayList<>())
+                        .add(node);
             }
         }
         Map<Node, Node> members = new HashMap<>();
@@ -143,11 +155,13 @@ public final class OneBlock {
                     .orElseThrow();
             int extent = 0;
             for (Node read : reads) {
-                int offset = Math.toIntExact(Place.of(read).distanceFrom(lowest) * lowest.space().element().bytes());
+                int offset = Math.toIntExact(Place.of(read).distanceFrom(lowest)
+                        * lowest.space().element().bytes());
                 members.put(read, graph.member(read.type(), streams.size(), offset));
                 extent = Math.max(extent, offset + read.type().bytes());
             }
-            streams.add(new Stream(lowest.space(), lowest.memory(), lowest.position().toNode(), 0, extent));
+            streams.add(new Stream(
+                    lowest.space(), lowest.memory(), lowest.position().toNode(), 0, extent));
         }
         return members;
     }

@@ -62,7 +62,8 @@ final class PlainBlocks {
         Place place = place(first);
         int elements = Direction.BLOCK_BYTES / place.space().element().bytes();
         return IntStream.range(0, elements)
-                .mapToObj(before -> new Place(place.space(), place.memory(), place.position().plus(-before), elements))
+                .mapToObj(before -> new Place(
+                        place.space(), place.memory(), place.position().plus(-before), elements))
                 .flatMap(start -> take(start, terms).stream())
                 .findFirst();
     }
