@@ -7,6 +7,7 @@ import jdk.graal.compiler.loop.phases.LoopFullUnrollPhase;
 import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderConfiguration;
 import jdk.graal.compiler.options.OptionValues;
 import jdk.graal.compiler.phases.BasePhase;
+import jdk.graal.compiler.phases.PhaseSuite;
 import jdk.graal.compiler.phases.common.DeadCodeEliminationPhase;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
 import jdk.graal.compiler.phases.tiers.LowTierContext;
@@ -28,14 +29,20 @@ public final class WeftPhases {
 
     /** Adds the phases to suites that serve this one compilation. */
     public static void install(Suites suites, Compilation compilation) {
-        ListIterator<BasePhase<? super HighTierContext>> high =
-                suites.getHighTier().findPhase(LoopFullUnrollPhase.class);
+        addToHighTier(suites.getHighTier(), compilation);
+        addToLowTier(suites.getLowTier());
+    }
+
+    public static void addToHighTier(PhaseSuite<HighTierContext> tier, Compilation compilation) {
+        ListIterator<BasePhase<? super HighTierContext>> high = tier.findPhase(LoopFullUnrollPhase.class);
         high.previous();
         high.add(new BlockPhase(compilation, new VectorizePhase(compilation)));
         high.add(new ContractPhase());
+    }
 
-        ListIterator<BasePhase<? super LowTierContext>> low =
-                suites.getLowTier().findPhase(DeadCodeEliminationPhase.class);
+    /** These leave alone a graph that has no kernel. */
+    public static void addToLowTier(PhaseSuite<LowTierContext> tier) {
+        ListIterator<BasePhase<? super LowTierContext>> low = tier.findPhase(DeadCodeEliminationPhase.class);
         low.previous();
         low.add(new ExpandKernelsPhase());
     }

@@ -22,12 +22,15 @@ public final class Environment {
     /** Graal needs this much room beside the application, in the heap and again in the metaspace. */
     static final long ROOM_FOR_GRAAL = 40 << 20;
 
+    /** Graal is Java code, which HotSpot compiles into the same cache as the application's. */
+    private static final long SMALLEST_CODE_CACHE = 24 << 20;
+
     /** Tuning that any core can run, unlike the features that stand for instructions. */
     private static final Set<Feature> PREFERENCES =
             Set.of(Feature.AGGRESSIVE_FMA, Feature.BALANCE_FP_OPS, Feature.FUSE_AES);
 
     private static final List<String> SUSPECT_FLAGS =
-            List.of("-XX:+UseShenandoahGC", "-XX:UseAVX=", "-XX:MaxMetaspaceSize=");
+            List.of("-XX:+UseShenandoahGC", "-XX:UseAVX=", "-XX:MaxMetaspaceSize=", "-XX:ReservedCodeCacheSize=");
 
     private Environment() {}
 
@@ -56,6 +59,9 @@ public final class Environment {
         }
         if (Long.compareUnsigned(Jvmci.flag("MaxMetaspaceSize", Long.class, -1L), 2 * ROOM_FOR_GRAAL) < 0) {
             return Optional.of("the metaspace has no room for Graal; use -XX:MaxMetaspaceSize=80m or more");
+        }
+        if (Jvmci.flag("ReservedCodeCacheSize", Long.class, Long.MAX_VALUE) < SMALLEST_CODE_CACHE) {
+            return Optional.of("the code cache has no room for Graal; use -XX:ReservedCodeCacheSize=24m or more");
         }
         return cpu(options) instanceof Outcome.Declined<Cpu> declined
                 ? Optional.of(declined.reason())

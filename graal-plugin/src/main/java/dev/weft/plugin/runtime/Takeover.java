@@ -22,7 +22,7 @@ import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
  * Idle --hot, passes the screen--> Queued --a gain--> Installed --code lost--> Queued, later each time
  *  |  ^                              |                    |
  *  v  | profiled afresh              +--no gain--> Closed <+--lost too often
- * Short
+ * TooShort
  * </pre>
  */
 final class Takeover {
@@ -44,19 +44,19 @@ final class Takeover {
     private record Idle() implements State {}
 
     /** The loop has been short, but a profile stops growing once C2 has used it, so that may have changed. */
-    private record Short(long due) implements State {}
+    private record TooShort(long due) implements State {}
 
     private record Queued(long due) implements State {}
 
     /** A call that began earlier may still be running code of C2's. */
-private record Installed(HotSpotNmethod code, boolean mayBeRunningElsewhere) implements State {}
+    private record Installed(HotSpotNmethod code, boolean mayBeRunningElsewhere) implements State {}
 
     private record Closed() implements State {}
 
     private final HotSpotResolvedJavaMethod method;
     private final Tools tools;
     private final RunningLoops runningLoops;
-private State state = new Idle();
+    private State state = new Idle();
     private double work;
     private int compilations;
     private int secondLooks;
@@ -65,11 +65,13 @@ private State state = new Idle();
     Takeover(HotSpotResolvedJavaMethod method, Tools tools) {
         this.method = method;
         this.tools = tools;
-this.runningLoops = new RunningLoops(method, tools);
+        this.runningLoops = new RunningLoops(method, tools);
     }
 
     void onHot() {
-if (state instanceof Installed installed) { state = new Installed(installed.code(), true); }
+        if (state instanceof Installed installed) {
+            state = new Installed(installed.code(), true);
+        }
         if (!(state instanceof Idle)) {
             return;
         }
@@ -87,7 +89,7 @@ if (state instanceof Installed installed) { state = new Installed(installed.code
                 boolean again = rejected.cause() == Screen.Cause.SHORT
                         && !Screen.isCore(method)
                         && secondLooks < SECOND_LOOKS.size();
-                state = again ? new Short(after(SECOND_LOOKS.get(secondLooks))) : new Closed();
+                state = again ? new TooShort(after(SECOND_LOOKS.get(secondLooks))) : new Closed();
             }
         }
     }
@@ -103,9 +105,9 @@ if (state instanceof Installed installed) { state = new Installed(installed.code
     boolean isDue(long now) {
         return switch (state) {
             case Queued(long due) -> now - due >= 0;
-            case Short(long due) -> now - due >= 0;
+            case TooShort(long due) -> now - due >= 0;
             case Installed installed -> installed.mayBeRunningElsewhere();
-case Idle _, Closed _ -> false;
+            case Idle _, Closed _ -> false;
         };
     }
 
@@ -115,10 +117,10 @@ case Idle _, Closed _ -> false;
 
     /** Notices if the installed code has been lost. */
     void check() {
-        if (state instanceof Installed(HotSpotNmethod code, _) && !code.isValid()) {
+        if (state instanceof Installed installed && !installed.code().isValid()) {
             if (Jvmci.isObsolete(method)) {
                 close(); // Its class was redefined. The new method is another matter, for when it gets hot.
-            } else if (Jvmci.wasFlushedAsCold(code)) {
+            } else if (Jvmci.wasFlushedAsCold(installed.code())) {
                 allowInlining();
                 compilations = 0;
                 state = new Idle();
@@ -133,8 +135,8 @@ case Idle _, Closed _ -> false;
         if (Jvmci.isObsolete(method)) {
             close();
         } else if (state instanceof Installed installed) {
-state = new Installed(installed.code(), runningLoops.replaceNext());
-} else if (state instanceof Short) {
+            state = new Installed(installed.code(), runningLoops.replaceNext());
+        } else if (state instanceof TooShort) {
             profileAfresh();
         } else if (!bannedInlining && tools.callers.of(method).size() > MOST_CALLERS) {
             giveUp("C2 has inlined it in more than " + MOST_CALLERS + " methods");

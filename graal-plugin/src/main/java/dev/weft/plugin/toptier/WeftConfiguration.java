@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import jdk.graal.compiler.core.common.RetryableBailoutException;
 import jdk.graal.compiler.core.phases.CommunityCompilerConfiguration;
 import jdk.graal.compiler.core.phases.HighTier;
+import jdk.graal.compiler.core.phases.LowTier;
 import jdk.graal.compiler.lir.phases.LIRPhaseSuite;
 import jdk.graal.compiler.lir.phases.LIRSuites;
 import jdk.graal.compiler.lir.phases.PostAllocationOptimizationPhase.PostAllocationOptimizationContext;
@@ -26,7 +27,7 @@ import jdk.graal.compiler.options.OptionValues;
 import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.PhaseSuite;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
-import jdk.graal.compiler.phases.tiers.Suites;
+import jdk.vm.ci.code.Architecture;
 import jdk.vm.ci.code.BailoutException;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 
@@ -64,6 +65,13 @@ final class WeftConfiguration extends CommunityCompilerConfiguration {
     }
 
     @Override
+    public LowTier createLowTier(OptionValues graalOptions, Architecture architecture) {
+        LowTier tier = super.createLowTier(graalOptions, architecture);
+        WeftPhases.addToLowTier(tier);
+        return tier;
+    }
+
+    @Override
     public LIRPhaseSuite<PostAllocationOptimizationContext> createPostAllocationOptimizationStage(
             OptionValues graalOptions) {
         LIRSuites suites = new LIRSuites(
@@ -82,7 +90,7 @@ final class WeftConfiguration extends CommunityCompilerConfiguration {
 
     private boolean isCandidate(HotSpotResolvedJavaMethod method) {
         Module module = Jvmci.holder(method).getModule();
-        return !module.equals(Suites.class.getModule())
+        return !module.equals(HighTier.class.getModule())
                 && options.allows(method.getDeclaringClass().toClassName(), method.getName())
                 && !failed.contains(Decisions.name(method))
                 && Screen.examine(method) instanceof Screen.Candidate;
@@ -113,10 +121,10 @@ final class WeftConfiguration extends CommunityCompilerConfiguration {
                 return;
             }
             Compilation compilation = Compilation.toRun(target, options.settings());
-            Suites suites = new Suites(plain.copy(), new PhaseSuite<>(), new PhaseSuite<>());
-            WeftPhases.install(suites, compilation);
+            PhaseSuite<HighTierContext> tier = plain.copy();
+            WeftPhases.addToHighTier(tier, compilation);
             try {
-                suites.getHighTier().apply(graph, context);
+                tier.apply(graph, context);
             } catch (BailoutException e) {
                 throw e;
             } catch (RuntimeException | Error e) {
