@@ -110,7 +110,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
 
     private static Loop asLoop(Trace trace, Hosts hosts, Origin origin) {
         List<Carried> results = new ArrayList<>();
-        trace.cells().forEach(cell -> results.add(new Carried(cell.place(), cell.before(), cell.after())));
+        trace.cells().forEach(cell -> results.add(new Carried(cell.initial(), cell.before(), cell.after())));
         trace.results().forEach(result -> results.add(new Carried(result, result.constant(0), result)));
         return new Loop(hosts.graph(), origin, results, trace.guards(), trace.stores(), List.of());
     }

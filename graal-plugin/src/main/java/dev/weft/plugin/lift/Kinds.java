@@ -87,7 +87,7 @@ public final class Kinds {
     }
 
     /** A primitive constant in the form that {@link Type#wrap} gives. */
-    static long bits(JavaConstant constant) {
+    public static long bits(JavaConstant constant) {
         return switch (constant.getJavaKind()) {
             case Boolean -> constant.asBoolean() ? 1 : 0;
             case Float -> Float.floatToRawIntBits(constant.asFloat());

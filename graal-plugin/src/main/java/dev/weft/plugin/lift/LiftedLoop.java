@@ -18,12 +18,15 @@ import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
 import jdk.graal.compiler.nodes.spi.CoreProviders;
 
 /**
- * A Graal loop in the IR. In each version, the carried values are the loop's {@code phis} and then its cells. The
- * initial value of a cell is the HOST or LOAD node that reads it.
+ * A Graal loop in the IR. In each version, the carried values are the loop's {@code phis} and then its cells.
  */
 public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hosts, List<Version> versions) {
-    /** The loop under some assumptions, and the share of the profile in which they hold. */
-    public record Version(Loop loop, double likelihood) {}
+    /**
+     * The loop under some assumptions.
+     *
+     * @param likelihood the share of the profile in which they hold
+     */
+    public record Version(Loop loop, List<Trace.Cell> cells, double likelihood) {}
 
     public static Outcome<LiftedLoop> lift(
             LoopBeginNode begin, ControlFlowGraph cfg, CoreProviders providers, Settings settings, Limits limits) {
@@ -46,7 +49,7 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
                     Region.profiledTrips(cfg, begin),
                     carried.stream().map(Carried::initial).toList());
             Loop loop = new Loop(hosts.graph(), origin, carried, withExit(trace.guards()), trace.stores(), List.of());
-            return new Version(loop, trace.likelihood());
+            return new Version(loop, trace.cells(), trace.likelihood());
         };
         return Explorer.explore(Region.iteration(cfg, begin, inputs), hosts, providers, limits)
                 .map(traces -> new LiftedLoop(
@@ -60,7 +63,7 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
                     hosts.node(new Host.Initial(phis.get(i)), inputs.get(i).type());
             carried.add(new Carried(inputs.get(i), initial, trace.results().get(i)));
         }
-        trace.cells().forEach(cell -> carried.add(new Carried(cell.before(), cell.place(), cell.after())));
+        trace.cells().forEach(cell -> carried.add(new Carried(cell.before(), cell.initial(), cell.after())));
         return carried;
     }
 

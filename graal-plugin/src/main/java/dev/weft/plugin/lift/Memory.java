@@ -37,6 +37,7 @@ import jdk.graal.compiler.nodes.memory.address.IndexAddressNode;
 import jdk.graal.compiler.nodes.type.StampTool;
 import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.MetaAccessProvider;
+import jdk.vm.ci.meta.ResolvedJavaField;
 import jdk.vm.ci.meta.ResolvedJavaType;
 
 /**
@@ -86,8 +87,7 @@ final class Memory {
         }
         switch (node) {
             case ArrayLengthNode length -> values.bind(node, length(values.of(length.array())));
-            case LoadFieldNode load ->
-                values.bind(node, Kinds.promote(read(field(load)), load.field().getJavaKind()));
+            case LoadFieldNode load -> values.bind(node, read(field(load)));
             case StoreFieldNode store ->
                 write(field(store), stored(store.value(), store.field().getJavaKind()));
             case LoadIndexedNode load when load.elementKind().isObject() -> values.bind(node, row(load));
@@ -131,7 +131,8 @@ final class Memory {
         Node value = onEntry.get(cell);
         if (value == null) {
             int number = region.inputs().size() + onEntry.size();
-            value = region.repeats() ? graph.leaf(Op.CARRIED, cell.type(), number) : cell;
+            Node read = Kinds.promote(cell, kindOf(cell));
+            value = region.repeats() ? graph.leaf(Op.CARRIED, read.type(), number) : read;
             onEntry.put(cell, value);
         }
         return value;
@@ -146,7 +147,11 @@ final class Memory {
             } else {
                 separateElement(new Access(cell.type(), cell.space(), cell.arg(0), cell.arg(1)));
             }
-            finished.add(new Trace.Cell(cell, before, last.cells().getOrDefault(cell, before)));
+            finished.add(new Trace.Cell(
+                    cell,
+                    Kinds.promote(cell, kindOf(cell)),
+                    before,
+                    last.cells().getOrDefault(cell, before)));
         });
         return finished;
     }
@@ -180,8 +185,16 @@ final class Memory {
         guards.add(Guard.Kind.ASSUMPTION, a.apply(Op.EQ, b).apply(Op.NOT));
     }
 
+    private JavaKind kindOf(Node place) {
+        return hosts.meaning(place) instanceof Host.Field(ResolvedJavaField field)
+                ? field.getJavaKind()
+                : Kinds.element(place.space());
+    }
+
     private Node read(Node place) {
-        return cells.contains(place) ? written.getOrDefault(place, onEntry(place)) : place;
+        return cells.contains(place)
+                ? written.getOrDefault(place, onEntry(place))
+                : Kinds.promote(place, kindOf(place));
     }
 
     private void write(Node cell, Node value) {
@@ -190,13 +203,18 @@ final class Memory {
         }
         Node unused = onEntry(cell);
         written = new LinkedHashMap<>(written);
-        written.put(cell, value);
+        written.put(cell, Kinds.promote(value, kindOf(cell)));
     }
 
     private void load(ValueNode node, JavaKind kind, Access access) {
         accesses.add(access);
-        Node value = cells.contains(access.read(0)) ? read(access.read(0)) : access.read(storesBefore);
-        values.bind(node, Kinds.promote(value, kind));
+        if (!cells.contains(access.read(0))) {
+            values.bind(node, Kinds.promote(access.read(storesBefore), kind));
+        } else if (kind == Kinds.element(access.space())) {
+            values.bind(node, read(access.read(0)));
+        } else {
+            values.bind(node, Kinds.promote(Kinds.demote(read(access.read(0)), kind), kind));
+        }
     }
 
     private void loadUnsafe(ValueNode node, JavaKind kind, Access access) {
@@ -283,6 +301,10 @@ final class Memory {
         Type type = primitive(access.accessKind());
         Node object = values.of(access.object());
         Node offset = values.of(access.offset());
+        if (object.type() != Type.REF) {
+            // Graal spells a null base as the number zero.
+            return new Access(type, Space.RAW, graph.constant(Type.REF, 0), offset.apply(Op.ADD, object));
+        }
         ResolvedJavaType holder = StampTool.typeOrNull(access.object());
         boolean isBytes =
                 holder != null && holder.isArray() && holder.getComponentType().getJavaKind() == JavaKind.Byte;

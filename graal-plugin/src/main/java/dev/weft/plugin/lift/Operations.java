@@ -4,7 +4,6 @@ import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
-import java.util.List;
 import java.util.function.Function;
 import jdk.graal.compiler.core.common.NumUtil;
 import jdk.graal.compiler.core.common.type.ObjectStamp;
@@ -166,12 +165,7 @@ final class Operations {
         Node x = of(node.getX());
         Node y = of(node.getY());
         return switch (node) {
-            case RelaxedNode relaxed ->
-                graph.make(
-                        relaxed.op(),
-                        x.type(),
-                        List.of(x, y),
-                        relaxed.rounding().immediate());
+            case RelaxedNode relaxed -> relaxed.toNode(x, y);
             case AddNode _ -> x.apply(Op.ADD, y);
             case SubNode _ -> x.apply(Op.SUB, y);
             case MulNode _ -> x.apply(Op.MUL, y);

@@ -1,9 +1,10 @@
 package dev.weft.plugin.lift;
 
+import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Rounding;
+import java.util.List;
 import jdk.graal.compiler.core.common.type.Stamp;
-import jdk.graal.compiler.graph.Node;
 import jdk.graal.compiler.graph.NodeClass;
 import jdk.graal.compiler.nodeinfo.NodeCycles;
 import jdk.graal.compiler.nodeinfo.NodeInfo;
@@ -33,12 +34,9 @@ public final class RelaxedNode extends BinaryNode {
         this.rounding = rounding;
     }
 
-    public Op op() {
-        return op;
-    }
-
-    public Rounding rounding() {
-        return rounding;
+    /** The same operation in the IR. */
+    public Node toNode(Node x, Node y) {
+        return x.graph().make(op, x.type(), List.of(x, y), rounding.immediate());
     }
 
     /** The same operation, rounded as Java says. */
@@ -60,7 +58,7 @@ public final class RelaxedNode extends BinaryNode {
     }
 
     @Override
-    public Node canonical(CanonicalizerTool tool, ValueNode forX, ValueNode forY) {
+    public ValueNode canonical(CanonicalizerTool tool, ValueNode forX, ValueNode forY) {
         return forX.isConstant() && forY.isConstant() ? strict(forX, forY) : this;
     }
 }

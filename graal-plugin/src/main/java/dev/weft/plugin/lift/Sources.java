@@ -22,7 +22,7 @@ public final class Sources {
     }
 
     /** The line of {@code method} that holds a node, or the call from which it was inlined; or 0. */
-    static int line(ValueNode node, ResolvedJavaMethod method) {
+    public static int line(ValueNode node, ResolvedJavaMethod method) {
         return frames(node)
                 .filter(frame -> frame.getMethod().equals(method))
                 .mapToInt(frame -> line(method, frame.getBCI()))

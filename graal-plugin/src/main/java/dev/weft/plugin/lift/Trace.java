@@ -13,10 +13,12 @@ import java.util.List;
  */
 public record Trace(List<Guard> guards, List<Store> stores, List<Cell> cells, List<Node> results, double likelihood) {
     /**
-     * A field or an element that is written, and that no other access of the trace reaches.
+     * A field or an element that is written, and that no other access of the trace reaches. Its values are promoted
+     * as a local variable's are.
      *
      * @param place the HOST or LOAD node that reads it
-     * @param before {@code place} itself, or in a loop a CARRIED node
+     * @param initial what that read gives
+     * @param before {@code initial} itself, or in a loop a CARRIED node
      */
-    public record Cell(Node place, Node before, Node after) {}
+    public record Cell(Node place, Node initial, Node before, Node after) {}
 }

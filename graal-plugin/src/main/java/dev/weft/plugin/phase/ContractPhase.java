@@ -5,10 +5,17 @@ import java.util.Optional;
 import jdk.graal.compiler.nodes.GraphState;
 import jdk.graal.compiler.nodes.StructuredGraph;
 import jdk.graal.compiler.phases.BasePhase;
+import jdk.graal.compiler.phases.common.CanonicalizerPhase;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
 
-/** Turns the relaxed arithmetic that is left in scalar code back into Graal's own. */
+/** Fuses the scalar multiply-adds that may be, and hands the rest of the relaxed arithmetic back to Graal. */
 final class ContractPhase extends BasePhase<HighTierContext> {
+    private final Compilation compilation;
+
+    ContractPhase(Compilation compilation) {
+        this.compilation = compilation;
+    }
+
     @Override
     public Optional<NotApplicable> notApplicableTo(GraphState state) {
         return NotApplicable.unlessRunBefore(this, GraphState.StageFlag.HIGH_TIER_LOWERING, state);
@@ -16,8 +23,9 @@ final class ContractPhase extends BasePhase<HighTierContext> {
 
     @Override
     protected void run(StructuredGraph graph, HighTierContext context) {
-        for (RelaxedNode node : graph.getNodes().filter(RelaxedNode.class).snapshot()) {
-            node.replaceAndDelete(graph.addOrUniqueWithInputs(node.strict()));
+        if (graph.getNodes().filter(RelaxedNode.class).isNotEmpty()) {
+            new Contraction(graph, compilation.target()).apply(context.getMetaAccess());
+            CanonicalizerPhase.create().apply(graph, context);
         }
     }
 }

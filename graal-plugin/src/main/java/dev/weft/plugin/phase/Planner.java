@@ -105,8 +105,7 @@ final class Planner {
         for (LiftedLoop.Version version : lifted.versions()) {
             switch (pipeline.plan(version.loop(), compilation.target())) {
                 case Outcome.Done<List<Plan>>(List<Plan> plans) -> {
-                    plans.forEach(plan -> alternatives.add(
-                            new Alternative(plan, version.loop().carried())));
+                    plans.forEach(plan -> alternatives.add(new Alternative(plan, version.cells())));
                     coverage += version.likelihood();
                 }
                 case Outcome.Declined<List<Plan>> declined -> refusals.add(declined.retype());

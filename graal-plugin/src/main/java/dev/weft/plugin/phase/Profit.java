@@ -40,28 +40,47 @@ final class Profit {
 
     private static final double CLEAR_GAIN = 1.15;
 
+    /** Fewer multiply-adds in one call do not make up for the call. */
+    private static final double FEWEST_FUSIONS = 4;
+
+    /** With more other work for each, multiply-adds are not what the method is about. */
+    private static final double MOST_CYCLES_PER_FUSION = 16;
+
     private final ControlFlowGraph cfg;
     private final StructuredGraph.ScheduleResult schedule;
     private final Map<HIRBlock, Double> covered = new HashMap<>();
+    private final boolean hasOwnKernel;
     private double stock;
     private double weft = CALL_CYCLES;
 
-    private Profit(StructuredGraph graph) {
+    /** The planned loops are in order, outer loops before those in them. */
+    Profit(StructuredGraph graph, List<PlannedLoop> planned) {
         SchedulePhase.runWithoutContextOptimizations(graph, SchedulePhase.SchedulingStrategy.LATEST_OUT_OF_LOOPS, true);
         schedule = graph.getLastSchedule();
         cfg = schedule.getCFG();
+        hasOwnKernel = planned.stream()
+                .anyMatch(loop -> loop.lifted().begin().stateAfter().outerFrameState() == null);
+        planned.forEach(this::addKernel);
+        Arrays.stream(cfg.getBlocks()).forEach(this::addScalarCode);
     }
 
-    /** @param planned outer loops before those in them */
-    static boolean isClear(StructuredGraph graph, List<PlannedLoop> planned) {
-        // A caller that only inlines such a loop gains as much by calling the method that has it.
-        if (planned.stream().allMatch(loop -> loop.lifted().begin().stateAfter().outerFrameState() != null)) {
-            return false;
-        }
-        Profit profit = new Profit(graph);
-        planned.forEach(profit::addKernel);
-        Arrays.stream(profit.cfg.getBlocks()).forEach(profit::addScalarCode);
-        return profit.stock > CLEAR_GAIN * profit.weft;
+    /** A method that only inlines a planned loop gains as much by calling the method that has it. */
+    boolean favoursKernels() {
+        return hasOwnKernel && stock > CLEAR_GAIN * weft;
+    }
+
+    /**
+     * The user asked for fusion by name, so it needs to show no gain: only that the method is rich in multiply-adds, and
+     * loses none of C2's vector code. Graal's arithmetic on floats is as good as C2's.
+     */
+    boolean favoursFusion(Map<ValueNode, Integer> sites) {
+        double fusions = sites.entrySet().stream()
+                .mapToDouble(site ->
+                        site.getValue() * schedule.blockFor(site.getKey()).getRelativeFrequency())
+                .sum();
+        return fusions >= FEWEST_FUSIONS
+                && stock <= MOST_CYCLES_PER_FUSION * fusions
+                && weft - CALL_CYCLES < CLEAR_GAIN * SCALAR_SLOWDOWN * stock;
     }
 
     private void addKernel(PlannedLoop loop) {

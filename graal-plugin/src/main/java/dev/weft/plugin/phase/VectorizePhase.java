@@ -4,16 +4,23 @@ import dev.weft.lowering.Outcome;
 import dev.weft.plugin.lift.Region;
 import dev.weft.plugin.lift.Sources;
 import dev.weft.plugin.splice.LoopSplicer;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import jdk.graal.compiler.nodes.GraphState;
+import jdk.graal.compiler.nodes.LoopBeginNode;
 import jdk.graal.compiler.nodes.StructuredGraph;
+import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.common.CanonicalizerPhase;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
 
-/** Plans a method's loops while they are still plain: inlined and cleaned up, but neither peeled nor unrolled. */
+/**
+ * Plans a method's loops while they are still plain: inlined and cleaned up, but neither peeled nor unrolled. If the
+ * code is to run, it then splices the plans in.
+ */
 final class VectorizePhase extends BasePhase<HighTierContext> {
     private final Compilation compilation;
 
@@ -28,27 +35,41 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
 
     @Override
     protected void run(StructuredGraph graph, HighTierContext context) {
-        List<PlannedLoop> planned = new ArrayList<>();
-        new Planner(Region.controlFlow(graph), context, compilation).planAll().forEach((loop, outcome) -> {
-            switch (outcome) {
-                case Outcome.Done<PlannedLoop>(PlannedLoop done) -> {
-                    planned.add(done);
-                    compilation.add(done);
-                }
-                case Outcome.Declined<PlannedLoop>(int line, String reason, String hint) ->
-                    compilation.report(new LoopOutcome.Declined(
-                            Sources.method(loop),
-                            Sources.line(loop),
-                            line > 0 ? "line " + line + ": " + reason : reason,
-                            hint));
+        new Planner(Region.controlFlow(graph), context, compilation).planAll().forEach(this::report);
+        List<PlannedLoop> planned = compilation.plannedLoops();
+        Map<ValueNode, Integer> fusions = new Contraction(graph, compilation.target()).sites();
+        if (!planned.isEmpty() || !fusions.isEmpty()) {
+            Profit profit = new Profit(graph, planned);
+            if (profit.favoursKernels()) {
+                compilation.markWorthwhile();
+            } else if (profit.favoursFusion(fusions)) {
+                compilation.markWorthwhile();
+                reportFusions(graph.method(), fusions);
             }
-        });
-        if (Profit.isClear(graph, planned)) {
-            compilation.markWorthwhile();
         }
         compilation.backend(context.getMetaAccess()).ifPresent(backend -> {
             planned.forEach(loop -> LoopSplicer.splice(loop.lifted(), loop.alternatives(), backend));
             CanonicalizerPhase.create().apply(graph, context);
         });
+    }
+
+    private void report(LoopBeginNode loop, Outcome<PlannedLoop> outcome) {
+        switch (outcome) {
+            case Outcome.Done<PlannedLoop>(PlannedLoop planned) -> compilation.add(planned);
+            case Outcome.Declined<PlannedLoop>(int line, String reason, String hint) -> {
+                int loopLine = Sources.line(loop);
+                String located = line > 0 && line != loopLine ? "line " + line + ": " + reason : reason;
+                compilation.report(new LoopOutcome.Declined(Sources.method(loop), loopLine, located, hint));
+            }
+        }
+    }
+
+    private void reportFusions(ResolvedJavaMethod method, Map<ValueNode, Integer> fusions) {
+        if (compilation.plannedLoops().isEmpty()) {
+            int line = Sources.line(fusions.keySet().iterator().next(), method);
+            int count = fusions.values().stream().mapToInt(Integer::intValue).sum();
+            compilation.report(
+                    new LoopOutcome.Planned(method, line, List.of("fusion"), Collections.nCopies(count, "fma"), 1));
+        }
     }
 }

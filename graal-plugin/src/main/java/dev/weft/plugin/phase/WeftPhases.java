@@ -37,7 +37,7 @@ public final class WeftPhases {
         ListIterator<BasePhase<? super HighTierContext>> high = tier.findPhase(LoopFullUnrollPhase.class);
         high.previous();
         high.add(new BlockPhase(compilation, new VectorizePhase(compilation)));
-        high.add(new ContractPhase());
+        high.add(new ContractPhase(compilation));
     }
 
     /** These leave alone a graph that has no kernel. */

@@ -1,12 +1,12 @@
 package dev.weft.plugin.splice;
 
 import dev.weft.lowering.Plan;
-import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Entry;
 import dev.weft.plugin.lift.LiftedLoop;
+import dev.weft.plugin.lift.Trace;
 import dev.weft.plugin.splice.Cursor.Edge;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,8 +43,8 @@ public final class LoopSplicer {
     /** So low that Graal hoists nothing out of the strip loop, where every version would pay for it. */
     private static final double ANOTHER_STRIP = 0.0001;
 
-    /** A plan, and the carried values of the version of the loop that it was made from. */
-    public record Alternative(Plan plan, List<Carried> carried) {}
+    /** A plan, and the cells of the version of the loop that it was made from. */
+    public record Alternative(Plan plan, List<Trace.Cell> cells) {}
 
     private final LiftedLoop lifted;
     private final Backend backend;
@@ -151,7 +151,7 @@ public final class LoopSplicer {
     private List<Node> needed(Alternative alternative) {
         List<Node> needed = new ArrayList<>(alternative.plan().resume());
         needed.add(alternative.plan().again());
-        alternative.carried().forEach(carried -> needed.add(carried.initial()));
+        alternative.cells().forEach(cell -> needed.add(cell.place()));
         return needed;
     }
 
@@ -162,8 +162,8 @@ public final class LoopSplicer {
         List<ValueNode> resumed =
                 resume.subList(0, phis).stream().map(code.scalars()::value).toList();
         Supplier<FrameState> after = () -> states.with(resumed);
-        for (int cell = phis; cell < resume.size(); cell++) {
-            code.writeBack(alternative.carried().get(cell).initial(), resume.get(cell), after);
+        for (int i = 0; i < alternative.cells().size(); i++) {
+            code.writeBack(alternative.cells().get(i).place(), resume.get(phis + i), after);
         }
         backend.count(code.scalars().value(done), cursor, after);
         cursor.append(new StateSplitProxyNode()).setStateAfter(after.get());

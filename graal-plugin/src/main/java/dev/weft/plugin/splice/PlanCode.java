@@ -99,10 +99,11 @@ public final class PlanCode {
     }
 
     /** Gives a cell its new value. An unchanged one is not written, since the original code may not have. */
-    public void writeBack(Node place, Node value, Supplier<FrameState> after) {
+    public void writeBack(Node place, Node promoted, Supplier<FrameState> after) {
+        Node value = promoted.to(Op.TRUNC, place.type());
         Type bits = Type.integer(place.type().bytes());
         Node unchanged = place.to(Op.REINTERPRET, bits).apply(Op.EQ, value.to(Op.REINTERPRET, bits));
-        ValueNode stored = code.value(value);
+        ValueNode stored = code.value(promoted);
         Edge skipped = cursor.require(code.condition(unchanged.apply(Op.NOT)), CHECK_PASSES)
                 .end(List.of());
         heap.write(place, stored, after.get(), code);
