@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A CRC is written bit by bit, with one table, or with several, and each way makes an iteration wait for the one before.
@@ -35,7 +36,12 @@ public final class CrcLoops {
         }
         return loop.carried().stream()
                 .filter(CrcLoops::mayBeCrc)
-                .flatMap(carried -> rewrite(loop, carried).stream())
+                .flatMap(carried -> IntStream.of(Long.SIZE, 32, 24, 16, 8)
+                        .map(bits -> Math.min(bits, carried.value().type().bits()))
+                        .distinct()
+                        .mapToObj(
+                                bits -> rewriteWithin(bits, loop, loop.carried().indexOf(carried))))
+                .flatMap(Optional::stream)
                 .findFirst()
                 .orElse(loop);
     }
@@ -47,6 +53,22 @@ public final class CrcLoops {
         }
         List<Node> nodes = Nodes.reachable(List.of(carried.next()));
         return nodes.contains(carried.value()) && nodes.stream().anyMatch(node -> node.is(Op.XOR));
+    }
+
+    /**
+     * Code such as {@code crc >> 8} is a CRC's only while the variable's upper bits are clear. That is checked of its
+     * first value, and proved of each next one.
+     */
+    private static Optional<Loop> rewriteWithin(int bits, Loop loop, int number) {
+        Carried carried = loop.carried().get(number);
+        Node state = carried.value();
+        long mask = -1L >>> (Long.SIZE - bits);
+        Loop narrow = loop.map(Nodes.replacer(Map.of(state, state.apply(Op.AND, mask))));
+        Node startsClear = carried.initial().apply(Op.AND, ~mask).apply(Op.EQ, 0);
+        return rewrite(narrow, narrow.carried().get(number))
+                .filter(crc ->
+                        (new BitForms().of(crc.carried().get(number).next()).possible() & ~mask) == 0)
+                .map(crc -> Assumptions.addedTo(crc, List.of(startsClear)));
     }
 
     private static Optional<Loop> rewrite(Loop loop, Carried carried) {

@@ -3,6 +3,7 @@ package dev.weft.intrinsics.crc;
 import dev.weft.intrinsics.bits.AffineTable;
 import dev.weft.intrinsics.bits.BitForm;
 import dev.weft.intrinsics.bits.BitForms;
+import dev.weft.lowering.analysis.Logic;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Guard;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Lets bit forms see through reads of tables whose contents are known, and keeps account of what that relies on. */
 final class TableReads implements BitForms.Facts {
@@ -101,13 +103,13 @@ final class TableReads implements BitForms.Facts {
     /** The loop with bounds guards that no longer depend on the data, and with checks of the tables that may change. */
     Loop secure(Loop loop) {
         Graph graph = loop.graph();
-        List<Guard> guards =
-                new ArrayList<>(loop.guards().stream().map(this::forEveryIndex).toList());
+        List<Guard> guards = new ArrayList<>(
+                loop.guards().stream().flatMap(this::forEveryIndex).toList());
         List<TableCheck> checks = new ArrayList<>(loop.tableChecks());
         lastEntries.forEach((memory, last) -> {
             Node length = graph.make(Op.LENGTH, Type.I32, memory);
-            guards.add(always(memory.apply(Op.EQ, 0).apply(Op.NOT), origin.line()));
-            guards.add(always(graph.int32(last).apply(Op.ULT, length), origin.line()));
+            guards.add(Guard.check(memory.apply(Op.EQ, 0).apply(Op.NOT), origin.line()));
+            guards.add(Guard.check(graph.int32(last).apply(Op.ULT, length), origin.line()));
         });
         unproved.forEach((memory, use) -> {
             Type type = use.space().element();
@@ -123,15 +125,15 @@ final class TableReads implements BitForms.Facts {
         return loop.withGuards(guards).withTableChecks(checks);
     }
 
-    private Guard forEveryIndex(Guard guard) {
-        Node condition = guard.condition();
-        Integer limit = condition.is(Op.ULT) ? limits.get(condition.arg(0)) : null;
-        return limit == null || guard.kind() != Guard.Kind.CHECK
-                ? guard
-                : always(condition.arg(0).constant(limit).apply(Op.ULT, condition.arg(1)), guard.line());
-    }
-
-    private static Guard always(Node condition, int line) {
-        return new Guard(Guard.Kind.CHECK, condition, condition.graph().bool(true), line);
+    private Stream<Guard> forEveryIndex(Guard guard) {
+        if (guard.kind() != Guard.Kind.CHECK) {
+            return Stream.of(guard);
+        }
+        return Logic.conjuncts(guard.condition()).stream().map(condition -> {
+            Integer limit = condition.is(Op.ULT) ? limits.get(condition.arg(0)) : null;
+            return limit == null
+                    ? new Guard(guard.kind(), condition, guard.mask(), guard.line())
+                    : Guard.check(condition.arg(0).constant(limit).apply(Op.ULT, condition.arg(1)), guard.line());
+        });
     }
 }

@@ -3,7 +3,6 @@ package dev.weft.intrinsics.crc;
 import dev.weft.intrinsics.bits.TableSplits;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
-import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Loop.TableCheck;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -31,32 +30,27 @@ record UnknownTable(Node read, Register register) {
         List<Node> args = List.of(
                 read.constant(0), polynomial().apply(Op.SHL, shift), read.arg(1).byteAt(0));
         Node entry = graph.make(Op.CRC, read.type(), args, register.reflected() ? 1 : 0);
-        return Nodes.replacer(Map.of(read, entry.apply(Op.USHR, shift)));
+        return Nodes.replacer(Map.of(read, entry.apply(Op.USHR, shift).apply(Op.AND, register.mask())));
     }
 
     /** Scalar code checks the eight entries of single bits, and the vector unit that the others are their sums. */
     Loop secure(Loop loop) {
-        List<Guard> guards = new ArrayList<>(loop.guards());
         Node expected = polynomial();
+        List<Node> conditions = new ArrayList<>(List.of(scalar(0).apply(Op.EQ, 0)));
         if (register.reflected() && register.width() == Long.SIZE) {
             // Every polynomial in use has a constant term, and the reduction must know whether to add it.
-            guards.add(assumption(expected.apply(Op.LT, 0), loop));
+            conditions.add(expected.apply(Op.LT, 0));
         }
         for (int i = 0; i < Byte.SIZE; i++) {
-            guards.add(assumption(scalar(1 << (i ^ register.lastBit())).apply(Op.EQ, expected), loop));
+            conditions.add(scalar(1 << (i ^ register.lastBit())).apply(Op.EQ, expected));
             expected = timesX(expected);
         }
+        Graph graph = read.graph();
         List<TableCheck> checks = new ArrayList<>(loop.tableChecks());
         checks.addAll(TableSplits.intoBits(IntStream.range(0, ENTRIES)
-                .mapToObj(i -> read.graph()
-                        .entry(
-                                read.type(),
-                                read.space(),
-                                read.arg(0),
-                                read.graph().int32(i)))
+                .mapToObj(i -> graph.entry(read.type(), read.space(), read.arg(0), graph.int32(i)))
                 .toList()));
-        guards.add(assumption(scalar(0).apply(Op.EQ, 0), loop));
-        return loop.withGuards(guards).withTableChecks(checks);
+        return Assumptions.addedTo(loop.withTableChecks(checks), conditions);
     }
 
     private Node polynomial() {
@@ -72,13 +66,5 @@ record UnknownTable(Node read, Register register) {
 
     private Node scalar(int index) {
         return read.withArgs(List.of(read.arg(0), read.graph().constant(Type.I32, index)));
-    }
-
-    private static Guard assumption(Node condition, Loop loop) {
-        return new Guard(
-                Guard.Kind.ASSUMPTION,
-                condition,
-                loop.graph().bool(true),
-                loop.origin().line());
     }
 }
