@@ -5,6 +5,8 @@ import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Target;
 import dev.weft.targets.aarch64.AArch64Cpus;
 import dev.weft.targets.aarch64.AArch64Target;
+import dev.weft.targets.arm.ArmCpus;
+import dev.weft.targets.arm.ArmTarget;
 import dev.weft.targets.x86.X86Cpus;
 import dev.weft.targets.x86.X86Target;
 import java.io.IOException;
@@ -24,9 +26,12 @@ public final class Targets {
     private Targets() {}
 
     public static List<Cpu> cpus() {
-        return Stream.of(X86Cpus.ALL, AArch64Cpus.ALL).flatMap(List::stream).toList();
+        return Stream.of(X86Cpus.ALL, AArch64Cpus.ALL, ArmCpus.ALL)
+                .flatMap(List::stream)
+                .toList();
     }
 
+    /** A core that has both a 64-bit and a 32-bit state is taken to be in the first. */
     public static Optional<Cpu> named(String name) {
         return cpus().stream().filter(cpu -> cpu.name().equals(name)).findFirst();
     }
@@ -49,7 +54,7 @@ public final class Targets {
         return switch (cpu.family()) {
             case X86 -> X86Target.of(cpu, maxVectorSize);
             case AARCH64 -> AArch64Target.of(cpu, maxVectorSize);
-            default -> Outcome.declined(0, "Weft has no target for " + cpu.name());
+            case ARM -> Outcome.done(ArmTarget.of(cpu, false));
         };
     }
 

@@ -20,7 +20,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "weft",
         description = "Runs unmodified Java loops on the CPU's vector and crypto instructions.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class, DoctorCommand.class, ExplainCommand.class, TopTierOptionsCommand.class},
+        subcommands = {
+            AotCommand.class,
+            DemoCommand.class,
+            DoctorCommand.class,
+            ExplainCommand.class,
+            TopTierOptionsCommand.class
+        },
         footer = {
             "  flag     Prints the JVM flag that turns Weft on. With --top-tier, Graal",
             "             replaces C2 and runs Weft's phases on every method.",

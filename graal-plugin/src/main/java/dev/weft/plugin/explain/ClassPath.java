@@ -66,7 +66,7 @@ public final class ClassPath implements Closeable {
     }
 
     /** The rest of a sentence about a class or method that cannot be linked. */
-    static String describe(Throwable failure) {
+    public static String describe(Throwable failure) {
         return failure instanceof NoClassDefFoundError && failure.getCause() instanceof ClassNotFoundException missing
                 ? "needs " + missing.getMessage() + ", which is not on the class path; add its jar to --cp"
                 : "cannot be loaded: " + failure.toString().lines().findFirst().orElse("");

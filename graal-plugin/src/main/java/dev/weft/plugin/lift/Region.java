@@ -42,7 +42,7 @@ public record Region(
     }
 
     /** From a block to the method's returns, without coming back to that block. */
-    static Region toReturn(ControlFlowGraph cfg, HIRBlock entry, List<Node> inputs) {
+    public static Region toReturn(ControlFlowGraph cfg, HIRBlock entry, List<Node> inputs) {
         Map<FixedNode, List<ValueNode>> goals = new LinkedHashMap<>();
         for (ReturnNode exit : cfg.graph.getNodes(ReturnNode.TYPE)) {
             goals.put(exit, Stream.ofNullable(exit.result()).toList());

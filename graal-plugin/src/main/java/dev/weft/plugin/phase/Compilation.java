@@ -7,7 +7,13 @@ import dev.weft.targets.GraalTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import jdk.graal.compiler.nodes.StructuredGraph;
+import jdk.graal.compiler.nodes.spi.CoreProviders;
+import jdk.graal.compiler.phases.BasePhase;
+import jdk.graal.compiler.phases.tiers.HighTierContext;
 import jdk.vm.ci.meta.MetaAccessProvider;
+import org.jspecify.annotations.Nullable;
 
 /** One method's way through Weft's phases. Its findings are complete once the high tier has run. */
 public final class Compilation {
@@ -17,6 +23,7 @@ public final class Compilation {
     private final List<LoopOutcome> outcomes = new ArrayList<>();
     private final List<PlannedLoop> planned = new ArrayList<>();
     private boolean worthwhile;
+    private @Nullable BasePhase<HighTierContext> replacement;
 
     private Compilation(Target target, Settings settings, boolean splices) {
         this.target = target;
@@ -32,6 +39,18 @@ public final class Compilation {
     /** For any CPU: loops are planned, and the graph is left as it is. */
     public static Compilation toInspect(Target target, Settings settings) {
         return new Compilation(target, settings, false);
+    }
+
+    /** For a compiler of whole methods: it gets the graph at the point where loops would be planned. */
+    public static Compilation toHandOver(
+            Target target, Settings settings, BiConsumer<StructuredGraph, CoreProviders> compiler) {
+        Compilation compilation = toInspect(target, settings);
+        compilation.replacement = new HandOverPhase(compiler);
+        return compilation;
+    }
+
+    Optional<BasePhase<HighTierContext>> replacement() {
+        return Optional.ofNullable(replacement);
     }
 
     public List<LoopOutcome> outcomes() {

@@ -21,6 +21,16 @@ final class Legality {
     private Legality() {}
 
     static Outcome<Body> check(Body body, Target target) {
+        if (target.finishesEveryTrip() && !body.laneGuards().isEmpty()) {
+            return new Outcome.Declined<>(
+                    0,
+                    "the data decides whether an iteration throws or leaves the loop",
+                    "mask an index into a table, and move any other test out of the loop");
+        }
+        if (target.finishesEveryTrip() && !body.tableChecks().isEmpty()) {
+            return new Outcome.Declined<>(
+                    0, "it relies on a table that may change", "make the table a private static final array");
+        }
         for (Stream stream : body.streams()) {
             if (Math.abs(stream.stride()) > MAX_STRIDE || (stream.stride() != 0 && stream.extent() > MAX_EXTENT)) {
                 return new Outcome.Declined<>(

@@ -1,0 +1,37 @@
+package dev.weft.plugin.aot;
+
+import dev.weft.targets.arm.code.Routine.Action;
+import java.util.List;
+
+/** What a compiled function returns. With any status but the first, it has written nothing. */
+public enum Status {
+    OK(0, "The arrays and the result are what Java would have made them."),
+    WOULD_THROW(
+            1,
+            "A null array, a negative length, an index out of bounds, a division by zero or a throw. What the loop"
+                    + " accesses only under a condition must be in bounds in every iteration."),
+    OVERLAP(
+            2,
+            "An array that is written overlaps another without being the same array, or is the same in a way that"
+                    + " makes one iteration depend on another."),
+    UNSUPPORTED(
+            3,
+            "The loop has code only for some strides or branches, and none fits these arguments, which may also be"
+                    + " ones for which Java would throw.");
+
+    private final int code;
+    final String meaning;
+
+    Status(int code, String meaning) {
+        this.code = code;
+        this.meaning = meaning;
+    }
+
+    public int code() {
+        return code;
+    }
+
+    List<Action> exit() {
+        return List.of(new Action.Return(code, null));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.weft.targets.arm;
+
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.machine.KernelBuilder;
+import dev.weft.lowering.target.Cpu;
+import dev.weft.lowering.target.Emitter;
+import dev.weft.targets.arm.asm.Insn;
+import dev.weft.targets.arm.asm.Mve;
+import dev.weft.targets.arm.code.TailPredication;
+import dev.weft.targets.arm.select.MveEmitter;
+
+/** Armv8.1-M with MVE. */
+public record MveTarget(Cpu cpu, boolean flushes) implements ArmTarget {
+    /** A share of a block's head, which does not overlap with its neighbours. */
+    private static final double PREDICATION = 0.5;
+
+    @Override
+    public int vectorRegisters() {
+        return 8;
+    }
+
+    @Override
+    public boolean supports(Op op, Type lane) {
+        return op == Op.REVERSE_BITS ? lane.bytes() <= 4 : ArmTarget.super.supports(op, lane);
+    }
+
+    @Override
+    public boolean shiftsByLane(Type lane) {
+        return lane.bytes() <= 4;
+    }
+
+    @Override
+    public boolean hasStructuredAccess(Type lane, int factor) {
+        return lane.bytes() <= 4 && (factor == 2 || factor == 4);
+    }
+
+    @Override
+    public boolean hasPartialSteps() {
+        return true;
+    }
+
+    @Override
+    public boolean scatters() {
+        return true;
+    }
+
+    /** The branch of a hardware loop is free, and flash is small. */
+    @Override
+    public int unroll(int instructions) {
+        return 1;
+    }
+
+    @Override
+    public Emitter emitter(KernelBuilder kernel, int vectorSize) {
+        return new MveEmitter(kernel, flushes);
+    }
+
+    /** A gather or a scatter gets through about two lanes in the time of a plain instruction. */
+    @Override
+    public double cost(Insn insn) {
+        double own =
+                switch (insn.encoding()) {
+                    case Mve.GATHER_B, Mve.GATHER_B_S, Mve.GATHER_H, Mve.GATHER_H_S, Mve.GATHER_W -> 8.0 / insn.size();
+                    case Mve.SCATTER_B, Mve.SCATTER_H, Mve.SCATTER_W -> 8.0 / insn.size();
+                    default -> 1;
+                };
+        return own + (insn.isPredicated() ? PREDICATION : 0);
+    }
+
+    @Override
+    public Kernel finish(Kernel kernel) {
+        return TailPredication.apply(kernel, this::cycles);
+    }
+}
