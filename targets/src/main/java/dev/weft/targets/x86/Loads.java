@@ -178,7 +178,7 @@ final class Loads {
         return code.evex() && !exact ? enough : Math.min(enough, Integer.highestOneBit(window.size()));
     }
 
-    /** The starts of loads that cover some offsets: on a grid that other members share, unless that takes more. */
+    /** The starts of loads that cover some offsets: on a grid that other members share, unless they are its own. */
     private static List<Integer> cover(Window window, NavigableSet<Integer> offsets, int bytes) {
         List<Integer> grid = new ArrayList<>();
         List<Integer> greedy = new ArrayList<>();
@@ -191,7 +191,8 @@ final class Loads {
                 greedy.add(Math.min(latest, offset));
             }
         }
-        return greedy.size() < grid.size() ? greedy : grid;
+        boolean mostlyUsed = 2 * offsets.size() > greedy.size() * bytes;
+        return greedy.size() < grid.size() && (mostlyUsed || greedy.size() == 1) ? greedy : grid;
     }
 
     private Value tile(Window window, int start, int bytes) {
