@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,14 +140,23 @@ final class Recipes {
             layouts.add(new Layout(Layout.Order.DEALT, 0, reversed));
         }
         int blocks = size / Layout.BLOCK;
-        if (target.shuffleSpan() < size && iterations >= blocks) {
-            layouts.add(new Layout(Layout.Order.BLOCKS, iterations / blocks, reversed));
-            body.streams().stream()
-                    .map(stream -> Math.abs(stream.stride()))
-                    .filter(stride -> stride > 0 && Layout.BLOCK % stride == 0)
-                    .map(stride -> Math.min(Layout.BLOCK / stride, iterations / blocks))
-                    .forEach(chunk -> layouts.add(new Layout(Layout.Order.BLOCKS, chunk, reversed)));
+        if (blocks == 1 || iterations < blocks) {
+            return layouts;
         }
+        // Blocks that follow a stream's own let it be read or written without crossing one.
+        List<Integer> chunks = body.streams().stream()
+                .map(stream -> Math.abs(stream.stride()))
+                .filter(stride -> stride > 0 && Layout.BLOCK % stride == 0)
+                .map(stride -> Math.min(Layout.BLOCK / stride, iterations / blocks))
+                .sorted()
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (target.shuffleSpan() < size) {
+            chunks.add(iterations / blocks);
+        } else if (body.stores().size() <= 2) {
+            // One permute interleaves two members whatever the layout.
+            chunks.clear();
+        }
+        chunks.forEach(chunk -> layouts.add(new Layout(Layout.Order.BLOCKS, chunk, reversed)));
         return layouts;
     }
 

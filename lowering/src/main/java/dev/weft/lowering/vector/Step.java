@@ -9,6 +9,7 @@ import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Source;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,6 +44,7 @@ final class Step {
     private final int first;
     private final @Nullable Node active;
     private final Lane free;
+    private final Lane zero;
     private final Map<List<Integer>, Placement> placements = new HashMap<>();
     private final Map<Home, Value> homes = new HashMap<>();
     private final Map<Node, Boolean> uniform = new HashMap<>();
@@ -59,6 +61,7 @@ final class Step {
         this.first = first;
         this.active = active;
         this.free = new Lane(graph.leaf(Op.UNDEFINED, Type.I8, 0), 0);
+        this.zero = new Lane(graph.constant(Type.I8, 0), 0);
     }
 
     Recipe recipe() {
@@ -131,59 +134,64 @@ final class Step {
         return sum;
     }
 
+    /** Whether nothing will look at a byte. */
+    boolean isUndefined(Node node, int index) {
+        return origin(node, 0, index).node().is(Op.UNDEFINED);
+    }
+
     /** The bytes of a register of lanes. */
     List<Source> sources(List<Lane> lanes, Type type) {
-        List<Lane> bytes = new ArrayList<>();
-        for (Lane lane : lanes) {
-            for (int i = 0; i < type.bytes(); i++) {
-                bytes.add(byteOf(lane, i));
+        List<Source> sources = new ArrayList<>(Collections.nCopies(recipe.vectorSize(), Source.ANY));
+        long[] literals = new long[recipe.vectorSize()];
+        for (int at = 0; at < lanes.size() * type.bytes(); at++) {
+            Lane lane = lanes.get(at / type.bytes());
+            Lane origin = origin(lane.node(), lane.iteration(), lane.firstByte() + at % type.bytes());
+            Node node = origin.node();
+            if (node.isConstant()) {
+                literals[at] = node.type() == Type.BOOL
+                        ? -node.immediate()
+                        : (byte) (node.immediate() >> (8 * origin.firstByte()));
+                sources.set(at, Source.ZERO);
+            } else if (!node.is(Op.UNDEFINED)) {
+                sources.set(at, source(node, origin.iteration(), origin.firstByte()));
             }
         }
-        Value literals = null;
-        List<Source> sources = new ArrayList<>(Collections.nCopies(recipe.vectorSize(), Source.ANY));
-        for (int i = 0; i < bytes.size(); i++) {
-            Node node = bytes.get(i).node();
-            if (node.isConstant() && !node.isConstant(0)) {
-                literals = literals == null ? literals(bytes) : literals;
-                sources.set(i, new Source.Register(literals, i));
-            } else {
-                sources.set(i, source(node, bytes.get(i).iteration(), node.type() == Type.BOOL ? i % type.bytes() : 0));
+        if (Arrays.stream(literals).anyMatch(literal -> literal != 0)) {
+            Value constant = emitter.constant(Bytes.of(literals.length, Type.I8, at -> literals[at]));
+            for (int at = 0; at < literals.length; at++) {
+                if (sources.get(at) instanceof Source.Zero) {
+                    sources.set(at, new Source.Register(constant, at));
+                }
             }
         }
         return sources;
     }
 
-    private Lane byteOf(Lane lane, int index) {
-        Node node = lane.node();
-        if (node.type() == Type.BOOL) {
-            return node.isConstant() ? new Lane(graph.constant(Type.I8, -node.immediate()), 0) : lane;
+    /** Follows a byte back through the nodes that only move it. */
+    private Lane origin(Node node, int iteration, int index) {
+        if (node.type() != Type.BOOL && index >= node.type().bytes()) {
+            return free;
         }
-        return index < node.type().bytes() ? new Lane(node.byteAt(index), lane.iteration()) : free;
-    }
-
-    private Value literals(List<Lane> bytes) {
-        return emitter.constant(Bytes.of(
-                recipe.vectorSize(),
-                Type.I8,
-                i -> i < bytes.size() && bytes.get(i).node().isConstant()
-                        ? bytes.get(i).node().immediate()
-                        : 0));
+        if (node.isInvariant()) {
+            return new Lane(node, iteration, index);
+        }
+        return switch (node.op()) {
+            case BYTE -> origin(node.arg(0), iteration, (int) node.immediate());
+            case CONCAT -> origin(node.arg(index), iteration, 0);
+            case TRUNC, REINTERPRET -> origin(node.arg(0), iteration, index);
+            case ZEXT -> index < node.arg(0).type().bytes() ? origin(node.arg(0), iteration, index) : zero;
+            default -> new Lane(node, iteration, index);
+        };
     }
 
     private Source source(Node node, int iteration, int index) {
-        return switch (node.op()) {
-            case UNDEFINED -> Source.ANY;
-            case CONST -> Source.ZERO;
-            case MEMBER -> memory.byteOf(node, iteration, index);
-            case BYTE -> source(node.arg(0), iteration, (int) node.immediate());
-            case TRUNC, REINTERPRET -> source(node.arg(0), iteration, index);
-            default -> {
-                Source.Register start = start(node, iteration);
-                yield new Source.Register(
-                        start.value(),
-                        start.index() + index % Families.laneType(node).bytes());
-            }
-        };
+        if (node.is(Op.MEMBER)) {
+            return memory.byteOf(node, iteration, index);
+        }
+        // Every byte of a mask's lane is the same, so a wider lane just repeats them.
+        Source.Register start = start(node, iteration);
+        return new Source.Register(
+                start.value(), start.index() + index % Families.laneType(node).bytes());
     }
 
     /** Where the first byte of a computed node is. */

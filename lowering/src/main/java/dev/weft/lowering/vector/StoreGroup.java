@@ -1,7 +1,6 @@
 package dev.weft.lowering.vector;
 
 import dev.weft.lowering.ir.Node;
-import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.stream.Body;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -73,11 +73,10 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
 
     private void writeRegisters(Step step, Emitter emitter) {
         Window window = step.memory().window(stream);
-        List<Lane> bytes = image(
-                step, Type.I8, step.free(), (store, index) -> store.value().byteAt(index));
+        List<Lane> bytes = image(step, Type.I8, step.free(), Store::value);
         Type granule = granule();
         Lane never = new Lane(values().getFirst().graph().bool(false), 0);
-        List<Lane> masks = isConditional() ? image(step, granule, never, (store, _) -> store.mask()) : List.of();
+        List<Lane> masks = isConditional() ? image(step, granule, never, Store::mask) : List.of();
         int size = step.recipe().vectorSize();
         int at = 0;
         while (at < bytes.size()) {
@@ -101,8 +100,7 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
 
     private void writeStructures(Step step, Emitter emitter, Type lane) {
         Window window = step.memory().window(stream);
-        List<Lane> bytes = image(
-                step, Type.I8, step.free(), (store, index) -> store.value().byteAt(index));
+        List<Lane> bytes = image(step, Type.I8, step.free(), Store::value);
         int size = step.recipe().vectorSize();
         int factor = stride / lane.bytes();
         for (int at = 0; at < bytes.size(); at += factor * size) {
@@ -149,24 +147,20 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
                 .toList();
     }
 
-    private interface Part {
-        Node of(Store store, int index);
-    }
-
     /** For each unit of memory from the step's first written byte to its last, a part of the store that writes it. */
-    private List<Lane> image(Step step, Type unit, Lane gap, Part part) {
+    private List<Lane> image(Step step, Type unit, Lane gap, Function<Store, Node> part) {
         int iterations = step.recipe().iterations();
         int length = (iterations - 1) * Math.abs(stride) + end() - start();
         List<Lane> image = new ArrayList<>(Collections.nCopies(length / unit.bytes(), gap));
         for (Store store : stores) {
             for (int index = 0; index < store.value().type().bytes() / unit.bytes(); index++) {
-                Node node = part.of(store, index);
+                Node node = part.apply(store);
                 // A byte that nobody will look at must still count as written.
-                Node defined = node.is(Op.UNDEFINED) ? node.constant(0) : node;
+                Node defined = step.isUndefined(node, index) ? node.graph().bool(false) : node;
                 for (int iteration = 0; iteration < iterations; iteration++) {
                     int turn = stride < 0 ? iterations - 1 - iteration : iteration;
                     int at = (turn * Math.abs(stride) + store.offset() - start()) / unit.bytes() + index;
-                    image.set(at, new Lane(defined, iteration));
+                    image.set(at, new Lane(defined, iteration, node.type() == Type.BOOL ? 0 : index));
                 }
             }
         }

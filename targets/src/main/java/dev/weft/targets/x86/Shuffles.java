@@ -54,7 +54,12 @@ final class Shuffles {
             return code.op(Insn.VPSHUFB, inputs.getFirst(), control);
         }
         if (code.evex()) {
-            return inputs.size() <= 2 ? permute(pattern) : mergeLastInputs(pattern);
+            if (inputs.size() <= 2) {
+                return permute(pattern);
+            }
+            Optional<Value> unpacked =
+                    inputs.size() > 3 && pattern.staysInBlocks() ? unpack(pattern) : Optional.empty();
+            return unpacked.orElseGet(() -> mergeLastInputs(pattern));
         }
         return blendFirst(pattern)
                 .or(() -> pattern.staysInBlocks() ? unpack(pattern) : Optional.of(acrossHalves(pattern)))
