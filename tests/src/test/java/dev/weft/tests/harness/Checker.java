@@ -33,6 +33,9 @@ final class Checker {
         }
         if (compiled.isEmpty()) {
             compiled.add(subject);
+        } else if (!compiled.contains(subject)) {
+            // A compiled driver would inline the methods under test, and go around Weft's code.
+            Jit.keepInterpreted(subject);
         }
     }
 

@@ -2,8 +2,6 @@ package dev.weft.tests.harness;
 
 import java.io.IOException;
 import java.io.InputStream;
-import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
-import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** Loads its own copies of another loader's classes, and bars every compiler from them. They are the oracle. */
 final class InterpretedLoader extends ClassLoader {
@@ -22,9 +20,7 @@ final class InterpretedLoader extends ClassLoader {
             }
             byte[] bytes = in.readAllBytes();
             Class<?> copy = defineClass(name, bytes, 0, bytes.length);
-            for (ResolvedJavaMethod method : Jit.methodsOf(copy)) {
-                ((HotSpotResolvedJavaMethod) method).setNotInlinableOrCompilable();
-            }
+            Jit.keepInterpreted(copy);
             return copy;
         } catch (IOException e) {
             throw new ClassNotFoundException(name, e);

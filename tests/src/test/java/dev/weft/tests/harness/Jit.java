@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.meta.MetaAccessProvider;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.runtime.JVMCI;
@@ -112,7 +113,19 @@ public final class Jit {
         return methods;
     }
 
-    static ResolvedJavaMethod[] methodsOf(Class<?> type) {
+    static void keepInterpreted(Class<?> type) {
+        Arrays.stream(methodsOf(type)).forEach(Jit::keepInterpreted);
+    }
+
+    static void keepInterpreted(Method method) {
+        keepInterpreted(metaAccess().lookupJavaMethod(method));
+    }
+
+    private static void keepInterpreted(ResolvedJavaMethod method) {
+        ((HotSpotResolvedJavaMethod) method).setNotInlinableOrCompilable();
+    }
+
+    private static ResolvedJavaMethod[] methodsOf(Class<?> type) {
         return metaAccess().lookupJavaType(type).getDeclaredMethods(false);
     }
 

@@ -34,8 +34,9 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
             "dev/weft/targets/Targets.class",
             "jdk/graal/compiler/graph/Node.class");
 
-    private static final List<String> ON_REQUEST = List.of(
+    public static final List<String> ON_REQUEST = List.of(
             "-Dweft.auto=false",
+            "-Dweft.timeout=600000",
             "-ea:dev.weft...",
             "--add-modules=jdk.internal.vm.ci",
             "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.hotspot=ALL-UNNAMED",
