@@ -132,7 +132,7 @@ final class Rewrite {
 
     /** A look-up that is left would keep the scalar rounds alive, and no load can sit inside a merged store. */
     private boolean maySurvive(Node node) {
-        return !node.is(Op.LOAD) || (!substitutions.explained().containsKey(node) && blocksBefore(node) >= 0);
+        return !node.is(Op.LOAD) || (Lookup.of(node, forms).isEmpty() && blocksBefore(node) >= 0);
     }
 
     private Node renumbered(Node node) {
