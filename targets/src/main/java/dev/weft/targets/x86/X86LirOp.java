@@ -100,6 +100,12 @@ final class X86LirOp extends AMD64LIRInstruction {
         emit(masm, opcode(), places(crb));
     }
 
+    /** So that the method ends in {@code vzeroupper}: SSE code in native libraries is slow without it. */
+    @Override
+    public boolean needsClearUpperVectorRegisters() {
+        return opcode().size() > Pattern.BLOCK;
+    }
+
     private List<Place> places(CompilationResultBuilder crb) {
         List<Place> places = new ArrayList<>();
         if (!instruction.isStore()) {
