@@ -8,6 +8,11 @@ import dev.weft.lowering.target.Target;
 public interface KernelWriter {
     Outcome<Written> write(Body body, Target target);
 
+    /** Whether no other writer could take this body, so that this one's reason for declining is the one to report. */
+    default boolean claims(Body body) {
+        return false;
+    }
+
     /**
      * @param minTrips the fewest iterations that the kernel accepts
      * @param step the most iterations of which it does all loads before all stores

@@ -107,14 +107,14 @@ final class Search {
         return attempt;
     }
 
-    /** The kernel of the first writer that takes the body; or else why the last one does not. */
+    /** The kernel of the first writer that takes the body; or else why the last one to be asked does not. */
     private Outcome<Found> write(Body finished, List<String> changedBy) {
         Outcome<Found> outcome = Outcome.declined(0, "there is no kernel writer");
         for (Map.Entry<String, KernelWriter> writer : writers.entrySet()) {
             List<String> passes = new ArrayList<>(changedBy);
             passes.add(writer.getKey());
             outcome = writer.getValue().write(finished, target).map(written -> new Found(finished, written, passes));
-            if (outcome instanceof Outcome.Done) {
+            if (outcome instanceof Outcome.Done || writer.getValue().claims(finished)) {
                 break;
             }
         }

@@ -35,8 +35,14 @@ public final class CrcWriter implements KernelWriter {
     private static final int SCALAR_CYCLES = 6;
 
     @Override
+    public boolean claims(Body body) {
+        return !body.results().isEmpty()
+                && Nodes.reachable(body.roots()).stream().anyMatch(node -> node.is(Op.CRC));
+    }
+
+    @Override
     public Outcome<Written> write(Body body, Target target) {
-        if (Nodes.reachable(body.roots()).stream().noneMatch(node -> node.is(Op.CRC))) {
+        if (!claims(body)) {
             return Outcome.declined(0, "it computes no CRC");
         }
         boolean alone = body.stores().isEmpty()

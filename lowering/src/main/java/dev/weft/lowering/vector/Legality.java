@@ -76,10 +76,18 @@ final class Legality {
                 && new Families(target, List.of(nexts)).of(nexts.getFirst()).equals(nexts)) {
             return Outcome.done(body);
         }
+        // A lone byte gains nothing from lanes, but one matrix can have less latency than the code that it replaces.
+        if (all.size() == 1 && Nodes.dependsOn(nexts.getFirst(), Legality::isMatrixOfState)) {
+            return Outcome.done(body);
+        }
         return new Outcome.Declined<>(
                 0,
                 body.origin().name(all.getFirst().value()) + " needs its value from the previous iteration",
                 type.isFloat() ? "if it is a sum that may be reordered, name the class in weft.fp.reorder" : "");
+    }
+
+    private static boolean isMatrixOfState(Node node) {
+        return node.is(Op.AFFINE) && Nodes.dependsOn(node, source -> source.is(Op.CARRIED));
     }
 
     private static boolean isSupported(Node node, Target target) {

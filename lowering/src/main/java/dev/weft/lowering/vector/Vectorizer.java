@@ -27,6 +27,7 @@ public final class Vectorizer implements KernelWriter {
     private static final double CYCLES_PER_SETUP_INSTRUCTION = 0.5;
     private static final double CYCLES_PER_BRANCH = 0.5;
     private static final double FLOAT_LATENCY = 4;
+    private static final double AFFINE_LATENCY = 3;
 
     /** A recipe, and what its sketch showed. */
     private record Costed(Recipe recipe, int instructions, int slack, double cycles) {}
@@ -86,9 +87,13 @@ public final class Vectorizer implements KernelWriter {
         return Results.recurrences(body).stream()
                 .mapToDouble(recurrence -> Nodes.reachable(List.of(recurrence.next())).stream()
                         .filter(node -> !node.args().isEmpty() && Nodes.dependsOn(node, n -> n.is(Op.CARRIED)))
-                        .mapToDouble(node -> node.type().isFloat() || node.is(Op.MUL) ? FLOAT_LATENCY : 1)
+                        .mapToDouble(Vectorizer::latency)
                         .sum())
                 .max()
                 .orElse(0);
+    }
+
+    private static double latency(Node node) {
+        return node.type().isFloat() || node.is(Op.MUL) ? FLOAT_LATENCY : node.is(Op.AFFINE) ? AFFINE_LATENCY : 1;
     }
 }
