@@ -2,14 +2,15 @@ package dev.weft.targets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import org.opentest4j.TestAbortedException;
 
 /** Runs LLVM's tools and the emulators. Without them a test is skipped, except in CI, where it fails. */
 public final class Tools {
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Result(int status, byte[] output, String errors) {}
 
     private Tools() {}
@@ -26,7 +27,7 @@ public final class Tools {
         Result result = execute(Path.of(System.getProperty("project.root"), "bin", "fetch-emulators")
                 .toString());
         if (result.status() != 0) {
-            return missing(result.errors());
+            throw missing(result.errors());
         }
         return Path.of(new String(result.output(), UTF_8).strip(), name).toString();
     }
@@ -39,12 +40,12 @@ public final class Tools {
             byte[] output = process.getInputStream().readAllBytes();
             return new Result(process.onExit().join().exitValue(), output, errors.join());
         } catch (IOException e) {
-            return missing(e.toString());
+            throw missing(e.toString());
         }
     }
 
-    private static <T> T missing(String reason) {
+    private static TestAbortedException missing(String reason) {
         assertThat(System.getenv("CI")).withFailMessage(reason).isNull();
-        return abort(reason);
+        return new TestAbortedException(reason);
     }
 }

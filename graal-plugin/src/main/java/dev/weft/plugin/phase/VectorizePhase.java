@@ -38,13 +38,17 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
         new Planner(Region.controlFlow(graph), context, compilation).planAll().forEach(this::report);
         List<PlannedLoop> planned = compilation.plannedLoops();
         Map<ValueNode, Integer> fusions = new Contraction(graph, compilation.target()).sites();
-        if (!planned.isEmpty() || !fusions.isEmpty()) {
+        Map<ValueNode, Integer> chains = MultiplyAddChains.sites(graph, compilation.target());
+        if (!planned.isEmpty() || !fusions.isEmpty() || !chains.isEmpty()) {
             Profit profit = new Profit(graph, planned);
             if (profit.favoursKernels()) {
                 compilation.markWorthwhile();
             } else if (profit.favoursFusion(fusions)) {
                 compilation.markWorthwhile();
-                reportFusions(graph.method(), fusions);
+                reportMultiplyAdds("fusion", graph.method(), fusions);
+            } else if (profit.favoursFusion(chains)) {
+                compilation.markWorthwhile();
+                reportMultiplyAdds("balance-fp-ops", graph.method(), chains);
             }
         }
         compilation.backend(context.getMetaAccess()).ifPresent(backend -> {
@@ -64,12 +68,12 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
         }
     }
 
-    private void reportFusions(ResolvedJavaMethod method, Map<ValueNode, Integer> fusions) {
+    private void reportMultiplyAdds(String pass, ResolvedJavaMethod method, Map<ValueNode, Integer> sites) {
         if (compilation.plannedLoops().isEmpty()) {
-            int line = Sources.line(fusions.keySet().iterator().next(), method);
-            int count = fusions.values().stream().mapToInt(Integer::intValue).sum();
+            int line = Sources.line(sites.keySet().iterator().next(), method);
+            int count = sites.values().stream().mapToInt(Integer::intValue).sum();
             compilation.report(
-                    new LoopOutcome.Planned(method, line, List.of("fusion"), Collections.nCopies(count, "fma"), 1));
+                    new LoopOutcome.Planned(method, line, List.of(pass), Collections.nCopies(count, "fma"), 1));
         }
     }
 }
