@@ -100,6 +100,7 @@ final class Stages {
         return context.target().hasPartialSteps()
                 && recipe.iterations() > 1
                 && body.streams().stream().allMatch(stream -> stream.stride() >= 0)
+                && stores.stream().noneMatch(StoreGroup::overtakes)
                 && body.results().stream().allMatch(Body.Reduction.class::isInstance);
     }
 

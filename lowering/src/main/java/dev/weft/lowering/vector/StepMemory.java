@@ -42,6 +42,14 @@ final class StepMemory {
         return windows.get(stream);
     }
 
+    /** The window that ends {@code end} bytes into the part of the last iteration that runs. */
+    Window windowUpTo(int stream, int end) {
+        Window whole = window(stream);
+        int cut = streams.get(stream).extent() - end;
+        Node limit = whole.limit();
+        return new Window(stream, whole.from(), whole.to() - cut, limit == null ? null : limit.apply(Op.ADD, -cut));
+    }
+
     /** Where an iteration's part of a stream starts. */
     int offsetOf(int stream, int iteration) {
         return (first + iteration) * streams.get(stream).stride();

@@ -49,6 +49,11 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
         return written != Math.abs(stride) || end() - start() != written;
     }
 
+    /** Whether an iteration writes some bytes beyond the next one's first, so that no limit can part the two. */
+    boolean overtakes() {
+        return end() - start() > Math.abs(stride);
+    }
+
     /** The widest lanes that are each written whole or not at all. */
     Type granule() {
         int bits = stride | Long.BYTES;
@@ -72,7 +77,7 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
     }
 
     private void writeRegisters(Step step, Emitter emitter) {
-        Window window = step.memory().window(stream);
+        Window window = window(step);
         List<Lane> bytes = image(step, Type.I8, step.free(), Store::value);
         Type granule = granule();
         Lane never = new Lane(values().getFirst().graph().bool(false), 0);
@@ -99,7 +104,7 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
     }
 
     private void writeStructures(Step step, Emitter emitter, Type lane) {
-        Window window = step.memory().window(stream);
+        Window window = window(step);
         List<Lane> bytes = image(step, Type.I8, step.free(), Store::value);
         int size = step.recipe().vectorSize();
         int factor = stride / lane.bytes();
@@ -135,7 +140,7 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
                     lane,
                     step.vector(inOrder(store.value(), first, count), lane),
                     store.mask().isConstant(1) ? null : step.mask(inOrder(store.mask(), first, count), lane),
-                    step.memory().window(stream),
+                    window(step),
                     step.memory().offsetOf(stream, first) + store.offset(),
                     stride);
         }
@@ -165,6 +170,11 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
             }
         }
         return image;
+    }
+
+    /** The stream's window reaches to its last read, and the stores of iterations that do not run may lie before that. */
+    private Window window(Step step) {
+        return step.memory().windowUpTo(stream, end());
     }
 
     private int start() {

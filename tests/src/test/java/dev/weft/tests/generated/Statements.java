@@ -120,10 +120,12 @@ final class Statements {
         }
         Term shared = scope.locals().getLast();
         for (int k = 0; k < count; k++) {
-            Choices member = c.next(Expressions.ROLE);
+            Choices member = c.next("member");
             if (k != gap || count == 1) {
-                Term value = slices ? slice(shared, k) : expressions.term(count > 1 ? member : c);
-                lines.add(output.store(reversed ? count - 1 - k : k, value));
+                Term value =
+                        slices ? slice(shared, k) : expressions.term(count > 1 ? member.next(Expressions.ROLE) : c);
+                int place = reversed ? count - 1 - k : k;
+                lines.add(output.store(member.percent(2) ? place + output.stride() : place, value));
             }
         }
         return String.join("\n", lines);

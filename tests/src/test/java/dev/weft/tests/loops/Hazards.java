@@ -75,6 +75,21 @@ final class Hazards {
         }
     }
 
+    /** The loop reads further than it writes, and a partial step must not write that far. */
+    @Case
+    static void readsAheadInPlace(@Length(per = 2) byte[] in, @Length(plus = 1) byte[] out, @Count int n) {
+        for (int i = 0; i < n; i++) out[i] = (byte) (out[i + 1] - in[2 * i]);
+    }
+
+    /** Each iteration's second store lands beyond the next iteration's first. */
+    @Case(Expect.ANYTHING)
+    static void staggeredStores(@Length(per = 2) byte[] in, @Length(per = 2, plus = 4) int[] out, @Count int n) {
+        for (int i = 0; i < n; i++) {
+            out[2 * i] = in[2 * i];
+            out[2 * i + 3] = in[2 * i + 1];
+        }
+    }
+
     /** A rotate of the sign-extended int, not of the byte. */
     @Case
     static void notAByteRotate(@Length(per = 2) byte[] in, byte[] out, @Range(max = 63) int distance) {
