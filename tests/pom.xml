@@ -28,6 +28,12 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.agent</artifactId>
+      <version>0.8.14</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Released libraries, as workloads. Only their own classes are needed. -->
     <dependency>
       <groupId>org.bouncycastle</groupId>

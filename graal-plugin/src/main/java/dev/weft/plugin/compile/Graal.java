@@ -1,6 +1,7 @@
 package dev.weft.plugin.compile;
 
 import dev.weft.plugin.hotspot.Jvmci;
+import dev.weft.plugin.hotspot.JvmciInternals;
 import dev.weft.plugin.phase.Compilation;
 import dev.weft.plugin.phase.WeftPhases;
 import jdk.graal.compiler.hotspot.CommunityCompilerConfigurationFactory;
@@ -21,7 +22,7 @@ public final class Graal {
     /** Loads Graal, which takes a second or so. */
     public Graal() {
         if (Jvmci.architecture().getName().equals("aarch64")) {
-            Jvmci.supplyConstant(DROPPED_CONSTANT, -1);
+            JvmciInternals.supplyConstant(DROPPED_CONSTANT, -1);
         }
         options = WeftPhases.options(GraalOptionNames.parse(System.getProperties()));
         compiler = HotSpotGraalCompilerFactory.createCompiler(

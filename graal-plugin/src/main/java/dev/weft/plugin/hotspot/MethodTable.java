@@ -64,7 +64,7 @@ public final class MethodTable {
                 Stream.of(holder.getDeclaredMethods(false), holder.getDeclaredConstructors(false))
                         .flatMap(Stream::of)
                         .map(HotSpotResolvedJavaMethod.class::cast)
-                        .filter(method -> members.contains(Jvmci.address(method)))
+                        .filter(method -> members.contains(JvmciInternals.address(method)))
                         .forEach(methods::add);
             }
         }

@@ -86,7 +86,12 @@ public final class Options {
             case "true" -> true;
             case "false" -> false;
             default -> {
-                String meant = List.of("", "1", "on", "yes").contains(value) ? "true" : value;
+                String meant =
+                        switch (value) {
+                            case "", "1", "on", "yes" -> "true";
+                            case "0", "off", "no" -> "false";
+                            default -> value;
+                        };
                 throw new BadOptionException(
                         "'" + value + "' is not true or false" + Spelling.suggest(meant, List.of("false", "true")));
             }

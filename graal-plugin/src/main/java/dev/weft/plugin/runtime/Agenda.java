@@ -2,6 +2,7 @@ package dev.weft.plugin.runtime;
 
 import dev.weft.plugin.hotspot.Jvmci;
 import dev.weft.plugin.options.Options;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,9 +58,21 @@ final class Agenda {
         if (next.isEmpty() || !budget.allowsWork(start) || !heapHasRoom()) {
             return false;
         }
-        next.get().advance();
-        budget.spend(System.nanoTime() - start);
+        if (tools.installer().hasLoadedGraal()) {
+            long before = threadTime();
+            next.get().advance();
+            budget.spend(threadTime() - before);
+        } else {
+            next.get().advance(); // Loading Graal happens once, and is not charged.
+        }
         return true;
+    }
+
+    /** This thread's CPU time where it can be had, so that a busy machine does not use up the budget. */
+    private static long threadTime() {
+        return ModuleLayer.boot().findModule("java.management").isPresent()
+                ? ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()
+                : System.nanoTime();
     }
 
     /** Graal shares the application's heap, and must not be the cause of an OutOfMemoryError there. */

@@ -1,7 +1,7 @@
 package dev.weft.plugin.runtime;
 
 import dev.weft.plugin.hotspot.CodeCache;
-import dev.weft.plugin.hotspot.Jvmci;
+import dev.weft.plugin.hotspot.JvmciInternals;
 import dev.weft.plugin.hotspot.Nmethod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ final class Callers {
 
     /** The compiled methods that may hold a copy. A few only call it. */
     List<Nmethod> of(HotSpotResolvedJavaMethod method) {
-        long address = Jvmci.address(method);
+        long address = JvmciInternals.address(method);
         return codeCache.list(_ -> true).stream()
                 .filter(code -> mayHaveInlined(code, address))
                 .toList();
@@ -43,15 +43,15 @@ final class Callers {
     /** Throws away the callers of a method that may no longer be inlined, and later any that are being compiled now. */
     void evict(HotSpotResolvedJavaMethod method) {
         int firstCleanId = method.allocateCompileId(JVMCICompiler.INVOCATION_ENTRY_BCI);
-        bans.add(new Ban(Jvmci.address(method), firstCleanId, System.nanoTime() + IN_FLIGHT.toNanos()));
-        of(method).stream().filter(code -> code.id() < firstCleanId).forEach(Jvmci::deoptimize);
+        bans.add(new Ban(JvmciInternals.address(method), firstCleanId, System.nanoTime() + IN_FLIGHT.toNanos()));
+        of(method).stream().filter(code -> code.id() < firstCleanId).forEach(JvmciInternals::deoptimize);
     }
 
     void evictStragglers(List<Nmethod> fresh) {
         bans.removeIf(ban -> ban.expiry - System.nanoTime() < 0);
         for (Nmethod code : fresh) {
             if (bans.stream().anyMatch(ban -> code.id() < ban.firstCleanId && mayHaveInlined(code, ban.method))) {
-                Jvmci.deoptimize(code);
+                JvmciInternals.deoptimize(code);
             }
         }
     }

@@ -2,7 +2,7 @@ package dev.weft.plugin.runtime;
 
 import dev.weft.plugin.boot.PluginLoader;
 import dev.weft.plugin.hotspot.HotSpot;
-import dev.weft.plugin.hotspot.Jvmci;
+import dev.weft.plugin.hotspot.JvmciInternals;
 import dev.weft.plugin.hotspot.Nmethod;
 import dev.weft.plugin.screen.Screen;
 import java.lang.instrument.Instrumentation;
@@ -54,7 +54,7 @@ final class HotMethods {
                     && method.getProfilingInfo().isMature()) {
                 methods.add(method);
             } else {
-                settled.remove(Jvmci.address(method)); // The code only names it. It may get hot later.
+                settled.remove(JvmciInternals.address(method)); // The code only names it. It may get hot later.
             }
         }
         return methods;

@@ -3,6 +3,7 @@ package dev.weft.plugin.runtime;
 import dev.weft.plugin.compile.Attempt;
 import dev.weft.plugin.compile.Linking;
 import dev.weft.plugin.hotspot.Jvmci;
+import dev.weft.plugin.hotspot.JvmciInternals;
 import dev.weft.plugin.report.Decision;
 import dev.weft.plugin.report.Reporter;
 import java.io.PrintWriter;
@@ -29,7 +30,7 @@ final class OnDemand {
         }
         Attempt attempt = installer.install(method, JVMCICompiler.INVOCATION_ENTRY_BCI, Linking.INITIALIZE);
         if (attempt instanceof Attempt.Installed installed) {
-            Jvmci.setDontInline(method, true);
+            JvmciInternals.setDontInline(method, true);
             InstalledCode.remember(installed.code());
         }
         StringWriter text = new StringWriter();

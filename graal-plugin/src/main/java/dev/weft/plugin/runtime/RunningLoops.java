@@ -2,7 +2,7 @@ package dev.weft.plugin.runtime;
 
 import dev.weft.plugin.compile.Attempt;
 import dev.weft.plugin.compile.Linking;
-import dev.weft.plugin.hotspot.Jvmci;
+import dev.weft.plugin.hotspot.JvmciInternals;
 import dev.weft.plugin.hotspot.Nmethod;
 import java.util.List;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
@@ -27,7 +27,7 @@ final class RunningLoops {
 
     /** Replaces one piece of C2's code, and says whether there may be more. */
     boolean replaceNext() {
-        long address = Jvmci.address(method);
+        long address = JvmciInternals.address(method);
         if (compilations >= MOST_COMPILATIONS || tools.vm().methods().interpretedCalls(address) > MOST_CALLS) {
             return false;
         }
@@ -41,8 +41,8 @@ final class RunningLoops {
         Nmethod replaced = entries.getFirst();
         Attempt attempt = tools.installer().install(method, replaced.entryBci(), Linking.NONE);
         if (attempt instanceof Attempt.Installed installed) {
-            tools.callers().spare(Jvmci.compileId(installed.code()));
-            Jvmci.deoptimize(replaced);
+            tools.callers().spare(JvmciInternals.compileId(installed.code()));
+            JvmciInternals.deoptimize(replaced);
             return true;
         }
         if (attempt instanceof Attempt.Failed) {

@@ -7,6 +7,7 @@ import dev.weft.plugin.compile.Decisions;
 import dev.weft.plugin.compile.Linking;
 import dev.weft.plugin.hotspot.HotSpot;
 import dev.weft.plugin.hotspot.Jvmci;
+import dev.weft.plugin.hotspot.JvmciInternals;
 import dev.weft.plugin.hotspot.Nmethod;
 import dev.weft.plugin.report.Reporter;
 import dev.weft.plugin.screen.Screen;
@@ -31,7 +32,7 @@ final class Takeover {
     /** Including those after a deoptimization, and after a compilation by C1 or C2 that ended later than Weft's. */
     private static final int MOST_COMPILATIONS = 8;
 
-    private static final Duration FIRST_RETRY = Duration.ofMillis(25);
+    private static final Duration FIRST_RETRY = Duration.ofMillis(15);
     /** A method inlined in more places than this is a utility, whose profile says little about any one use. */
     private static final int MOST_CALLERS = 64;
 
@@ -124,15 +125,17 @@ final class Takeover {
                 allowInlining();
                 compilations = 0;
                 state = new Idle();
+            } else if (compilations < MOST_COMPILATIONS) {
+                requeue();
             } else {
-                retry("its code was thrown away " + compilations + " times, so C2 has it back");
+                giveUp("its code was thrown away " + compilations + " times, so C2 has it back");
             }
         }
     }
 
     /** Does the step that is due. */
     void advance() {
-        if (Jvmci.isObsolete(method)) {
+        if (Jvmci.isObsolete(method) || !JvmciInternals.isCompilable(method)) {
             close();
         } else if (state instanceof Installed installed) {
             state = new Installed(installed.code(), runningLoops.replaceNext());
@@ -154,40 +157,36 @@ final class Takeover {
         secondLooks++;
         state = new Idle();
         method.reprofile();
-        callers.forEach(Jvmci::deoptimize);
+        callers.forEach(JvmciInternals::deoptimize);
     }
 
     private void compile() {
         compilations++;
         Attempt attempt = tools.installer.install(method, INVOCATION_ENTRY_BCI, Linking.NONE);
-        switch (attempt) {
-            case Attempt.Installed installed -> adopt(installed.code());
-            case Attempt.Failed failed
-            when failed.isTransient() && compilations < MOST_COMPILATIONS -> {
-                retry("");
-                return;
-            }
-            case Attempt.Failed _, Attempt.Declined _ -> close();
+        if (attempt instanceof Attempt.Failed failed && failed.isTransient() && compilations < MOST_COMPILATIONS) {
+            requeue();
+            return;
         }
         attempt.decisions().forEach(tools.reporter::report);
+        if (attempt instanceof Attempt.Installed installed) {
+            adopt(installed.code());
+        } else {
+            close();
+        }
     }
 
     private void adopt(HotSpotNmethod code) {
         state = new Installed(code, true);
         InstalledCode.remember(code);
-        tools.callers.spare(Jvmci.compileId(code));
-        if (!bannedInlining && !Jvmci.setDontInline(method, true)) {
+        tools.callers.spare(JvmciInternals.compileId(code));
+        if (!bannedInlining && !JvmciInternals.setDontInline(method, true)) {
             bannedInlining = true;
             tools.callers.evict(method);
         }
     }
 
-    private void retry(String reasonToGiveUp) {
-        if (compilations < MOST_COMPILATIONS) {
-            state = new Queued(after(FIRST_RETRY.multipliedBy(1L << compilations)));
-        } else {
-            giveUp(reasonToGiveUp);
-        }
+    private void requeue() {
+        state = new Queued(after(FIRST_RETRY.multipliedBy(1L << compilations)));
     }
 
     private void giveUp(String reason) {
@@ -202,7 +201,7 @@ final class Takeover {
 
     private void allowInlining() {
         if (bannedInlining) {
-            Jvmci.setDontInline(method, false);
+            JvmciInternals.setDontInline(method, false);
             bannedInlining = false;
         }
     }

@@ -18,7 +18,7 @@ public final class Screen {
 
     public static final int LARGEST_HELPER = 700;
     /** No method that is smaller than this, and has no loop, passes. */
-    public static final int SMALLEST_BLOCK = 100;
+    public static final int SMALLEST_BLOCK = 80;
 
     /** Below this, the call that replaces C2's inlined copy costs more than vectors save. */
     private static final int FEWEST_TRIPS = 12;

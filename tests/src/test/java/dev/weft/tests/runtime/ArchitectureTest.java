@@ -1,0 +1,91 @@
+package dev.weft.tests.runtime;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains(Run.TEST_CLASSES))
+            .importPackages("dev.weft");
+
+    @Test
+    void modulesDependOnlyDownwards() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("plugin")
+                .definedBy("dev.weft.plugin..")
+                .layer("targets")
+                .definedBy("dev.weft.targets..")
+                .layer("intrinsics")
+                .definedBy("dev.weft.intrinsics..")
+                .layer("lowering")
+                .definedBy("dev.weft.lowering..")
+                .whereLayer("plugin")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("targets")
+                .mayOnlyBeAccessedByLayers("plugin")
+                .whereLayer("intrinsics")
+                .mayOnlyBeAccessedByLayers("plugin")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theCoreIsFreeOfGraal() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.weft.lowering..", "dev.weft.intrinsics..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("jdk.graal..", "org.graalvm..", "jdk.vm.ci..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void thePluginsPackagesHaveNoCycle() {
+        slices().matching("dev.weft.plugin.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void theAgentJarNeedsOnlyTheJdk() {
+        classes()
+                .that()
+                .resideInAPackage("dev.weft.plugin.boot")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.weft.plugin.boot", "java..", "org.jspecify..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void whatRunsBeforeTheFirstCandidateNeedsNoLibrary() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.weft.plugin.runtime",
+                        "dev.weft.plugin.hotspot",
+                        "dev.weft.plugin.screen",
+                        "dev.weft.plugin.options",
+                        "dev.weft.plugin.report")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("jdk.graal..", "org.graalvm..", "picocli..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheDemoKnowsItsLibraries() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.weft.plugin.demo")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("com.google..", "org.apache..", "org.bouncycastle..", "org.tukaani..")
+                .check(PRODUCT);
+    }
+}
