@@ -22,6 +22,11 @@ public interface GraalTarget extends Target {
      */
     List<Value> emit(LIRGeneratorTool lir, Instruction instruction, List<Value> operands, @Nullable Value pointer);
 
+    /** Whether an instruction's address may be moved by a few kilobytes after it has been selected. */
+    default boolean foldsDisplacements() {
+        return false;
+    }
+
     /** Adds any phases of the target's own that run after register allocation. */
     default void addPhases(LIRSuites suites) {}
 }

@@ -19,11 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.stream.IntStream;
 import jdk.graal.compiler.nodes.StructuredGraph;
 import jdk.graal.compiler.nodes.calc.XorNode;
 import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
-import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.spi.CoreProviders;
 import jdk.vm.ci.meta.LineNumberTable;
 
@@ -33,13 +31,10 @@ import jdk.vm.ci.meta.LineNumberTable;
  * @param versions the likeliest first
  */
 public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
-    private static final int LOOKUPS_PER_ROUND = 16;
-    private static final int XORS_PER_ROUND = 4;
     private static final Set<Integer> STANDARD_ROUNDS = Set.of(10, 12, 14);
-    private static final int MOST_TRIPS = 20;
 
     /** Enough for both directions, and for some trip counts that turn out to be no key size. */
-    private static final int MOST_VERSIONS = 12;
+    private static final int MOST_VERSIONS = 14;
 
     /** @param cells the fields that it writes. The plan resumes with their values, and then the method's result. */
     public record Version(Plan plan, List<Node> cells) {}
@@ -47,8 +42,9 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     /** A quick test that spares other methods the lifting. */
     public static boolean mayBe(StructuredGraph graph) {
         return !graph.isOSR()
-                && graph.getNodes().filter(LoadIndexedNode.class).count() >= LOOKUPS_PER_ROUND
-                && graph.getNodes().filter(XorNode.class).count() >= XORS_PER_ROUND;
+                && RoundLoops.hasRound(graph.getNodes())
+                && graph.getNodes().filter(XorNode.class).isNotEmpty()
+                && Region.controlFlow(graph).getLoops().stream().noneMatch(RoundLoops::walksBlocks);
     }
 
     public static Outcome<BlockMethod> plan(
@@ -59,29 +55,10 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
         int line = lines == null ? 0 : lines.getLineNumber(0);
         Origin origin = new SourceOrigin(
                 hosts, providers, settings, graph.start().stateAfter(), line, OptionalDouble.of(1), List.of());
-        Limits limits = new Limits(MOST_VERSIONS, MOST_TRIPS, BlockMethod::roundLoopTrips, false);
+        Limits limits = new Limits(MOST_VERSIONS, RoundLoops.MOST_TRIPS, RoundLoops::likelyTrips, false, 0);
         return Explorer.explore(Region.method(cfg), hosts, providers, limits)
                 .then(traces -> versions(traces, hosts, origin, target))
                 .map(versions -> new BlockMethod(hosts, line, versions));
-    }
-
-    /**
-     * What a loop over the rounds may count to, the profile's count first. For a standard key it does one round a trip
-     * or two, and its last trip may be cut short.
-     */
-    private static List<Integer> roundLoopTrips(OptionalDouble profile) {
-        if (profile.isEmpty()) {
-            return List.of(4, 5, 6, 9, 11, 13, 7, 10, 12, 14);
-        }
-        long seen = Math.round(profile.getAsDouble());
-        if (seen > MOST_TRIPS) {
-            return List.of();
-        }
-        IntStream standard = seen < 8 ? IntStream.rangeClosed(4, 7) : IntStream.rangeClosed(9, 14);
-        return IntStream.concat(IntStream.of((int) seen), standard)
-                .distinct()
-                .boxed()
-                .toList();
     }
 
     /** If the likeliest version is not AES, the others would not make up for what C2 does better. */

@@ -2,9 +2,13 @@ package dev.weft.plugin.block;
 
 import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Statement;
 import dev.weft.plugin.block.BlockMethod.Version;
+import dev.weft.plugin.block.Slices.Slice;
+import dev.weft.plugin.lift.Host;
 import dev.weft.plugin.lift.Hosts;
 import dev.weft.plugin.splice.Backend;
 import dev.weft.plugin.splice.Cursor;
@@ -18,6 +22,7 @@ import jdk.graal.compiler.nodes.FrameState;
 import jdk.graal.compiler.nodes.ReturnNode;
 import jdk.graal.compiler.nodes.StructuredGraph;
 import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.extended.FixedValueAnchorNode;
 import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
 import jdk.vm.ci.code.BytecodeFrame;
 
@@ -55,12 +60,19 @@ public final class BlockSplicer {
         Plan plan = version.plan();
         PlanCode code = new PlanCode(cursor, new Heap(hosts, backend.meta(), phi -> phi));
         Node done = hosts.graph().leaf(Op.DONE, Type.I32, 0);
-        List<Cursor> failures = new ArrayList<>(code.check(plan.checks()));
-        code.runKernel(
-                plan,
-                backend.target(),
-                Stream.concat(plan.resume().stream(), version.cells().stream()).toList());
-        failures.addAll(code.check(List.of(done.apply(Op.EQ, 0).apply(Op.NOT))));
+        List<Cursor> failures = new ArrayList<>();
+        List<Slice> slices = Slices.of(plan.checks(), plan.kernel());
+        List<Node> later =
+                Stream.concat(plan.resume().stream(), version.cells().stream()).toList();
+        keepArithmeticHere(plan, code);
+        for (Slice slice : slices) {
+            failures.addAll(code.check(slice.checks()));
+            code.runKernel(
+                    slice.code(), plan.count(), backend.target(), slice.equals(slices.getLast()) ? later : List.of());
+        }
+        if (plan.kernel().body().stream().anyMatch(Statement.Leave.class::isInstance)) {
+            failures.addAll(code.check(List.of(done.apply(Op.EQ, 0).apply(Op.NOT))));
+        }
 
         int cells = version.cells().size();
         for (int i = 0; i < cells; i++) {
@@ -76,6 +88,15 @@ public final class BlockSplicer {
         List<ValueNode> unused = cursor.merge(
                 failures.stream().map(path -> path.end(List.of())).toList(),
                 _ -> graph.start().stateAfter().duplicate());
+    }
+
+    /** Otherwise Graal computes the versions' common offsets at the method's start, and then has to spill them. */
+    private void keepArithmeticHere(Plan plan, PlanCode code) {
+        for (Node node : Nodes.reachable(plan.checks())) {
+            if (node.type() == Type.I32 && hosts.meaning(node) instanceof Host.Outside(ValueNode parameter)) {
+                code.scalars().bind(node, cursor.append(new FixedValueAnchorNode(parameter)));
+            }
+        }
     }
 
     /** No bytecode matches the state after a kernel. Graal refuses to compile a deoptimization that would need this. */

@@ -11,9 +11,6 @@ import jdk.graal.compiler.nodes.LoopBeginNode;
 
 /** Decides which sides of a branch an execution follows, and adds the guards that make that right. */
 final class Branches {
-    /** A side that the profile has seen less often than this gets no version of its own. */
-    private static final double RARE = 0.001;
-
     /** The profile gives only a mean trip count, so the other counts rank far below it. */
     private static final double OTHER_TRIP_COUNT = 0.05;
 
@@ -27,11 +24,13 @@ final class Branches {
         }
     }
 
+    private final double rarestSide;
     private final Guards guards;
     private final Choices choices;
     private final Consumer<Choices> alternatives;
 
-    Branches(Guards guards, Choices choices, Consumer<Choices> alternatives) {
+    Branches(Guards guards, Choices choices, Consumer<Choices> alternatives, double rarestSide) {
+        this.rarestSide = rarestSide;
         this.guards = guards;
         this.choices = choices;
         this.alternatives = alternatives;
@@ -51,7 +50,7 @@ final class Branches {
         if (side == null) {
             side = probability >= 0.5;
             double other = Math.min(probability, 1 - probability);
-            if (other > RARE) {
+            if (other >= rarestSide) {
                 Choices alternative = choices.copy(other);
                 alternative.conditions.put(condition, !side);
                 alternatives.accept(alternative);

@@ -90,7 +90,8 @@ final class Executor {
                 region,
                 choices.cells,
                 explorer.providers().getMetaAccess());
-        this.branches = new Branches(guards, choices, alternatives);
+        this.branches =
+                new Branches(guards, choices, alternatives, explorer.limits().rarestSide());
         this.block = region.entry();
     }
 

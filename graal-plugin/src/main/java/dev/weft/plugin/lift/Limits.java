@@ -12,6 +12,18 @@ import java.util.function.Function;
  * @param likelyTrips for an inner loop whose count is known only at run time: given the profile's mean, if any, the
  *     counts to specialize for, best first
  * @param cutsColdPaths whether to leave rarely taken branches to the original code even if they can be lifted
+ * @param rarestSide a side of an invariant branch that the profile has seen less often gets no version of its own
  */
 public record Limits(
-        int versions, int maxTrips, Function<OptionalDouble, List<Integer>> likelyTrips, boolean cutsColdPaths) {}
+        int versions,
+        int maxTrips,
+        Function<OptionalDouble, List<Integer>> likelyTrips,
+        boolean cutsColdPaths,
+        double rarestSide) {
+    private static final double RARE = 0.001;
+
+    public Limits(
+            int versions, int maxTrips, Function<OptionalDouble, List<Integer>> likelyTrips, boolean cutsColdPaths) {
+        this(versions, maxTrips, likelyTrips, cutsColdPaths, RARE);
+    }
+}

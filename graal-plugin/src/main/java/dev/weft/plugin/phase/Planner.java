@@ -4,6 +4,7 @@ import dev.weft.intrinsics.Intrinsics;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Pipeline;
 import dev.weft.lowering.Plan;
+import dev.weft.plugin.block.RoundLoops;
 import dev.weft.plugin.lift.LiftedLoop;
 import dev.weft.plugin.lift.Limits;
 import dev.weft.plugin.lift.Region;
@@ -53,7 +54,8 @@ final class Planner {
     }
 
     private Map<LoopBeginNode, Outcome<PlannedLoop>> planNest(CFGLoop<HIRBlock> loop) {
-        Outcome<PlannedLoop> outer = plan(begin(loop), Planner::profiledCounts);
+        Outcome<PlannedLoop> outer =
+                plan(begin(loop), RoundLoops.isIn(loop) ? RoundLoops::likelyTrips : Planner::profiledCounts);
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
         outcomes.put(begin(loop), outer);
         for (CFGLoop<HIRBlock> inner : loop.getChildren()) {

@@ -20,6 +20,7 @@ final class Census {
     private static final Set<String> SCALAR_MATH =
             Set.of("sin", "cos", "tan", "tanh", "exp", "log", "log10", "pow", "cbrt");
 
+    private final boolean isLoop;
     private int loads;
     private int stores;
     private int xors;
@@ -31,6 +32,7 @@ final class Census {
     private @Nullable String obstacle;
 
     Census(ProfiledCode code, List<Instruction> instructions) {
+        isLoop = instructions.stream().allMatch(code::isInLoop);
         for (Instruction instruction : instructions) {
             count(code, instruction, 0, true);
         }
@@ -132,6 +134,10 @@ final class Census {
             }
         } else if (!callee.hasBytecodes() || callee.isSynchronized()) {
             block("calls " + name);
+        } else if (callee.getCodeSize() > Screen.LARGEST_HELPER && isLoop && depth == 1 && Screen.isBlock(callee)) {
+            // A loop over a cipher's blocks.
+            access(false, depth, own);
+            access(true, depth, own);
         } else if (callee.getCodeSize() > Screen.LARGEST_HELPER || depth > DEEPEST_HELPER || ++calls > MOST_CALLS) {
             block("calls " + name + ", which is too much to inline");
         } else {

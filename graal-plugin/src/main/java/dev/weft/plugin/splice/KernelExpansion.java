@@ -13,7 +13,6 @@ import dev.weft.plugin.splice.Cursor.Edge;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +58,7 @@ public final class KernelExpansion {
     private final KernelNode node;
     private final KernelNode.Contents contents;
     private final List<Stream> streams;
-    private final Map<Value, ValueNode> outputs = new HashMap<>();
+    private final Map<Value, ValueNode> outputs;
     private final Deque<LoopBeginNode> loops = new ArrayDeque<>();
     private final List<Departure> departures = new ArrayList<>();
     private final Map<Slot, ValueNode> slots = new LinkedHashMap<>();
@@ -69,6 +68,7 @@ public final class KernelExpansion {
         this.node = node;
         this.contents = node.contents();
         this.streams = contents.kernel().streams();
+        this.outputs = contents.outputs();
         this.cursor = Cursor.before(node);
     }
 
@@ -124,15 +124,29 @@ public final class KernelExpansion {
 
     private void instruction(Instruction instruction) {
         Address address = instruction.address();
+        ValueNode pointer = address == null ? null : get(new Pointer(address.stream()));
+        Instruction emitted = instruction;
+        // A table starts just after its array's header, and the address has room for that.
+        if (address != null && pointer instanceof AddNode sum && fitsAddress(sum.getY())) {
+            emitted = new Instruction(instruction.form().at(address.plus((int)
+                    sum.getY().asJavaConstant().asLong())));
+            pointer = sum.getX();
+        }
         InstructionNode machine = cursor.append(new InstructionNode(
                 contents.target(),
-                instruction,
+                emitted,
                 instruction.operands().stream().map(this::value).toList(),
-                address == null ? null : get(new Pointer(address.stream()))));
+                pointer));
         for (int i = 0; i < instruction.outputs().size(); i++) {
             outputs.put(
                     instruction.output(i), i == 0 ? machine : cursor.append(new InstructionNode.Output(machine, i)));
         }
+    }
+
+    private boolean fitsAddress(ValueNode offset) {
+        return contents.target().foldsDisplacements()
+                && offset.isJavaConstant()
+                && Long.compareUnsigned(offset.asJavaConstant().asLong(), Short.MAX_VALUE) < 0;
     }
 
     /** The anchors keep each sum next to its loop's branch, instead of in a block of its own on the back edge. */

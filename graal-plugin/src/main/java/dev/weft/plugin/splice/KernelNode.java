@@ -3,8 +3,10 @@ package dev.weft.plugin.splice;
 import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.machine.Value;
 import dev.weft.targets.GraalTarget;
 import java.util.List;
+import java.util.Map;
 import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.graph.IterableNodeType;
 import jdk.graal.compiler.graph.NodeClass;
@@ -38,8 +40,15 @@ public final class KernelNode extends FixedWithNextNode
      * @param inputs the invariants that the kernel uses, in the order of the node's inputs
      * @param offsets for each stream, where it starts in its object
      * @param count the iterations on offer
+     * @param outputs filled in by the expansion, and shared by the parts of one kernel, which are expanded in order
      */
-    record Contents(Kernel kernel, GraalTarget target, List<Node> inputs, List<Node> offsets, Node count) {}
+    record Contents(
+            Kernel kernel,
+            GraalTarget target,
+            List<Node> inputs,
+            List<Node> offsets,
+            Node count,
+            Map<Value, ValueNode> outputs) {}
 
     private final Contents contents;
 

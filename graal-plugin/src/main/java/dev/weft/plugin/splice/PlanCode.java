@@ -6,6 +6,7 @@ import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
+import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.Statement;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.stream.Stream;
@@ -13,7 +14,9 @@ import dev.weft.plugin.lift.Kinds;
 import dev.weft.plugin.splice.Cursor.Edge;
 import dev.weft.targets.GraalTarget;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import jdk.graal.compiler.nodes.FrameState;
@@ -29,6 +32,7 @@ public final class PlanCode {
     private final Heap heap;
     private final Cursor cursor;
     private final ScalarCode code;
+    private final Map<Value, ValueNode> outputs = new HashMap<>();
     private @Nullable KernelNode kernel;
 
     public PlanCode(Cursor cursor, Heap heap) {
@@ -81,20 +85,25 @@ public final class PlanCode {
      * @param later the nodes that will be computed afterwards, whose reads must see memory as it is now
      */
     public void runKernel(Plan plan, GraalTarget target, List<Node> later) {
+        runKernel(plan.kernel(), plan.count(), target, later);
+    }
+
+    /** The same for a part of a kernel, which may use the values of the parts before it. No safepoint may part them. */
+    public void runKernel(Kernel part, Node count, GraalTarget target, List<Node> later) {
         invariantParts(later).forEach(code::value);
-        List<Stream> streams = plan.kernel().streams();
+        List<Stream> streams = part.streams();
         List<Node> offsets = streams.stream()
                 .map(stream -> heap.byteOffset(stream.space(), stream.start()))
                 .toList();
         List<Node> used = new ArrayList<>(offsets);
-        used.add(plan.count());
+        used.add(count);
         streams.forEach(stream -> used.add(stream.memory()));
-        collectScalars(plan.kernel().body(), used);
-        collectScalars(plan.kernel().epilogue(), used);
-        plan.kernel().results().forEach(result -> collectScalar(result, used));
+        collectScalars(part.body(), used);
+        collectScalars(part.epilogue(), used);
+        part.results().forEach(result -> collectScalar(result, used));
         List<Node> inputs = invariantParts(used);
         kernel = cursor.append(new KernelNode(
-                new KernelNode.Contents(plan.kernel(), target, inputs, offsets, plan.count()),
+                new KernelNode.Contents(part, target, inputs, offsets, count, outputs),
                 inputs.stream().map(code::value).toList()));
     }
 

@@ -6,6 +6,7 @@ import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
+import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -19,6 +20,7 @@ import dev.weft.lowering.stream.Stream;
 import dev.weft.lowering.target.Target;
 import dev.weft.lowering.vector.Vectorizer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -84,7 +86,7 @@ public final class OneBlock {
 
     /** The guards, merged; and that no array which the code reads after a store is the one that it wrote. */
     private List<Node> checks() {
-        Entry guarded = new Guards(graph, blocks.guards()).entry();
+        Entry guarded = new Guards(graph, assumptionsFirst(blocks.guards())).entry();
         List<Node> checks = new ArrayList<>(guarded.tripChecks());
         checks.addAll(guarded.safetyChecks());
         for (Node node : Nodes.reachable(method.roots())) {
@@ -96,6 +98,32 @@ public final class OneBlock {
             }
         }
         return checks.stream().distinct().toList();
+    }
+
+    /**
+     * Lets a call with another key size move on to its own version at once. A field or a length can be read as soon as
+     * the guards on its objects have passed.
+     */
+    private static List<Guard> assumptionsFirst(List<Guard> guards) {
+        List<Guard> ordered = new ArrayList<>();
+        for (Guard guard : guards) {
+            int place = ordered.size();
+            if (guard.kind() == Guard.Kind.ASSUMPTION
+                    && !Nodes.dependsOn(guard.condition(), node -> node.is(Op.LOAD))) {
+                List<Node> objects = objectsIn(guard);
+                while (place > 0 && Collections.disjoint(objects, objectsIn(ordered.get(place - 1)))) {
+                    place--;
+                }
+            }
+            ordered.add(place, guard);
+        }
+        return ordered;
+    }
+
+    private static List<Node> objectsIn(Guard guard) {
+        return Nodes.reachable(List.of(guard.condition())).stream()
+                .filter(node -> node.type() == Type.REF && !node.isConstant())
+                .toList();
     }
 
     private boolean isPrivate(Node array) {

@@ -143,6 +143,11 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     }
 
     @Override
+    public boolean foldsDisplacements() {
+        return true;
+    }
+
+    @Override
     public Stamp stamp(Shape shape) {
         return switch (shape) {
             case Shape.Vector(int bytes) -> SimdStamp.broadcast(IntegerStamp.create(32), bytes / 4);
