@@ -37,7 +37,7 @@ public interface Emitter {
 
     /**
      * Writes each byte that is not {@link Source#ANY} to its place after {@code offset}, and touches no other. Unless
-     * the target {@linkplain Target#masksStores masks stores}, those bytes are the first of the list.
+     * the target {@linkplain Target#skipsGaps skips gaps}, those bytes are the first of the list.
      */
     void store(Window window, int offset, List<Source> bytes);
 

@@ -41,6 +41,11 @@ public interface Target {
     /** Whether a store can leave out some lanes of this type, without writing them at all. */
     boolean masksStores(Type lane);
 
+    /** The same, where it is known beforehand which lanes are left out. */
+    default boolean skipsGaps(Type lane) {
+        return masksStores(lane);
+    }
+
     /** Whether loads and stores honour {@link Window#limit}, so that one step can finish any tail. */
     boolean hasPartialSteps();
 

@@ -40,7 +40,10 @@ final class Legality {
             }
         }
         for (StoreGroup group : StoreGroup.of(body)) {
-            if ((group.isConditional() || group.hasGaps()) && !target.masksStores(group.granule())) {
+            boolean canStore = group.isConditional()
+                    ? target.masksStores(group.granule())
+                    : !group.hasGaps() || target.skipsGaps(group.granule());
+            if (!canStore) {
                 String name =
                         body.origin().name(body.streams().get(group.stream()).memory());
                 return new Outcome.Declined<>(
@@ -65,7 +68,7 @@ final class Legality {
 
     /** Recurrences cannot run ahead, but several that are alike can run side by side. */
     private static Outcome<Body> checkRecurrences(Body body, Target target) {
-        List<Body.Recurrence> all = Results.recurrences(body);
+        List<Body.Recurrence> all = Recurrences.of(body).chains();
         if (all.isEmpty()) {
             return Outcome.done(body);
         }

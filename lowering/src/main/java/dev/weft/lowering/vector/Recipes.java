@@ -19,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class Recipes {
     private final Body body;
     private final Target target;
+    private final Recurrences recurrences;
     /** The nodes that need instructions of their own. */
     private final List<Node> computed;
 
     private Recipes(Body body, Target target) {
         this.body = body;
         this.target = target;
+        this.recurrences = Recurrences.of(body);
         this.computed = Nodes.reachable(body.roots(), node -> !node.isInvariant()).stream()
-                .filter(node -> !node.op().movesBytes() && !node.is(Op.MEMBER))
+                .filter(node -> !node.op().movesBytes() && !node.is(Op.MEMBER) && !node.is(Op.CARRIED))
                 .toList();
     }
 
@@ -55,8 +57,11 @@ final class Recipes {
 
     private List<Families> families() {
         List<List<Node>> seeds = new ArrayList<>();
-        List<Body.Recurrence> recurrences = Results.recurrences(body);
-        seeds.add(recurrences.stream().map(Body.Recurrence::next).toList());
+        if (!recurrences.delays().isEmpty()) {
+            // Through a delay, one member of a family could need another.
+            return List.of(new Families(target));
+        }
+        seeds.add(recurrences.chains().stream().map(Body.Recurrence::next).toList());
         for (StoreGroup group : StoreGroup.of(body)) {
             seeds.add(group.values());
             seeds.add(group.masks());
@@ -67,7 +72,7 @@ final class Recipes {
             }
         }
         Families together = new Families(target, seeds);
-        return together.isEmpty() || !recurrences.isEmpty()
+        return together.isEmpty() || !recurrences.chains().isEmpty()
                 ? List.of(together)
                 : List.of(together, new Families(target));
     }
@@ -79,7 +84,7 @@ final class Recipes {
                 .mapToInt(node -> target.widestFor(node.op()))
                 .min()
                 .orElse(Integer.MAX_VALUE);
-        int stateBytes = Results.recurrences(body).stream()
+        int stateBytes = recurrences.chains().stream()
                 .mapToInt(recurrence -> recurrence.type().bytes())
                 .sum();
         List<Integer> sizes = target.vectorSizes().stream()
@@ -121,7 +126,7 @@ final class Recipes {
     }
 
     private int maxStep() {
-        int limit = Results.recurrences(body).isEmpty() ? body.maxStep() : 1;
+        int limit = recurrences.chains().isEmpty() ? body.maxStep() : 1;
         Node trips = body.entry().trips();
         if (trips.isConstant() && trips.immediate() > 0) {
             limit = (int) Math.min(limit, trips.immediate());

@@ -25,8 +25,10 @@ final class Results implements Step.State {
     private final Recipe recipe;
     private final Map<Reduction, Accumulator> accumulators = new LinkedHashMap<>();
     private final Map<Last, Value.Variable> lasts = new LinkedHashMap<>();
-    private final List<Recurrence> recurrences;
-    /** One lane for each recurrence. */
+    private final Recurrences recurrences;
+    /** For each delay's value, the variable with it in its first lane. */
+    private final Map<Node, Value.Variable> delayed = new LinkedHashMap<>();
+    /** One lane for each chain. */
     private Value.@Nullable Variable state;
 
     private Value.@Nullable Variable remainingAtStart;
@@ -35,14 +37,7 @@ final class Results implements Step.State {
         this.context = context;
         this.body = body;
         this.recipe = recipe;
-        this.recurrences = recurrences(body);
-    }
-
-    static List<Recurrence> recurrences(Body body) {
-        return body.results().stream()
-                .filter(Recurrence.class::isInstance)
-                .map(Recurrence.class::cast)
-                .toList();
+        this.recurrences = Recurrences.of(body);
     }
 
     void initialize(int unroll) {
@@ -57,7 +52,10 @@ final class Results implements Step.State {
                 case Recurrence _ -> {}
             }
         }
-        if (!recurrences.isEmpty()) {
+        for (Recurrence delay : recurrences.delays()) {
+            delayed.put(delay.value(), context.kernel().variable(inFirstLane(step, delay.initial(), 0)));
+        }
+        if (!recurrences.chains().isEmpty()) {
             state = context.kernel().variable(sideBySide(step, Recurrence::initial));
         }
         if (Nodes.reachable(body.roots()).stream().anyMatch(node -> node.is(Op.ITERATION))) {
@@ -73,6 +71,11 @@ final class Results implements Step.State {
             Value value = inFirstLane(step, last.term(), step.recipe().iterations() - 1);
             assignments.add(() -> context.kernel().assign(variable, value));
         });
+        // A delay may be handed another's variable, so it must be assigned before that one is.
+        for (Recurrence delay : recurrences.delays().reversed()) {
+            Value value = inFirstLane(step, delay.next(), step.recipe().iterations() - 1);
+            assignments.add(() -> context.kernel().assign(Objects.requireNonNull(delayed.get(delay.value())), value));
+        }
         Value.Variable lanes = state;
         if (lanes != null) {
             Value next = sideBySide(step, Recurrence::next);
@@ -96,9 +99,22 @@ final class Results implements Step.State {
 
     @Override
     public Source.Register carried(Node node) {
-        int lane = recurrences.stream().map(Recurrence::value).toList().indexOf(node);
+        Value.Variable own = delayed.get(node);
+        if (own != null) {
+            return new Source.Register(own, 0);
+        }
+        int lane = recurrences.chains().stream().map(Recurrence::value).toList().indexOf(node);
         return new Source.Register(
                 Objects.requireNonNull(state), lane * node.type().bytes());
+    }
+
+    @Override
+    public Node next(Node carried) {
+        return recurrences.delays().stream()
+                .filter(delay -> delay.value().equals(carried))
+                .findFirst()
+                .orElseThrow()
+                .next();
     }
 
     @Override
@@ -117,8 +133,10 @@ final class Results implements Step.State {
 
     private Value sideBySide(Step step, Function<Recurrence, Node> part) {
         return step.vector(
-                recurrences.stream().map(each -> new Lane(part.apply(each), 0)).toList(),
-                recurrences.getFirst().type());
+                recurrences.chains().stream()
+                        .map(each -> new Lane(part.apply(each), 0))
+                        .toList(),
+                recurrences.chains().getFirst().type());
     }
 
     private static Value inFirstLane(Step step, Node node, int iteration) {

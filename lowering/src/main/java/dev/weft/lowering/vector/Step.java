@@ -27,8 +27,11 @@ import org.jspecify.annotations.Nullable;
 final class Step {
     /** The values that live in the kernel's variables, from one step to the next. */
     interface State {
-        /** Where a CARRIED node starts. */
+        /** Where a CARRIED node starts, as of the step's first iteration. */
         Source.Register carried(Node node);
+
+        /** What a CARRIED node takes over from the iteration before. Only delays are in steps of more than one. */
+        Node next(Node carried);
 
         /** In every I32 lane, how many iterations lie before the pointers. */
         Value iterationsDone();
@@ -177,6 +180,7 @@ final class Step {
         }
         return switch (node.op()) {
             case BYTE -> origin(node.arg(0), iteration, (int) node.immediate());
+            case CARRIED -> iteration == 0 ? new Lane(node, 0, index) : origin(state.next(node), iteration - 1, index);
             case CONCAT -> origin(node.arg(index), iteration, 0);
             case TRUNC, REINTERPRET -> origin(node.arg(0), iteration, index);
             case ZEXT -> index < node.arg(0).type().bytes() ? origin(node.arg(0), iteration, index) : zero;

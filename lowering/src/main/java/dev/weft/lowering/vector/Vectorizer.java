@@ -84,7 +84,7 @@ public final class Vectorizer implements KernelWriter {
 
     /** The chain from a recurrence's value to its next one, which no number of lanes shortens. */
     private static double recurrenceLatency(Body body) {
-        return Results.recurrences(body).stream()
+        return Recurrences.of(body).chains().stream()
                 .mapToDouble(recurrence -> Nodes.reachable(List.of(recurrence.next())).stream()
                         .filter(node -> !node.args().isEmpty() && Nodes.dependsOn(node, n -> n.is(Op.CARRIED)))
                         .mapToDouble(Vectorizer::latency)

@@ -7,10 +7,8 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction.Form;
 import dev.weft.lowering.machine.Value;
-import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Window;
 import dev.weft.targets.x86.X86Opcode.Masking;
-import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -19,28 +17,24 @@ final class Stores {
     private static final int MAX_BZHI_COUNT = 255;
 
     private final Code code;
-    private final Shuffles shuffles;
 
-    Stores(Code code, Shuffles shuffles) {
+    Stores(Code code) {
         this.code = code;
-        this.shuffles = shuffles;
     }
 
     void store(Window window, int offset, Value value, IntPredicate isWritten) {
         int[] written = IntStream.range(0, code.size()).filter(isWritten).toArray();
         int end = written[written.length - 1] + 1;
         boolean unbroken = written.length == end;
-        if (unbroken && window.limit() == null && (!code.evex() || Integer.bitCount(end) == 1)) {
-            storePieces(window, offset, value, end);
-        } else if (code.evex()) {
-            boolean toTheEnd = unbroken && (end == code.size() || offset + end == window.to());
-            Value mask =
-                    toTheEnd ? inWindow(window, offset) : limited(code.maskOf(end, isWritten), window, offset, Type.I8);
-            int size = Math.max(BLOCK, 2 * Integer.highestOneBit(end - 1));
-            add(Insn.VMOVDQU8_OUT, size, Masking.PLAIN, window, offset, value, mask);
-        } else {
-            storeWhere(Type.I32, code.constant(Type.I8, at -> isWritten.test(at) ? -1 : 0), window, offset, value);
+        if (!code.evex() || (unbroken && window.limit() == null && Integer.bitCount(end) == 1)) {
+            storePieces(window, offset, value, isWritten);
+            return;
         }
+        boolean toTheEnd = unbroken && (end == code.size() || offset + end == window.to());
+        Value mask =
+                toTheEnd ? inWindow(window, offset) : limited(code.maskOf(end, isWritten), window, offset, Type.I8);
+        int size = Math.max(BLOCK, 2 * Integer.highestOneBit(end - 1));
+        add(Insn.VMOVDQU8_OUT, size, Masking.PLAIN, window, offset, value, mask);
     }
 
     void storeWhere(Type lane, Value mask, Window window, int offset, Value value) {
@@ -78,20 +72,35 @@ final class Stores {
         return code.to(Code.MASK, Insn.KANDQ, 0, mask, inside);
     }
 
-    private void storePieces(Window window, int offset, Value value, int count) {
-        for (int done = 0; done < count; ) {
-            int from = done;
-            int bytes = Integer.highestOneBit(count - done);
-            List<Source> piece = IntStream.range(0, code.size())
-                    .mapToObj(at -> at < bytes ? new Source.Register(value, from + at) : Source.ANY)
-                    .toList();
-            Insn insn = bytes >= BLOCK
-                    ? Insn.VMOVDQU_OUT
-                    : Insn.forLane(
-                            Type.integer(bytes), Insn.VPEXTRB_OUT, Insn.VPEXTRW_OUT, Insn.VMOVD_OUT, Insn.VMOVQ_OUT);
-            add(insn, bytes, Masking.NONE, window, offset + from, shuffles.shuffle(piece));
-            done += bytes;
+    /** A lane at a time around the gaps. That beats {@code vpmaskmov}, which is microcoded on Zen and has no byte form. */
+    private void storePieces(Window window, int offset, Value value, IntPredicate isWritten) {
+        int at = 0;
+        while (at < code.size()) {
+            int bytes = Integer.lowestOneBit(at | code.size());
+            while (bytes > 0 && !IntStream.range(at, at + bytes).allMatch(isWritten)) {
+                bytes /= 2;
+            }
+            if (bytes > 0) {
+                storePiece(window, offset + at, value, at, bytes);
+            }
+            at += Math.max(1, bytes);
         }
+    }
+
+    private void storePiece(Window window, int offset, Value value, int from, int bytes) {
+        Value block = from < BLOCK ? value : code.op(Insn.VEXTRACTI128, 1, value);
+        int lane = from % BLOCK / bytes;
+        Insn insn =
+                switch (bytes) {
+                    case 1 -> Insn.VPEXTRB_OUT;
+                    case 2 -> Insn.VPEXTRW_OUT;
+                    case 4 -> lane == 0 ? Insn.VMOVD_OUT : Insn.VPEXTRD_OUT;
+                    case 8 -> lane == 0 ? Insn.VMOVQ_OUT : Insn.VPEXTRQ_OUT;
+                    default -> Insn.VMOVDQU_OUT;
+                };
+        code.kernel()
+                .add(Form.store(X86Opcode.of(insn, bytes, Masking.NONE), window.at(offset), block)
+                        .withImmediate(lane));
     }
 
     private void add(Insn insn, int size, Masking masking, Window window, int offset, Value... operands) {

@@ -33,7 +33,7 @@ final class X86Emitter implements Emitter {
     X86Emitter(Code code) {
         this.code = code;
         this.shuffles = new Shuffles(code);
-        this.stores = new Stores(code, shuffles);
+        this.stores = new Stores(code);
         this.loads = new Loads(code, stores);
         this.logic = new Logic(code);
         this.masks = code.evex() ? new RegisterMasks(code) : new VectorMasks(code, logic);

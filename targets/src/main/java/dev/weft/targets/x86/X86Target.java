@@ -113,6 +113,11 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     }
 
     @Override
+    public boolean skipsGaps(Type lane) {
+        return true;
+    }
+
+    @Override
     public boolean hasPartialSteps() {
         return evex;
     }

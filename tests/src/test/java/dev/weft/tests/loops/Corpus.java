@@ -16,6 +16,7 @@ public final class Corpus {
                 Branches.class,
                 Lookups.class,
                 Reductions.class,
+                Delays.class,
                 MultiplyAdds.class,
                 BitMaps.class,
                 Hazards.class);
