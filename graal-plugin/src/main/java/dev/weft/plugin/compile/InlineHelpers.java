@@ -34,7 +34,7 @@ final class InlineHelpers implements InlineInvokePlugin {
     public @Nullable InlineInfo shouldInlineInvoke(
             GraphBuilderContext caller, ResolvedJavaMethod callee, ValueNode[] arguments) {
         boolean fits = caller.getDepth() < DEEPEST && caller.getGraph().getNodeCount() < MOST_NODES;
-        return fits && ((isHelper(callee) && isWanted(caller, callee)) || isBlockInLoop(caller, callee))
+        return fits && isHelper(callee) && isWanted(caller, callee)
                 ? InlineInfo.createStandardInlineInfo(callee)
                 : null;
     }
@@ -53,29 +53,16 @@ final class InlineHelpers implements InlineInvokePlugin {
                         || result.getName().equals("V"));
     }
 
-    /** Blocks that one loop does can run side by side. Weft itself may have told HotSpot not to inline the callee. */
-    private boolean isBlockInLoop(GraphBuilderContext caller, ResolvedJavaMethod callee) {
-        return caller.getParent() == null
-                && caller.getMethod().equals(root)
-                && !callee.isSynchronized()
-                && callee.getCodeSize() <= Screen.LARGEST_METHOD
-                && isInLoop(caller)
-                && !callee.equals(root)
-                && Screen.isBlock((HotSpotResolvedJavaMethod) callee);
-    }
-
-    private boolean isInLoop(GraphBuilderContext frame) {
-        return loops.computeIfAbsent(frame.getMethod(), BytecodeLoop::of).stream()
-                .anyMatch(loop -> loop.contains(frame.bci()));
-    }
-
     private boolean isWanted(GraphBuilderContext caller, ResolvedJavaMethod callee) {
         boolean wanted = false;
         for (GraphBuilderContext frame = caller; frame != null; frame = frame.getParent()) {
             if (frame.getMethod().equals(callee)) {
                 return false;
             }
-            wanted |= (rootIsBlock && frame.getMethod().equals(root)) || isInLoop(frame);
+            int bci = frame.bci();
+            wanted |= (rootIsBlock && frame.getMethod().equals(root))
+                    || loops.computeIfAbsent(frame.getMethod(), BytecodeLoop::of).stream()
+                            .anyMatch(loop -> loop.contains(bci));
         }
         return wanted;
     }

@@ -76,6 +76,7 @@ final class Pipeline implements AutoCloseable {
                 .withEagerResolving(linking != Linking.NONE)
                 .copy();
         configuration.getPlugins().appendInlineInvokePlugin(new InlineHelpers(method));
+        configuration.getPlugins().appendNodePlugin(new InlineBlocks(method));
         if (linking == Linking.LOAD) {
             configuration.getPlugins().setClassInitializationPlugin(new LoadWithoutInitializing());
         }

@@ -1,0 +1,57 @@
+package dev.weft.tests.aes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.bouncycastle.crypto.engines.ARIAEngine;
+import org.bouncycastle.crypto.engines.CamelliaEngine;
+import org.bouncycastle.crypto.engines.RijndaelEngine;
+import org.bouncycastle.crypto.engines.SM4Engine;
+import org.junit.jupiter.api.function.Executable;
+
+/** Runs the checks that its arguments name, in a JVM that compiles on request, and prints a line for each. */
+public final class AesMain {
+    static final String PASSED = "passed ";
+
+    private AesMain() {}
+
+    /** In an order that works: the H2 engine is checked by block before its loops are compiled. */
+    static Map<String, Executable> checks() {
+        Map<String, Executable> checks = new LinkedHashMap<>();
+        Subject.ALL.forEach(subject -> checks.put(subject.owner().getSimpleName(), () -> check(subject)));
+        checks.put("pages", AesChecks::pages);
+        checks.put("variants", NearMisses::variants);
+        checks.put("SM4", () -> NearMisses.check(new SM4Engine(), "processBlock"));
+        checks.put("ARIA", () -> NearMisses.check(new ARIAEngine(), "processBlock"));
+        checks.put("Camellia", () -> NearMisses.check(new CamelliaEngine(), "processBlock128"));
+        checks.put("wideRijndael", () -> NearMisses.check(new RijndaelEngine(256), "encryptBlock"));
+        return checks;
+    }
+
+    public static void main(String[] names) {
+        checks().forEach((name, check) -> {
+            if (List.of(names).contains(name)) {
+                try {
+                    check.execute();
+                    System.out.println(PASSED + name);
+                } catch (Throwable failure) {
+                    System.out.println("failed " + name);
+                    failure.printStackTrace(System.out);
+                }
+            }
+        });
+    }
+
+    private static void check(Subject subject) throws Exception {
+        List<String> stock = Misuse.observe(subject);
+        subject.optimize();
+        AesChecks.publishedVectors(subject);
+        AesChecks.agreesWithTheJdk(subject);
+        if (subject.equals(Subject.BOUNCY_CASTLE)) {
+            AesChecks.modes();
+        }
+        assertThat(Misuse.observe(subject)).containsExactlyElementsOf(stock);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.weft.tests.aes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.tests.harness.Jit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.bouncycastle.crypto.BlockCipher;
+import org.bouncycastle.crypto.params.KeyParameter;
+
+/** Ciphers that look like AES. Weft is asked to compile them, and must neither call them AES nor change a result. */
+final class NearMisses {
+    private static final byte[] KEY = AesChecks.random(new Random(4), 16);
+
+    private NearMisses() {}
+
+    static void check(BlockCipher cipher, String method) {
+        cipher.init(true, new KeyParameter(KEY));
+        assertThat(passes(cipher.getClass(), method, block -> cipher.processBlock(block, 0, block, 0)))
+                .doesNotContain("aes");
+    }
+
+    static void variants() {
+        int[] keys = Fips197.schedule(KEY);
+        Consumer<byte[]> genuine = block -> Variants.encrypt(false, keys, block);
+        Consumer<byte[]> swapped = block -> Variants.encrypt(true, keys, block);
+        List<byte[]> swappedBefore = chain(swapped);
+        assertThat(passes(Variants.class, "encrypt", swapped)).doesNotContain("aes");
+
+        // From here on the profile prefers the lanes in order.
+        IntStream.range(0, 20).forEach(_ -> chain(genuine));
+        Variants.TABLE[0xa7] ^= 0x100;
+        assertThat(passes(Variants.class, "encrypt", genuine)).doesNotContain("aes");
+        Variants.TABLE[0xa7] ^= 0x100;
+
+        assertThat(passes(Variants.class, "encrypt", genuine)).contains("aes");
+        Jit.runVectorized(() -> genuine.accept(new byte[16]));
+        assertThat(chain(swapped)).containsExactlyElementsOf(swappedBefore);
+    }
+
+    private static List<String> passes(Class<?> owner, String method, Consumer<byte[]> inPlace) {
+        List<byte[]> before = chain(inPlace);
+        byte[] block = new byte[32];
+        List<String> passes = Jit.offer(owner, method, () -> inPlace.accept(block));
+        assertThat(chain(inPlace)).containsExactlyElementsOf(before);
+        return passes;
+    }
+
+    private static List<byte[]> chain(Consumer<byte[]> inPlace) {
+        List<byte[]> outputs = new ArrayList<>();
+        byte[] block = new byte[32];
+        for (int i = 0; i < 200; i++) {
+            inPlace.accept(block);
+            outputs.add(block.clone());
+        }
+        return outputs;
+    }
+}
