@@ -135,6 +135,8 @@
           <version>3.14.1</version>
           <configuration>
             <compilerArgs>
+              <!-- Weft's first compilation runs cold, and linking each concatenation would delay it. -->
+              <arg>-XDstringConcat=inline</arg>
               <arg>--add-modules=jdk.internal.vm.ci</arg>
               <arg>--add-exports=java.base/jdk.internal.loader=ALL-UNNAMED</arg>
               <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
