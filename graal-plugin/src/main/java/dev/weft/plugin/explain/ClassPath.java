@@ -110,10 +110,11 @@ public final class ClassPath implements Closeable {
                     : null;
             if (jars != null) {
                 Stream.of(jars).sorted().map(File::toPath).forEach(entries::add);
-            } else if (new File(entry).exists()) {
-                entries.add(Path.of(entry));
             } else if (!entry.isEmpty()) {
-                throw new BadOptionException("no such file or directory: " + entry);
+                if (!new File(entry).exists()) {
+                    throw new BadOptionException("no such file or directory: " + entry);
+                }
+                entries.add(Path.of(entry));
             }
         }
         return entries;
