@@ -39,8 +39,15 @@ final class Planner {
             return plan(lifted, next, index + 1, next.equals(loop) ? passes : concat(passes, List.of(stage.name())));
         };
         return switch (stage) {
-            case Stage.Split split ->
-                any(split.versions().apply(loop).stream().map(rest).toList());
+            case Stage.Split split -> {
+                List<Outcome<List<Plan>>> versions =
+                        split.versions().apply(loop).stream().map(rest).toList();
+                // With no scalar loop behind it, a version without a plan would never run.
+                yield versions.stream()
+                        .filter(version -> target.finishesEveryTrip() && version instanceof Outcome.Declined)
+                        .findFirst()
+                        .orElseGet(() -> any(versions));
+            }
             case Stage.OnLoop onLoop -> rest.apply(onLoop.pass().run(loop, target));
             case Stage.Form form ->
                 form.form().apply(loop).then(body -> plan(lifted, body, concat(passes, List.of(stage.name()))));

@@ -35,13 +35,12 @@ final class ArrayChecks {
 
     /** The usual case, of arrays far apart, takes two comparisons. */
     private Action apart(Parameter a, Parameter b) {
+        Node clash = start(a).apply(Op.ULT, end(b)).apply(Op.AND, start(b).apply(Op.ULT, end(a)));
         Node harmless = length(a).apply(Op.EQ, 0).apply(Op.OR, length(b).apply(Op.EQ, 0));
         if (a.kind() == b.kind()) {
             harmless = harmless.apply(Op.OR, start(a).apply(Op.EQ, start(b)));
         }
-        return new Action.When(
-                start(a).apply(Op.ULT, end(b)).apply(Op.AND, start(b).apply(Op.ULT, end(a))),
-                List.of(new Action.When(harmless.apply(Op.NOT), Status.OVERLAP.exit())));
+        return new Action.When(clash.apply(Op.AND, harmless.apply(Op.NOT)), Status.OVERLAP.exit());
     }
 
     private Node start(Parameter array) {

@@ -31,12 +31,12 @@ public record Prototype(String javaName, List<Parameter> parameters, JavaKind re
         int slot = 0;
         int argument = 0;
         for (JavaType type : method.toParameterTypes()) {
-            JavaKind kind = (type.isArray() ? type.getComponentType() : type).getJavaKind();
+            JavaKind kind = JavaKind.fromTypeString(type.getName().substring(type.isArray() ? 1 : 0));
             String name = name(method, slot).orElse("arg" + (parameters.size() + 1));
             if (!kind.isPrimitive()) {
                 return new Outcome.Declined<>(
                         0,
-                        "its parameter %s is a %s".formatted(name, type.toJavaName()),
+                        "its parameter %s is of type %s".formatted(name, type.toJavaName()),
                         "pass only primitives and one-dimensional arrays of them");
             }
             parameters.add(new Parameter(name, kind, type.isArray(), argument));

@@ -83,8 +83,10 @@ final class RoutineWriter {
                 refuse(ending.stores().getFirst().line(), "after the loop, a read follows a write", "");
             }
         }
-        if (!isWhole(method.endings().stream().mapToDouble(Trace::likelihood))) {
-            refuse(0, "the code after the loop has too many branches, or one that cannot be compiled", "");
+        if (!isWhole(method.setUps().stream().mapToDouble(Trace::likelihood))
+                || !isWhole(method.loop().versions().stream().mapToDouble(LiftedLoop.Version::likelihood))
+                || !isWhole(method.endings().stream().mapToDouble(Trace::likelihood))) {
+            refuse(0, "it has too many branches on its parameters, or one that cannot be compiled", "");
         }
     }
 
@@ -103,7 +105,7 @@ final class RoutineWriter {
                     LiftedMethod.reachesLoop(setUp) ? fromLoop(setUp) : finish(setUp, UnaryOperator.identity());
             body.addAll(checked(setUp.guards(), UnaryOperator.identity(), rest));
         }
-        body.addAll(Status.UNSUPPORTED.exit());
+        body.addAll(Status.WOULD_THROW.exit());
         return body;
     }
 
@@ -172,17 +174,18 @@ final class RoutineWriter {
                     ending.guards().stream().map(Guard::holds).map(atStart).toList();
             actions.addAll(provided(endsAtOnce, finish(ending, atStart)));
         }
-        boolean general = isWhole(method.loop().versions().stream().mapToDouble(LiftedLoop.Version::likelihood));
         for (Loop loop : loops().toList()) {
             switch (Intrinsics.pipeline().plan(loop.map(atStart), target)) {
                 case Outcome.Done<List<Plan>>(List<Plan> plans) -> {
                     plans.forEach(plan -> actions.addAll(run(plan, inputs)));
-                    general &= plans.stream().noneMatch(plan -> plan.passes().contains("strides"));
+                    if (plans.stream().anyMatch(plan -> plan.passes().contains("strides"))) {
+                        refuse(0, "its stride is known only at run time", "make the stride a constant");
+                    }
                 }
                 case Outcome.Declined<List<Plan>>(int line, String reason, String hint) -> refuse(line, reason, hint);
             }
         }
-        actions.addAll((general ? Status.WOULD_THROW : Status.UNSUPPORTED).exit());
+        actions.addAll(Status.WOULD_THROW.exit());
         return actions;
     }
 
@@ -196,7 +199,7 @@ final class RoutineWriter {
         UnaryOperator<Node> atEnd = Nodes.replacer(finalValues);
 
         List<Action> actions = new ArrayList<>();
-        actions.add(failUnless(graph.int32(plan.minTrips() - 1).apply(Op.LT, entry.trips()), Status.UNSUPPORTED));
+        actions.add(failUnless(graph.int32(plan.minTrips() - 1).apply(Op.LT, entry.trips()), Status.TOO_LONG));
         method.endings().forEach(ending -> actions.addAll(checked(earlyGuards(ending, atEnd), atEnd, List.of())));
         entry.overlapChecks().forEach(check -> actions.add(failUnless(check, Status.OVERLAP)));
         actions.add(new Action.Run(plan.kernel(), entry.trips()));

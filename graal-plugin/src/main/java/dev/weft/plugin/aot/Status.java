@@ -12,12 +12,8 @@ public enum Status {
                     + " accesses only under a condition must be in bounds in every iteration."),
     OVERLAP(
             2,
-            "An array that is written overlaps another without being the same array, or is the same in a way that"
-                    + " makes one iteration depend on another."),
-    UNSUPPORTED(
-            3,
-            "The loop has code only for some strides or branches, and none fits these arguments, which may also be"
-                    + " ones for which Java would throw.");
+            "A written array overlaps another, but not exactly. Or it is passed twice, and one iteration would depend on another."),
+    TOO_LONG(3, "The loop would run more than INT32_MAX times.");
 
     private final int code;
     final String meaning;

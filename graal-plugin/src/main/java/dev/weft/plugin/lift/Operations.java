@@ -103,6 +103,10 @@ final class Operations {
                 of(choice.condition()).select(of(choice.trueValue()), of(choice.falseValue()));
             case FusedMultiplyAddNode fma ->
                 graph.make(Op.FMA, Kinds.of(fma), of(fma.getX()), of(fma.getY()), of(fma.getZ()));
+            // A returned boolean passes through a one-bit integer, which the IR lacks.
+            case ZeroExtendNode wide
+            when wide.getValue() instanceof NarrowNode bit && bit.getResultBits() == 1 ->
+                of(bit.getValue()).to(Op.TRUNC, Type.I8).apply(Op.AND, 1).to(Op.ZEXT, Kinds.of(wide));
             case UnaryNode unary -> unary(unary);
             case BinaryNode binary -> binary(binary);
             default -> null;

@@ -202,6 +202,12 @@ final class ArrayFlow {
             }
             case "java.lang.Object#clone" -> copyOf(arguments.getFirst());
             case "java.lang.String#toCharArray" -> uses.allocate(here(), 1);
+            // The encoder sees the result, so a charset that the program may have written lets it escape.
+            case "java.lang.String#getBytes" ->
+                arguments.size() == 1
+                                || (arguments.size() == 2 && arguments.getLast().isEmpty())
+                        ? uses.allocate(here(), 1)
+                        : callUnseen(arguments);
             default ->
                 callee instanceof ResolvedJavaMethod resolved && isWorthFollowing(resolved, arguments)
                         ? new ArrayFlow(resolved, uses, here(), initializing).run(arguments)

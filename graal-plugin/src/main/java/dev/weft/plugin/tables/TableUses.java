@@ -53,7 +53,11 @@ final class TableUses {
         return method.isClassInitializer() && method.getDeclaringClass().equals(field.getDeclaringClass());
     }
 
+    /** A standard charset is like null: it is no array, and keeps none. */
     Set<ArrayRef> contentsOf(JavaField other) {
+        if (other.getDeclaringClass().getName().equals("Ljava/nio/charset/StandardCharsets;")) {
+            return Set.of();
+        }
         if (other instanceof ResolvedJavaField) {
             return other.equals(field) ? Set.of(table) : ArrayRef.UNKNOWN;
         }

@@ -3,6 +3,7 @@ package dev.weft.plugin.tables;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntSupplier;
@@ -35,6 +36,10 @@ final class SafeTables {
     static final class FromAFactoryThatAlsoMakesAnOpenTable {
         private static final int[] TABLE = Elsewhere.make();
         static final int[] OPEN = Elsewhere.make();
+    }
+
+    static final class FromEncodedText {
+        private static final byte[] TABLE = "01".getBytes(StandardCharsets.US_ASCII);
     }
 
     static final class FromAString {

@@ -1,5 +1,6 @@
 package dev.weft.plugin.tables;
 
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -11,6 +12,10 @@ final class UnsafeTables {
 
     static final class NotPrivate {
         static final int[] TABLE = {1};
+    }
+
+    static final class EncodedByAnyCharset {
+        private static final byte[] TABLE = "01".getBytes(Charset.forName(System.getProperty("file.encoding")));
     }
 
     static final class NotFinal {

@@ -79,6 +79,16 @@ public interface Target {
     /** A model's cycles for these instructions, in a loop that is bound by throughput. */
     double cycles(List<Instruction> instructions);
 
+    /** What each value adds to that, for which the loop has no register. */
+    default double spillCycles() {
+        return 0.4;
+    }
+
+    /** What going round the loop adds. */
+    default double branchCycles() {
+        return 0.5;
+    }
+
     /** Peepholes that need to see every use of a value. */
     default Kernel finish(Kernel kernel) {
         return kernel;

@@ -23,9 +23,7 @@ import java.util.List;
  * </pre>
  */
 public final class Vectorizer implements KernelWriter {
-    private static final double CYCLES_PER_SPILL = 0.4;
     private static final double CYCLES_PER_SETUP_INSTRUCTION = 0.5;
-    private static final double CYCLES_PER_BRANCH = 0.5;
     private static final double FLOAT_LATENCY = 4;
     private static final double AFFINE_LATENCY = 3;
 
@@ -69,8 +67,8 @@ public final class Vectorizer implements KernelWriter {
         Kernel sketch = stages.sketch();
         List<Instruction> loop = Kernel.instructions(sketch.mainLoop());
         int spills = Math.max(0, Pressure.of(loop) - target.vectorRegisters());
-        double step = Math.max(target.cycles(loop) + CYCLES_PER_SPILL * spills, recurrenceLatency(body))
-                + CYCLES_PER_BRANCH / target.unroll(loop.size());
+        double step = Math.max(target.cycles(loop) + target.spillCycles() * spills, recurrenceLatency(body))
+                + target.branchCycles() / target.unroll(loop.size());
         int outside = Kernel.instructions(sketch.body()).size()
                 - loop.size()
                 + Kernel.instructions(sketch.epilogue()).size();

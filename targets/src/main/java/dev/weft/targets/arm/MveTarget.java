@@ -46,7 +46,18 @@ public record MveTarget(Cpu cpu, boolean flushes) implements ArmTarget {
         return true;
     }
 
-    /** The branch of a hardware loop is free, and flash is small. */
+    /** A store and a load. */
+    @Override
+    public double spillCycles() {
+        return 2;
+    }
+
+    /** A hardware loop branches for free. */
+    @Override
+    public double branchCycles() {
+        return 0;
+    }
+
     @Override
     public int unroll(int instructions) {
         return 1;

@@ -41,6 +41,12 @@ public record NeonTarget(Cpu cpu, boolean flushes) implements ArmTarget {
         return false;
     }
 
+    /** A store and a load, each with its address. */
+    @Override
+    public double spillCycles() {
+        return 3;
+    }
+
     @Override
     public int unroll(int instructions) {
         return instructions <= 12 ? 2 : 1;

@@ -105,8 +105,10 @@ final class KernelCode {
     private void when(Statement.When when) {
         int skip = out.newLabel();
         Map<Pointer, Integer> leads = settlePointers();
-        scalars.branchIf(when.condition().apply(Op.NOT), skip);
-        scalars.skippable(() -> write(when.body()));
+        scalars.skippable(() -> {
+            scalars.branchIf(when.condition().apply(Op.NOT), skip);
+            write(when.body());
+        });
         leads.forEach(Pointer::moveTo);
         place(skip);
     }

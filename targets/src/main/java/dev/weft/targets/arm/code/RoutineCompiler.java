@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The ARM back end, from a routine to its bytes. */
 public final class RoutineCompiler {
     private final Listing out = new Listing();
+    private final int epilogue = out.newLabel();
     private final boolean mve;
     private final List<List<Register>> arguments;
     private final ScalarCode scalars;
@@ -51,6 +52,8 @@ public final class RoutineCompiler {
             out.place(label);
             leave(status, null);
         });
+        out.place(epilogue);
+        out.add(Pseudo.RETURN.of(Register.core(0)));
         return out;
     }
 
@@ -68,7 +71,9 @@ public final class RoutineCompiler {
         if (condition.isConstant(0) || body.isEmpty()) {
             return;
         }
-        if (body.getFirst() instanceof Action.Return(int status, Node result) && result == null) {
+        if (!condition.is(Op.AND)
+                && body.getFirst() instanceof Action.Return(int status, Node result)
+                && result == null) {
             scalars.branchIf(condition, exits.computeIfAbsent(status, _ -> out.newLabel()));
         } else {
             unless(condition.apply(Op.NOT), () -> body.forEach(this::write));
@@ -104,10 +109,13 @@ public final class RoutineCompiler {
 
     private void unless(Node condition, Runnable code) {
         int skip = out.newLabel();
-        if (!condition.isConstant(0)) {
-            scalars.branchIf(condition, skip);
-        }
-        scalars.skippable(code);
+        // The test may branch before it has evaluated all its parts.
+        scalars.skippable(() -> {
+            if (!condition.isConstant(0)) {
+                scalars.branchIf(condition, skip);
+            }
+            code.run();
+        });
         out.place(skip);
     }
 
@@ -116,6 +124,6 @@ public final class RoutineCompiler {
             store(result, arguments.getLast().getFirst());
         }
         out.add(Pseudo.CONSTANT.of(Register.core(0)).with(status));
-        out.add(Pseudo.RETURN.of(Register.core(0)));
+        out.add(Core.B.of().with(epilogue));
     }
 }
