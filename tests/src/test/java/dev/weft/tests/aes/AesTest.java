@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-class AesTest {
+public class AesTest {
     /** Keeps the engines and their callers in the interpreter, from which every call goes to Weft's code at once. */
     private static final String[] ONLY_WEFT_COMPILES = {
         "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,*::*crypt*", "-XX:CompileCommand=exclude,*::process*"
@@ -25,7 +25,8 @@ class AesTest {
         return run(Jvm.host().with("-XX:UseAVX=2", "-Dweft.tables.check=true"), List.of("AESEngine", "AES", "pages"));
     }
 
-    private static Stream<DynamicTest> run(Jvm jvm, List<String> checks) {
+    /** Runs some of the checks that {@link AesMain} names, all in one JVM. */
+    public static Stream<DynamicTest> run(Jvm jvm, List<String> checks) {
         String output = jvm.with(ONLY_WEFT_COMPILES).onRequest().run(AesMain.class, checks.toArray(String[]::new));
         return checks.stream()
                 .map(name -> dynamicTest(name, () -> assertThat(output.lines()).contains(AesMain.PASSED + name)));
