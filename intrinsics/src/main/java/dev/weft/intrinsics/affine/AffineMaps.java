@@ -86,15 +86,20 @@ public final class AffineMaps {
         if (far.reads(node)) {
             return;
         }
+        double margin = node.type() == Type.I8 ? 1 : WIDE_MARGIN;
         double price = prices.of(node);
         for (Node arg : node.args()) {
             price += shares.getOrDefault(arg, 0.0);
         }
         for (BitForm form : near.equals(far) || near.reads(node) ? List.of(far) : List.of(far, near)) {
-            if (price > 1 && node.type() != Type.BOOL && readsOnlyBytes(form)) {
-                Node combined = spell(node, form);
+            if (price <= margin || node.type() == Type.BOOL || !readsOnlyBytes(form)) {
+                continue;
+            }
+            List<Map<ByteMap, List<InputByte>>> bytes = mapsOfBytes(node.type(), form);
+            if (leastPrice(bytes) * margin < price) {
+                Node combined = spell(node, bytes, form.constant());
                 int combinedPrice = prices.between(wholeInputsOf(form), combined);
-                if (combinedPrice * (node.type() == Type.I8 ? 1 : WIDE_MARGIN) < price) {
+                if (combinedPrice * margin < price) {
                     rewritten.put(node, combined);
                     price = combinedPrice;
                 }
@@ -124,30 +129,51 @@ public final class AffineMaps {
                 .toList();
     }
 
-    private Node spell(Node node, BitForm form) {
+    /** For each byte of a value, the maps that add up to it, each with the inputs that go through it. */
+    private static List<Map<ByteMap, List<InputByte>>> mapsOfBytes(Type type, BitForm form) {
         Map<InputByte, long[]> inputs = form.columnsByByte();
-        List<Node> bytes = new ArrayList<>();
-        for (int index = 0; index < node.type().bytes(); index++) {
-            int constantByte = (int) (form.constant() >>> (Byte.SIZE * index)) & 0xff;
-            Node sum = node.graph().constant(Type.I8, 0);
-            for (Map.Entry<ByteMap, Node> part : operandsByMap(inputs, index).entrySet()) {
-                sum = sum.apply(Op.XOR, part.getKey().apply(part.getValue(), constantByte, prices));
-                constantByte = 0;
+        List<Map<ByteMap, List<InputByte>>> bytes = new ArrayList<>();
+        for (int index = 0; index < type.bytes(); index++) {
+            Map<ByteMap, List<InputByte>> maps = new LinkedHashMap<>();
+            for (Map.Entry<InputByte, long[]> input : inputs.entrySet()) {
+                ByteMap map = ByteMap.of(input.getValue(), index);
+                if (!map.isZero()) {
+                    maps.computeIfAbsent(map, _ -> new ArrayList<>()).add(input.getKey());
+                }
             }
-            bytes.add(sum.apply(Op.XOR, constantByte));
+            bytes.add(maps);
         }
-        return node.graph().concat(bytes);
+        return bytes;
     }
 
-    /** The maps that make one byte of the result. Inputs that go through the same map are added first. */
-    private Map<ByteMap, Node> operandsByMap(Map<InputByte, long[]> inputs, int index) {
-        Map<ByteMap, Node> operands = new LinkedHashMap<>();
-        inputs.forEach((from, columns) -> {
-            ByteMap map = ByteMap.of(columns, index);
-            if (!map.isZero()) {
-                operands.merge(map, rewritten(from.input()).byteAt(from.index()), (a, b) -> a.apply(Op.XOR, b));
+    /** The price if each map took one instruction. Most nodes are turned down on this, before any is built. */
+    private static int leastPrice(List<Map<ByteMap, List<InputByte>>> bytes) {
+        int price = bytes.size() > 1 ? bytes.size() : 0;
+        for (Map<ByteMap, List<InputByte>> maps : Set.copyOf(bytes)) {
+            int operands = maps.values().stream().mapToInt(List::size).sum();
+            price += Math.max(0, operands - 1)
+                    + (int) maps.keySet().stream()
+                            .filter(map -> !map.isIdentity())
+                            .count();
+        }
+        return price;
+    }
+
+    private Node spell(Node node, List<Map<ByteMap, List<InputByte>>> mapsOfBytes, long constant) {
+        List<Node> bytes = new ArrayList<>();
+        Node zero = node.graph().constant(Type.I8, 0);
+        for (Map<ByteMap, List<InputByte>> maps : mapsOfBytes) {
+            int pending = (int) (constant >>> (Byte.SIZE * bytes.size())) & 0xff;
+            Node sum = zero;
+            for (Map.Entry<ByteMap, List<InputByte>> part : maps.entrySet()) {
+                Node operand = part.getValue().stream()
+                        .map(from -> rewritten(from.input()).byteAt(from.index()))
+                        .reduce(zero, (a, b) -> a.apply(Op.XOR, b));
+                sum = sum.apply(Op.XOR, part.getKey().apply(operand, pending, prices));
+                pending = 0;
             }
-        });
-        return operands;
+            bytes.add(sum.apply(Op.XOR, pending));
+        }
+        return node.graph().concat(bytes);
     }
 }

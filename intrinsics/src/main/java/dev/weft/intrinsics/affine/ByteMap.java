@@ -17,6 +17,11 @@ import java.util.stream.IntStream;
  * @param columns byte {@code j} is the image of bit {@code j}
  */
 record ByteMap(long columns) {
+    private static final long IDENTITY = 0x8040201008040201L;
+
+    /** More shifts than this cost more than two look-ups. */
+    private static final int MAX_DIAGONALS = 3;
+
     /** Byte number {@code index} of each of eight wider columns. */
     static ByteMap of(long[] wideColumns, int index) {
         long columns = 0;
@@ -30,16 +35,27 @@ record ByteMap(long columns) {
         return columns == 0;
     }
 
+    boolean isIdentity() {
+        return columns == IDENTITY;
+    }
+
     /** The cheapest node for {@code M·x + constant}. Of equally cheap ones, the plainest. */
     Node apply(Node x, int constant, Prices prices) {
-        long[] all = IntStream.range(0, Byte.SIZE).mapToLong(this::column).toArray();
-        long[] reversed =
+        List<Node> spellings = new ArrayList<>();
+        long[] forward = IntStream.range(0, Byte.SIZE).mapToLong(this::column).toArray();
+        long[] backward =
                 IntStream.range(0, Byte.SIZE).mapToLong(bit -> column(7 - bit)).toArray();
-        List<Node> spellings = List.of(
-                Diagonals.apply(x, all).apply(Op.XOR, constant),
-                Diagonals.apply(x.apply(Op.REVERSE_BITS), reversed).apply(Op.XOR, constant),
-                affine(x, Arrays.stream(all).mapToObj(x::constant).toList(), constant),
-                byNibbles(x, constant));
+        if (Diagonals.count(forward) <= MAX_DIAGONALS) {
+            spellings.add(Diagonals.apply(x, forward).apply(Op.XOR, constant));
+        }
+        if (prices.target().supports(Op.REVERSE_BITS, Type.I8) && Diagonals.count(backward) <= MAX_DIAGONALS) {
+            spellings.add(Diagonals.apply(x.apply(Op.REVERSE_BITS), backward).apply(Op.XOR, constant));
+        }
+        if (prices.target().supports(Op.AFFINE, Type.I8)) {
+            spellings.add(affine(x, Arrays.stream(forward).mapToObj(x::constant).toList(), constant));
+        } else if (Diagonals.count(forward) > 1 || constant != 0) {
+            spellings.add(byNibbles(x, constant));
+        }
         return Collections.min(spellings, Comparator.comparingInt(node -> prices.between(List.of(x), node)));
     }
 

@@ -9,6 +9,15 @@ import java.util.TreeMap;
 public final class Diagonals {
     private Diagonals() {}
 
+    /** How many shifts, that by zero included, a map with at most 32 inputs and outputs takes. */
+    public static int count(long[] columns) {
+        long shifts = 0;
+        for (int from = 0; from < columns.length; from++) {
+            shifts |= columns[from] << (columns.length - from);
+        }
+        return Long.bitCount(shifts);
+    }
+
     /** The XOR of {@code columns[j]} for each bit {@code j} that is set in {@code x}, in the type of {@code x}. */
     public static Node apply(Node x, long[] columns) {
         Map<Integer, Long> maskByShift = new TreeMap<>();

@@ -40,7 +40,7 @@ final class MatrixProof {
 
     private Optional<CrcStep> as(Crc crc) {
         List<InputByte> data = orderOfData(crc);
-        if (crc.polynomial() == 0 || data.size() < dataColumns.size() || !movesStateAs(crc)) {
+        if (crc.polynomial() == 0 || data.size() < dataColumns.size() || !movesStateAs(crc) || isPlainSum(crc)) {
             return Optional.empty();
         }
         Register register = crc.register();
@@ -73,6 +73,12 @@ final class MatrixProof {
         long mask = crc.register().mask();
         return IntStream.range(0, Byte.SIZE)
                 .allMatch(bit -> (columns[bit] & mask) == crc.afterZeros(crc.update(0, 1 << bit), following));
+    }
+
+    /** An XOR of whole words is a CRC too, by {@code x^width + 1}, but a reduction does it faster. */
+    private boolean isPlainSum(Crc crc) {
+        return IntStream.range(0, crc.register().width())
+                .allMatch(bit -> crc.afterZeros(1L << bit, dataColumns.size()) == 1L << bit);
     }
 
     private boolean movesStateAs(Crc crc) {

@@ -103,6 +103,13 @@ class CrcLoopsTest {
         }
     }
 
+    @Example
+    void aPlainChecksumIsLeftToTheReduction() {
+        Node next = state.to(Op.TRUNC, Type.I8).apply(Op.XOR, data).to(Op.SEXT, Type.I32);
+
+        assertThat(nextOf(recognize(state, next, List.of(), Map.of()))).isEqualTo(next);
+    }
+
     private Node bitByBit(Node start, Crc crc) {
         Register shape = crc.register();
         Node register = start.apply(
