@@ -11,9 +11,12 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -28,6 +31,9 @@ import java.util.stream.IntStream;
  * If the table's contents are not known, only its read is replaced, by the CRC of the index: see {@link UnknownTable}.
  */
 public final class CrcLoops {
+    private static final Set<Op> KEEP_BITS_IN_PLACE =
+            EnumSet.of(Op.CARRIED, Op.XOR, Op.AND, Op.OR, Op.NOT, Op.SELECT, Op.TRUNC, Op.ZEXT, Op.SEXT);
+
     private CrcLoops() {}
 
     public static Loop recognize(Loop loop, Target target) {
@@ -52,7 +58,18 @@ public final class CrcLoops {
             return false;
         }
         List<Node> nodes = Nodes.reachable(List.of(carried.next()));
-        return nodes.contains(carried.value()) && nodes.stream().anyMatch(node -> node.is(Op.XOR));
+        return nodes.stream().anyMatch(node -> node.is(Op.XOR)) && movesBitsOf(carried.value(), nodes);
+    }
+
+    /** A plain XOR of words moves none. It is the CRC for x^n + 1, but it is cheaper as a reduction. */
+    private static boolean movesBitsOf(Node state, List<Node> argumentsFirst) {
+        Set<Node> dependent = new HashSet<>(Set.of(state));
+        for (Node node : argumentsFirst) {
+            if (node.args().stream().anyMatch(dependent::contains)) {
+                dependent.add(node);
+            }
+        }
+        return dependent.stream().anyMatch(node -> !KEEP_BITS_IN_PLACE.contains(node.op()));
     }
 
     /**

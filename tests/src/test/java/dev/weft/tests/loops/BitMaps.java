@@ -86,7 +86,7 @@ final class BitMaps {
         }
     }
 
-    @Case
+    @Case(passes = "crc")
     static int crc32(byte[] data) {
         int crc = -1;
         for (byte b : data) crc = CRC32[(crc ^ b) & 255] ^ crc >>> 8;

@@ -96,6 +96,17 @@ final class Reductions {
         return parity;
     }
 
+    /** Also a CRC, of a kind that must not be taken for one. */
+    @Case
+    static int xorBesideSum(int[] a, @Length(per = 2) int[] b) {
+        int parity = 0, sum = 0;
+        for (int i = 0; i < a.length; i++) {
+            parity ^= a[i];
+            sum += b[2 * i];
+        }
+        return 31 * parity + sum;
+    }
+
     @Case
     static int commonBits(@Length(per = 3) int[] in) {
         int all = -1, any = 0;
