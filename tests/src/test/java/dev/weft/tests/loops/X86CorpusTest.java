@@ -10,6 +10,9 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 /** The corpus under each set of x86 instructions that this CPU can run. */
 @EnabledOnOs(architectures = {"amd64", "x86_64"})
 class X86CorpusTest {
+    /** The rarer settings share the corpus between them. */
+    private static final int SHARES = 4;
+
     @TestFactory
     Stream<DynamicTest> everythingTheCpuHas() {
         return Corpus.all().on(Jvm.host(), Effort.THOROUGH);
@@ -18,5 +21,37 @@ class X86CorpusTest {
     @TestFactory
     Stream<DynamicTest> avx2() {
         return Corpus.all().on(Jvm.host().with("-XX:UseAVX=2"), Effort.THOROUGH);
+    }
+
+    /** The register allocator then hands out registers that AVX2 cannot encode, unless it is told not to. */
+    @TestFactory
+    Stream<DynamicTest> avx2CodeInAnAvx512Jvm() {
+        return share(0, "-Dweft.features=-avx512f");
+    }
+
+    /** As on a Skylake server. */
+    @TestFactory
+    Stream<DynamicTest> withoutBytePermutes() {
+        return share(1, "-Dweft.features=-avx512vbmi,-gfni");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> vectorsOf32Bytes() {
+        return share(2, "-XX:MaxVectorSize=32");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> vectorsOf16Bytes() {
+        return share(3, "-XX:MaxVectorSize=16");
+    }
+
+    @TestFactory
+    Stream<DynamicTest> avx2WithoutGfni() {
+        Jvm jvm = Jvm.host().with("-XX:UseAVX=2", "-Dweft.features=-gfni");
+        return Corpus.all().matching("BitMaps|byteShifts").on(jvm, Effort.QUICK);
+    }
+
+    private static Stream<DynamicTest> share(int number, String option) {
+        return Corpus.all().every(SHARES, number).on(Jvm.host().with(option), Effort.QUICK);
     }
 }
