@@ -1,6 +1,8 @@
 package dev.weft.benchmarks;
 
 import static dev.weft.benchmarks.Vectors.BYTES;
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.REVERSE;
 import static jdk.incubator.vector.VectorOperators.XOR;
@@ -14,6 +16,8 @@ public class Affine extends Workloads {
     private final byte[] row = new byte[256];
     private byte[] data;
     private byte[] result;
+    private final CLoop reverseBitsInC = new CLoop("reverseBits");
+    private final CLoop multiplyAddInC = new CLoop("multiplyAdd");
 
     @Override
     void prepare() {
@@ -43,6 +47,12 @@ public class Affine extends Workloads {
     }
 
     @Benchmark
+    public byte[] reverseBitsByC() throws Throwable {
+        reverseBitsInC.call(ofArray(data), ofArray(result), NULL, size);
+        return result;
+    }
+
+    @Benchmark
     public byte[] reverseBitsByVectorApi() {
         int i = 0;
         for (; i < BYTES.loopBound(size); i += BYTES.length()) {
@@ -61,6 +71,12 @@ public class Affine extends Workloads {
             parity[i] ^= row[in[i] & 255];
         }
         return parity;
+    }
+
+    @Benchmark
+    public byte[] multiplyAddByC() throws Throwable {
+        multiplyAddInC.call(ofArray(row), ofArray(data), ofArray(result), size);
+        return result;
     }
 
     @Benchmark

@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 /** The command behind {@code bin/bench}. */
 @Command(name = "bin/bench", description = "Prints C2, Weft and their peers side by side.", showDefaultValues = true)
 final class BenchCommand implements Callable<Integer> {
-    private static final String CELL = "%15s";
+    private static final String CELL = "%14s";
     private static final String SAFEPOINTS = "SafepointDelay.reachSafepoint";
 
     @Option(names = "--only", description = "A regular expression that selects benchmarks, such as 'Strided|hex'.")
@@ -44,6 +44,9 @@ final class BenchCommand implements Callable<Integer> {
 
     @Option(names = "--csv", description = "Where the measurements go.")
     private Path csv = Path.of("target", "bench.csv");
+
+    @Option(names = "--chart", description = "Where the chart goes. It shows the middle one of the sizes.")
+    private Path chartFile = Path.of("target", "bench.svg");
 
     @Option(names = "--help", usageHelp = true, description = "Show this text.")
     boolean help;
@@ -73,15 +76,18 @@ final class BenchCommand implements Callable<Integer> {
             return 2;
         }
         Files.createDirectories(csv.toAbsolutePath().getParent());
+        Chart chart = new Chart(sizes[sizes.length / 2]);
         try (PrintWriter rows = new PrintWriter(Files.newBufferedWriter(csv), true)) {
             rows.println("benchmark,size,side,median_ns_per_element,relative_deviation,speed_up,optimized_methods");
             printHeading();
             for (String benchmark : plain) {
                 for (int size : sizes) {
-                    compare(forks, benchmark, size, rows);
+                    compare(forks, benchmark, size, rows, chart);
                 }
             }
         }
+        Files.createDirectories(chartFile.toAbsolutePath().getParent());
+        Files.writeString(chartFile, chart.toSvg());
         return 0;
     }
 
@@ -98,14 +104,14 @@ final class BenchCommand implements Callable<Integer> {
     private List<Side> sides() {
         return Arrays.stream(Side.values())
                 .filter(side -> side != Side.GRAAL || graal)
-                .filter(side -> side != Side.ISAL || Isal.isInstalled())
+                .filter(Side::isInstalled)
                 .toList();
     }
 
     private void printHeading() {
-        if (!Isal.isInstalled()) {
-            System.out.println("ISA-L is left out; install it (Debian's libisal-dev) to compare with it.");
-        }
+        Arrays.stream(Side.values())
+                .filter(side -> !side.isInstalled())
+                .forEach(side -> System.out.println(side.title() + " is not installed, and is left out."));
         System.out.println(
                 "C2 is in ns per element, and the others in times C2's speed. * means that Weft took no method.");
         System.out.printf("%-28s%9s", "Benchmark", "Elements");
@@ -113,7 +119,7 @@ final class BenchCommand implements Callable<Integer> {
         System.out.println();
     }
 
-    private void compare(Forks forks, String benchmark, int size, PrintWriter rows)
+    private void compare(Forks forks, String benchmark, int size, PrintWriter rows, Chart chart)
             throws IOException, RunnerException {
         System.out.printf("%-28s%,9d", benchmark, size);
         double baseline = Double.NaN;
@@ -127,6 +133,7 @@ final class BenchCommand implements Callable<Integer> {
             double perElement = time.getPercentile(50) / size;
             baseline = side == Side.C2 ? perElement : baseline;
             double speedUp = baseline / perElement;
+            chart.add(benchmark, size, side, speedUp);
             System.out.printf(
                     CELL,
                     side == Side.C2

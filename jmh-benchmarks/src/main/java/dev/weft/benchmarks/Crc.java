@@ -1,5 +1,8 @@
 package dev.weft.benchmarks;
 
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.CRC32;
@@ -24,6 +27,7 @@ public class Crc extends Workloads {
     private final CRC32 jdk = new CRC32();
     private final CRC64 xz = new CRC64();
     private byte[] data;
+    private final CLoop crc32InC = new CLoop("crc32");
 
     @Override
     void prepare() {
@@ -41,6 +45,11 @@ public class Crc extends Workloads {
             crc = TABLE[(crc ^ b) & 255] ^ (crc >>> 8);
         }
         return ~crc;
+    }
+
+    @Benchmark
+    public int crc32ByC() throws Throwable {
+        return crc32InC.call(ofArray(TABLE), ofArray(data), NULL, size);
     }
 
     @Benchmark

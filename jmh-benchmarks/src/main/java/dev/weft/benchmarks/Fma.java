@@ -1,6 +1,8 @@
 package dev.weft.benchmarks;
 
 import static dev.weft.benchmarks.Vectors.FLOATS;
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
 
 import dev.weft.benchmarks.Vectors.Third;
 import jdk.incubator.vector.FloatVector;
@@ -17,6 +19,7 @@ public class Fma extends Workloads {
 
     private float[] points;
     private float[] lengths;
+    private final CLoop lengthSquaredInC = new CLoop("lengthSquared");
 
     @Override
     void prepare() {
@@ -35,6 +38,12 @@ public class Fma extends Workloads {
             out[i] = Math.fma(z, z, Math.fma(y, y, x * x));
         }
         return out;
+    }
+
+    @Benchmark
+    public float[] lengthSquaredByC() throws Throwable {
+        lengthSquaredInC.call(ofArray(points), ofArray(lengths), NULL, size);
+        return lengths;
     }
 
     @Benchmark

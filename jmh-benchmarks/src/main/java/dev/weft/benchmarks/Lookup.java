@@ -2,6 +2,8 @@ package dev.weft.benchmarks;
 
 import static dev.weft.benchmarks.Vectors.HALF_BYTES;
 import static dev.weft.benchmarks.Vectors.SHORTS;
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.ZERO_EXTEND_B2S;
@@ -22,6 +24,7 @@ public class Lookup extends Workloads {
 
     private byte[] data;
     private byte[] text;
+    private final CLoop hexInC = new CLoop("hex");
 
     @Override
     void prepare() {
@@ -40,6 +43,12 @@ public class Lookup extends Workloads {
             out[j++] = DIGITS[in[i] & 15];
         }
         return out;
+    }
+
+    @Benchmark
+    public byte[] hexByC() throws Throwable {
+        hexInC.call(ofArray(data), ofArray(text), NULL, size);
+        return text;
     }
 
     @Benchmark

@@ -2,6 +2,8 @@ package dev.weft.benchmarks;
 
 import static dev.weft.benchmarks.Vectors.BYTES;
 import static dev.weft.benchmarks.Vectors.SHORTS;
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
 import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.SADD;
@@ -18,6 +20,8 @@ public class Predicated extends Workloads {
     private short[] left;
     private short[] right;
     private short[] mix;
+    private final CLoop upperCaseInC = new CLoop("upperCase");
+    private final CLoop mixClippedInC = new CLoop("mixClipped");
 
     @Override
     void prepare() {
@@ -39,6 +43,12 @@ public class Predicated extends Workloads {
             out[i] = c >= 'a' && c <= 'z' ? (byte) (c - 32) : c;
         }
         return out;
+    }
+
+    @Benchmark
+    public byte[] upperCaseByC() throws Throwable {
+        upperCaseInC.call(ofArray(text), ofArray(upper), NULL, size);
+        return upper;
     }
 
     @Benchmark
@@ -68,6 +78,12 @@ public class Predicated extends Workloads {
             out[i] = (short) sum;
         }
         return out;
+    }
+
+    @Benchmark
+    public short[] mixClippedByC() throws Throwable {
+        mixClippedInC.call(ofArray(left), ofArray(right), ofArray(mix), size);
+        return mix;
     }
 
     @Benchmark

@@ -4,6 +4,8 @@ import static dev.weft.benchmarks.Vectors.BYTES;
 import static dev.weft.benchmarks.Vectors.HALF_BYTES;
 import static dev.weft.benchmarks.Vectors.INTS;
 import static dev.weft.benchmarks.Vectors.SHORTS;
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
 import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.B2S;
@@ -21,6 +23,8 @@ public class Reduction extends Workloads {
 
     private byte[] a;
     private byte[] b;
+    private final CLoop countAboveInC = new CLoop("countAbove");
+    private final CLoop byteDotInC = new CLoop("byteDot");
 
     @Override
     void prepare() {
@@ -41,6 +45,11 @@ public class Reduction extends Workloads {
             }
         }
         return count;
+    }
+
+    @Benchmark
+    public int countAboveByC() throws Throwable {
+        return countAboveInC.call(ofArray(a), NULL, NULL, size);
     }
 
     @Benchmark
@@ -66,6 +75,11 @@ public class Reduction extends Workloads {
             sum += a[i] * b[i];
         }
         return sum;
+    }
+
+    @Benchmark
+    public int byteDotByC() throws Throwable {
+        return byteDotInC.call(ofArray(a), ofArray(b), NULL, size);
     }
 
     @Benchmark

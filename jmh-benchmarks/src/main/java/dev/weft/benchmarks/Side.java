@@ -8,6 +8,8 @@ enum Side {
     WEFT("Weft", ""),
     GRAAL("Graal", ""),
     VECTOR_API("Vector API", "ByVectorApi"),
+    CLANG("clang-22", "ByC"),
+    GCC("gcc", "ByC"),
     ISAL("ISA-L", "ByIsal"),
     JDK("JDK intrinsic", "ByJdk");
 
@@ -28,6 +30,14 @@ enum Side {
         return suffix;
     }
 
+    boolean isInstalled() {
+        return switch (this) {
+            case CLANG, GCC -> CLoop.isInstalled(title);
+            case ISAL -> Isal.isInstalled();
+            case C2, WEFT, GRAAL, VECTOR_API, JDK -> true;
+        };
+    }
+
     /** Whether the compiler is itself Java code, which has to warm up first. */
     boolean startsSlowly() {
         return this == WEFT || this == GRAAL;
@@ -37,6 +47,7 @@ enum Side {
     List<String> jvmOptions() {
         return switch (this) {
             case C2, VECTOR_API, ISAL, JDK -> List.of();
+            case CLANG, GCC -> List.of("-D" + CLoop.COMPILER + "=" + title);
             case WEFT -> List.of(System.getProperty("bench.weft"));
             case GRAAL ->
                 List.of(

@@ -2,6 +2,8 @@ package dev.weft.benchmarks;
 
 import static dev.weft.benchmarks.Vectors.BYTES;
 import static dev.weft.benchmarks.Vectors.FLOATS;
+import static java.lang.foreign.MemorySegment.NULL;
+import static java.lang.foreign.MemorySegment.ofArray;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.REVERSE_BYTES;
 
@@ -31,6 +33,9 @@ public class Strided extends Workloads {
     private float[] a;
     private float[] b;
     private float[] product;
+    private final CLoop rgbToGrayInC = new CLoop("rgbToGray");
+    private final CLoop rgbaToAbgrInC = new CLoop("rgbaToAbgr");
+    private final CLoop complexMultiplyInC = new CLoop("complexMultiply");
 
     @Override
     void prepare() {
@@ -51,6 +56,12 @@ public class Strided extends Workloads {
             gray[i] = (byte)
                     ((77 * (rgb[3 * i] & 255) + 150 * (rgb[3 * i + 1] & 255) + 29 * (rgb[3 * i + 2] & 255)) >> 8);
         }
+        return gray;
+    }
+
+    @Benchmark
+    public byte[] rgbToGrayByC() throws Throwable {
+        rgbToGrayInC.call(ofArray(pixels), ofArray(gray), NULL, size);
         return gray;
     }
 
@@ -106,6 +117,12 @@ public class Strided extends Workloads {
     }
 
     @Benchmark
+    public byte[] rgbaToAbgrByC() throws Throwable {
+        rgbaToAbgrInC.call(ofArray(pixels), NULL, NULL, size);
+        return pixels;
+    }
+
+    @Benchmark
     public byte[] rgbaToAbgrByVectorApi() {
         int p = 0;
         for (; p < BYTES.loopBound(pixels.length); p += BYTES.length()) {
@@ -131,6 +148,12 @@ public class Strided extends Workloads {
             c[i + 1] = im;
         }
         return c;
+    }
+
+    @Benchmark
+    public float[] complexMultiplyByC() throws Throwable {
+        complexMultiplyInC.call(ofArray(a), ofArray(b), ofArray(product), size);
+        return product;
     }
 
     @Benchmark

@@ -22,6 +22,7 @@ class PeersTest {
     @MethodSource("peers")
     void aPeerComputesWhatThePlainJavaDoes(String peer) throws Throwable {
         assumeTrue(!peer.endsWith(Side.ISAL.suffix()) || Isal.isInstalled(), "ISA-L is not installed");
+        assumeTrue(!peer.endsWith(Side.CLANG.suffix()) || Side.CLANG.isInstalled(), "clang is not installed");
 
         assertThat(callOnce(peer)).isEqualTo(callOnce(peer.substring(0, peer.lastIndexOf("By"))));
     }
