@@ -6,6 +6,7 @@ import dev.weft.lowering.passes.Comparisons;
 import dev.weft.lowering.passes.Division;
 import dev.weft.lowering.passes.Extremes;
 import dev.weft.lowering.passes.Fallbacks;
+import dev.weft.lowering.passes.FixedPoint;
 import dev.weft.lowering.passes.Floats;
 import dev.weft.lowering.passes.Forwarding;
 import dev.weft.lowering.passes.Fusion;
@@ -17,7 +18,8 @@ import dev.weft.lowering.passes.Lookups;
 import dev.weft.lowering.passes.Masks;
 import dev.weft.lowering.passes.Narrowing;
 import dev.weft.lowering.passes.Pairs;
-import dev.weft.lowering.passes.Versions;
+import dev.weft.lowering.passes.Periods;
+import dev.weft.lowering.passes.Strides;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Streams;
 import dev.weft.lowering.target.Target;
@@ -33,9 +35,9 @@ import java.util.stream.IntStream;
 /** Every pass from a lifted loop to its plans, in order. A pipeline is immutable. */
 public final class Pipeline {
     private static final List<Stage> STAGES = List.of(
-            new Stage.Split("unswitch", Versions::byBranch),
             onLoop("inductions", Inductions::run),
-            new Stage.Split("strides", Versions::byStride),
+            new Stage.Split("strides", (loop, _) -> Strides.specialize(loop)),
+            new Stage.Split("periods", Periods::unroll),
             onLoop("indices", Indices::run),
             onLoop("forwarding", Forwarding::run),
             onLoop("masks", Masks::run),
@@ -45,6 +47,7 @@ public final class Pipeline {
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
             always("floats", (body, _) -> Floats.run(body)),
             always("fusion", (body, lanes) -> Fusion.run(body, lanes.target())),
+            ifCheaper("fixed-point", FixedPoint::run),
             always("bytes", ByteTracking::run),
             always("division", Division::run),
             always("comparisons", Comparisons::run),
@@ -54,9 +57,9 @@ public final class Pipeline {
             always("fallbacks", Fallbacks::run));
 
     private static final List<Order> ORDER = List.of(
-            new Order("unswitch", "inductions", "a step that a flag selects becomes a constant"),
             new Order("inductions", "strides", "a stride is what multiplies ITERATION"),
             new Order("strides", "indices", "only a constant slope can be widened or divided"),
+            new Order("periods", "forwarding", "one copy of the body may read what another stored"),
             new Order("indices", "forwarding", "accesses are related by their linear forms"),
             new Order("masks", "extremes", "a clamp is matched as a chain of single comparisons"),
             new Order("extremes", "lookups", "a clamped index has a small range"),
@@ -64,6 +67,7 @@ public final class Pipeline {
             new Order("lookups", "streams", "an index from the data fits no stream"),
             new Order("streams", "merged-extremes", "stores in both arms of a branch have become a select"),
             new Order("merged-extremes", "idioms", "saturation is matched as minima and maxima"),
+            new Order("fixed-point", "bytes", "a shift by 16 would become a move"),
             new Order("division", "idioms", "halving has become a shift"),
             new Order("idioms", "pairs", "an average is also a sum of two bytes"),
             new Order("bytes", "pairs", "a sum of disjoint bytes needs no arithmetic"),
@@ -73,7 +77,7 @@ public final class Pipeline {
     /** Where an added pass on bodies runs. */
     public enum Slot {
         /** Arithmetic is still as wide as Java's. */
-        BEFORE_NARROWING("bytes"),
+        BEFORE_NARROWING("fixed-point"),
         /** Each node has its final type, so the pass may add only what the target supports. */
         AFTER_NARROWING("fallbacks");
 
@@ -106,7 +110,7 @@ public final class Pipeline {
 
     /** Adds a pass that sees the loop as it was lifted. */
     public Pipeline withFirstPass(String name, Pass<Loop> pass) {
-        return with(indexOf("unswitch"), new Stage.OnLoop(name, pass));
+        return with(indexOf("inductions"), new Stage.OnLoop(name, pass));
     }
 
     /**

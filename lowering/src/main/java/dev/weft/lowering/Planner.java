@@ -41,7 +41,7 @@ final class Planner {
         return switch (stage) {
             case Stage.Split split -> {
                 List<Outcome<List<Plan>>> versions =
-                        split.versions().apply(loop).stream().map(rest).toList();
+                        split.versions().apply(loop, target).stream().map(rest).toList();
                 // With no scalar loop behind it, a version without a plan would never run.
                 yield versions.stream()
                         .filter(version -> target.finishesEveryTrip() && version instanceof Outcome.Declined)
@@ -61,30 +61,29 @@ final class Planner {
                 .filter(Stage.OnBody.class::isInstance)
                 .map(Stage.OnBody.class::cast)
                 .toList();
-        double stockCycles = Cost.stockCycles(lifted, body, target);
+        Cost cost = new Cost(lifted, body, target);
         return any(new Search(body, onBody, writers, target)
                 .run().stream()
-                        .map(outcome -> outcome.map(best -> List.of(plan(lifted, best, passes, stockCycles))))
+                        .map(outcome -> outcome.map(best -> List.of(plan(lifted, best, passes, cost))))
                         .toList());
     }
 
-    private static Plan plan(Loop lifted, Search.Found found, List<String> passes, double stockCycles) {
+    private static Plan plan(Loop lifted, Search.Found found, List<String> passes, Cost cost) {
         Body body = found.body();
         KernelWriter.Written written = found.written();
         Graph graph = body.graph();
         Entry entry =
                 body.entry().map(Nodes.replacer(Map.of(graph.leaf(Op.STEP, Type.I32, 0), graph.int32(written.step()))));
-        double running = body.likelyTrips() < written.minTrips() ? stockCycles : written.cycles();
         return new Plan(
                 entry,
                 written.minTrips(),
                 written.kernel(),
                 body.resume().subList(0, lifted.carried().size()),
                 concat(passes, found.passes()),
-                new Plan.Estimate(stockCycles, Cost.entryCycles(entry) + running));
+                cost.estimate(entry, written));
     }
 
-    /** The plans of the versions that have some; or else why the last, which is the most general, has none. */
+    /** The plans of the versions that have some; or else why the last has none. */
     private static Outcome<List<Plan>> any(List<Outcome<List<Plan>>> versions) {
         List<Plan> plans = new ArrayList<>();
         for (Outcome<List<Plan>> version : versions) {
@@ -92,10 +91,7 @@ final class Planner {
                 plans.addAll(some);
             }
         }
-        if (!plans.isEmpty()) {
-            return Outcome.done(List.copyOf(plans));
-        }
-        return versions.isEmpty() ? Outcome.declined(0, "no iteration of it can complete") : versions.getLast();
+        return plans.isEmpty() ? versions.getLast() : Outcome.done(List.copyOf(plans));
     }
 
     private static List<String> concat(List<String> first, List<String> second) {

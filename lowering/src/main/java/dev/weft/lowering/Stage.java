@@ -3,6 +3,7 @@ package dev.weft.lowering;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.passes.Lanes;
 import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.target.Target;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -12,7 +13,7 @@ sealed interface Stage {
     String name();
 
     /** Gives versions of a loop, each of which goes through the later stages on its own. */
-    record Split(String name, Function<Loop, List<Loop>> versions) implements Stage {}
+    record Split(String name, BiFunction<Loop, Target, List<Loop>> versions) implements Stage {}
 
     record OnLoop(String name, Pass<Loop> pass) implements Stage {}
 

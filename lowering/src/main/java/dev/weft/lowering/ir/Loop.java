@@ -38,6 +38,10 @@ public record Loop(
             return new Guard(Kind.CHECK, condition, condition.graph().bool(true), line);
         }
 
+        public static Guard assumption(Node condition, int line) {
+            return new Guard(Kind.ASSUMPTION, condition, condition.graph().bool(true), line);
+        }
+
         /** Whether the iteration gets past this guard. */
         public Node holds() {
             return mask.apply(Op.NOT).apply(Op.OR, condition);

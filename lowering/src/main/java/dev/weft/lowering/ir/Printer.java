@@ -91,6 +91,9 @@ public final class Printer {
             args.subList(1 + MAX_ENTRIES_SHOWN, args.size()).clear();
             args.add("... of " + (node.args().size() - 1));
         }
+        if ((node.is(Op.AFFINE) || node.is(Op.CRC)) && node.immediate() != 0) {
+            args.add("#" + node.immediate());
+        }
         return switch (node.op()) {
             case CONST -> constant(node);
             case HOST, CARRIED -> origin.name(node);

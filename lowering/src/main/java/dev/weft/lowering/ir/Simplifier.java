@@ -113,6 +113,9 @@ final class Simplifier {
         if (y.is(Op.NOT) && y.arg(0).equals(x) && (op == Op.AND || op == Op.OR)) {
             return x.constant(op == Op.AND ? 0 : -1);
         }
+        if (op == Op.ADD && (x.is(Op.NEG) || y.is(Op.NEG)) && !y.isConstant()) {
+            return y.is(Op.NEG) ? x.apply(Op.SUB, y.arg(0)) : y.apply(Op.SUB, x.arg(0));
+        }
         return y.isConstant() ? withConstant(op, x, y) : null;
     }
 

@@ -9,6 +9,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ public final class ByteTracking {
         }
         List<Node> bytes = follow(node);
         if (bytes == null) {
-            return node;
+            return shiftedByte(node);
         }
         // One shift or mask of a whole lane is as cheap as a shuffle, and tells later passes more.
         boolean alone = node.args().size() == 2 && node.arg(1).isConstant() && !tracked.containsKey(node.arg(0));
@@ -48,6 +49,27 @@ public final class ByteTracking {
         Node result = keeps ? node : assemble(bytes);
         tracked.put(result, bytes);
         return result;
+    }
+
+    /** A mask that keeps just one byte of a shifted value, as in {@code p >> 7 & 0x1FE}, scales that byte. */
+    private Node shiftedByte(Node node) {
+        if (!node.is(Op.AND) || !node.arg(1).isConstant()) {
+            return node;
+        }
+        Node shift = node.arg(0);
+        if (!(shift.is(Op.SHR) || shift.is(Op.USHR)) || !shift.arg(1).isConstant()) {
+            return node;
+        }
+        int scale = Long.numberOfTrailingZeros(node.arg(1).immediate());
+        long from = scale + shift.arg(1).immediate();
+        return node.arg(1).isConstant(255L << scale)
+                        && from % 8 == 0
+                        && from < node.type().bits()
+                ? bytesOf(shift.arg(0))
+                        .get((int) from / 8)
+                        .to(Op.ZEXT, node.type())
+                        .apply(Op.SHL, scale)
+                : node;
     }
 
     /** Whether the bytes say less about the value than the node does, as the top half of a small sum would. */
@@ -118,13 +140,38 @@ public final class ByteTracking {
         return zero ? node.graph().constant(Type.I8, 0) : node.byteAt(index);
     }
 
-    /** Constant bytes are ORed in afterwards, which leaves a shuffle of fewer sources. */
+    /** Signs are extended and constant bytes ORed in afterwards, which leaves a shuffle of fewer sources. */
     private static Node assemble(List<Node> bytes) {
         Graph graph = bytes.getFirst().graph();
+        int size = bytes.size();
+        while (size > 1 && isSignOf(bytes.get(size - 1), bytes.get(size - 2))) {
+            size--;
+        }
+        if (size < bytes.size()) {
+            return signExtended(bytes.subList(0, size), Type.integer(bytes.size()));
+        }
         Node zero = graph.constant(Type.I8, 0);
         Node constants =
                 graph.concat(bytes.stream().map(b -> b.isConstant() ? b : zero).toList());
         return graph.concat(bytes.stream().map(b -> b.isConstant() ? zero : b).toList())
                 .apply(Op.OR, constants);
+    }
+
+    private static Node signExtended(List<Node> bytes, Type type) {
+        if (Integer.bitCount(bytes.size()) == 1) {
+            return assemble(bytes).to(Op.SEXT, type);
+        }
+        int missing = type.bytes() - bytes.size();
+        List<Node> raised =
+                new ArrayList<>(Collections.nCopies(missing, bytes.getFirst().constant(0)));
+        raised.addAll(bytes);
+        return assemble(raised).apply(Op.SHR, 8L * missing);
+    }
+
+    /** Whether a byte is all copies of the top bit of the byte below it. */
+    private static boolean isSignOf(Node fill, Node below) {
+        return fill.is(Op.BYTE)
+                && fill.arg(0).is(Op.SEXT)
+                && below.equals(fill.arg(0).byteAt((int) fill.immediate() - 1));
     }
 }

@@ -1,5 +1,8 @@
 package dev.weft.lowering.passes;
 
+import dev.weft.lowering.KernelWriter;
+import dev.weft.lowering.Plan;
+import dev.weft.lowering.analysis.Counters;
 import dev.weft.lowering.analysis.Logic;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
@@ -8,98 +11,99 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
-import dev.weft.lowering.stream.Stream;
 import dev.weft.lowering.target.Target;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A rough model of the cycles that C2's code for a loop takes, and of those that entering a kernel does. */
+/**
+ * A rough model of the cycles that C2's code for a loop takes, beside those of a kernel and its entry checks. The
+ * constants were fitted to a Zen 4.
+ */
 public final class Cost {
     private static final double OPERATIONS_PER_CYCLE = 4;
     private static final double LOADS_PER_CYCLE = 2.5;
-    private static final double STORES_PER_CYCLE = 1.5;
+    private static final double STORES_PER_CYCLE = 1.1;
     /** A guess: many branches on data are predictable, and C2 turns some of the others into conditional moves. */
     private static final double CYCLES_PER_BRANCH = 1.5;
     /** C2 splits a counted loop in three, and works out the limits of each. */
     private static final double STOCK_ENTRY_CYCLES = 6;
 
     private static final double KERNEL_ENTRY_CYCLES = 2;
-    /** C2's vector loop is unrolled, and scalar loops before and after it do about this many vectors' worth. */
-    private static final double SCALAR_VECTORS = 1;
+    /** C2 shifts bytes by widening and packing them each time. */
+    private static final double BYTE_SHIFT_SLOWDOWN = 3;
+    /** C2 does not unroll a longer body far enough to fill a vector with bytes or shorts. */
+    private static final int MAX_NARROW_OPERATIONS = 12;
 
-    private Cost() {}
+    private final Loop loop;
+    private final Body body;
+    private final Target target;
+    /** The varying nodes that C2 computes in each iteration. */
+    private final List<Node> nodes;
 
-    /** The body is as the streams were formed, before any pass made it cheaper; the loop is as it was lifted. */
-    public static double stockCycles(Loop loop, Body body, Target target) {
-        double trips = body.likelyTrips();
-        List<Node> nodes = Nodes.reachable(dataRoots(loop), node -> !node.isInvariant());
-        double scalar = scalarCycles(loop, nodes);
-        int lane = vectorLane(loop, body, nodes);
-        if (lane == 0) {
-            return STOCK_ENTRY_CYCLES + trips * scalar;
-        }
-        double perVector = (double) target.vectorSizes().getFirst() / lane;
-        double scalarTrips = Math.min(trips, SCALAR_VECTORS * perVector);
-        // A core has about half as many vector units as scalar ones.
-        return STOCK_ENTRY_CYCLES + scalarTrips * scalar + (trips - scalarTrips) * 2 * scalar / perVector;
-    }
+    private final double operations;
 
-    public static double entryCycles(Entry entry) {
-        long operations = Nodes.reachable(entry.roots()).stream()
-                .filter(node -> !node.args().isEmpty() && !node.is(Op.NOT))
-                .count();
-        return KERNEL_ENTRY_CYCLES + operations / OPERATIONS_PER_CYCLE;
-    }
-
-    /** C2 removes the checks of counters, but not those of data. */
-    private static List<Node> dataRoots(Loop loop) {
-        return loop.withGuards(loop.guards().stream()
-                        .filter(guard ->
-                                Nodes.reachable(List.of(guard.condition()), node -> !node.isInvariant()).stream()
-                                        .anyMatch(node -> node.is(Op.LOAD)))
-                        .toList())
-                .roots();
-    }
-
-    private static double scalarCycles(Loop loop, List<Node> nodes) {
-        Set<Node> addresses = addressArithmetic(loop, nodes);
-        double loads = nodes.stream().filter(node -> node.is(Op.LOAD)).count();
-        double operations = nodes.stream()
+    /** The loop is as it was lifted, and the body as its streams were formed. */
+    public Cost(Loop loop, Body body, Target target) {
+        this.loop = loop;
+        this.body = body;
+        this.target = target;
+        // C2 removes the checks of counters, but not those of data, and folds most positions into addressing modes.
+        Set<Node> counting = Counters.among(loop.roots());
+        List<Loop.Guard> onData = loop.guards().stream()
+                .filter(guard -> !guard.condition().isInvariant() && !counting.contains(guard.condition()))
+                .toList();
+        this.nodes = Nodes.reachable(loop.withGuards(onData).roots(), node -> !node.isInvariant());
+        Set<Node> addresses = Counters.among(Counters.positions(loop));
+        this.operations = nodes.stream()
                 .filter(node -> !addresses.contains(node))
                 .mapToDouble(Cost::weight)
                 .sum();
-        double stores = loop.stores().size();
-        double throughput = Math.max(
-                (operations + stores + 0.5) / OPERATIONS_PER_CYCLE,
-                Math.max(loads / LOADS_PER_CYCLE, stores / STORES_PER_CYCLE));
-        List<Node> branches = new ArrayList<>();
-        loop.stores().forEach(store -> branches.add(store.mask()));
-        return Math.max(throughput, latency(loop, nodes))
-                + CYCLES_PER_BRANCH * Logic.atoms(branches).size();
     }
 
-    /** The nodes that depend on no data, and mostly fold into addressing modes. */
-    private static Set<Node> addressArithmetic(Loop loop, List<Node> nodes) {
-        List<Node> positions = new ArrayList<>();
-        loop.stores().forEach(store -> positions.add(store.position()));
-        nodes.stream().filter(node -> node.is(Op.LOAD)).forEach(load -> positions.add(load.arg(1)));
-        Set<Node> counting = new HashSet<>();
-        for (Node node : Nodes.reachable(positions, node -> !node.isInvariant())) {
-            if (!node.is(Op.LOAD)
-                    && node.args().stream().allMatch(arg -> arg.isInvariant() || counting.contains(arg))) {
-                counting.add(node);
-            }
+    public Plan.Estimate estimate(Entry entry, KernelWriter.Written written) {
+        double stock = STOCK_ENTRY_CYCLES + stockCycles(written.cycles());
+        double running = body.likelyTrips() < written.minTrips() ? stock : written.cycles();
+        return new Plan.Estimate(stock, entryCycles(entry) + running);
+    }
+
+    public static double entryCycles(Entry entry) {
+        long checks = Nodes.reachable(entry.roots()).stream()
+                .filter(node -> !node.args().isEmpty() && !node.is(Op.NOT))
+                .count();
+        return KERNEL_ENTRY_CYCLES + checks / OPERATIONS_PER_CYCLE;
+    }
+
+    /** Where C2 vectorizes too, its vector loop is as good as the kernel's, but a vector's worth runs around it. */
+    private double stockCycles(double kernelCycles) {
+        double trips = body.likelyTrips()
+                * loop.origin().likelyTrips()
+                / Math.max(body.origin().likelyTrips(), 1e-9);
+        double scalar = scalarCycles();
+        int lane = vectorLane();
+        double scalarTrips = lane == 0 ? trips : (double) target.vectorSizes().getFirst() / lane;
+        if (trips <= scalarTrips) {
+            return trips * scalar;
         }
-        return counting;
+        boolean shiftsBytes = lane == 1 && nodes.stream().anyMatch(n -> n.is(Op.SHL) || n.is(Op.SHR) || n.is(Op.USHR));
+        double vectorCycles = kernelCycles * (1 - scalarTrips / trips) * (shiftsBytes ? BYTE_SHIFT_SLOWDOWN : 1);
+        return Math.min(trips * scalar, scalarTrips * scalar + vectorCycles);
+    }
+
+    private double scalarCycles() {
+        double loads = (double) nodes.stream().filter(node -> node.is(Op.LOAD)).count();
+        double stores = loop.stores().size();
+        double throughput = Math.max(
+                (operations + stores) / OPERATIONS_PER_CYCLE,
+                Math.max(loads / LOADS_PER_CYCLE, stores / STORES_PER_CYCLE));
+        int branches = Logic.atoms(loop.stores().stream().map(Loop.Store::mask).toList())
+                .size();
+        return Math.max(throughput, latency()) + CYCLES_PER_BRANCH * branches;
     }
 
     /** The longest chain from a carried value to its next one. Counters do not count, since C2 unrolls. */
-    private static double latency(Loop loop, List<Node> nodes) {
+    private double latency() {
         double longest = 0;
         for (Loop.Carried carried : loop.carried()) {
             Node next = carried.next();
@@ -121,23 +125,24 @@ public final class Cost {
         return longest;
     }
 
-    /** The widest element if C2 vectorizes the loop too, which takes unit strides and no branch; or else zero. */
-    private static int vectorLane(Loop loop, Body body, List<Node> nodes) {
-        Set<Integer> sizes = new HashSet<>();
-        for (Stream stream : body.streams()) {
-            int size = stream.space().element().bytes();
-            if (stream.stride() != size) {
-                return 0;
-            }
-            sizes.add(size);
-        }
-        boolean plain = body.laneGuards().isEmpty()
+    /** The element size if C2 vectorizes the loop, which takes one size, unit strides and no branch; or else zero. */
+    private int vectorLane() {
+        int size = body.streams().isEmpty() ? 0 : body.streams().getFirst().stride();
+        boolean plain = body.streams().stream()
+                        .allMatch(s -> s.stride() == size && s.space().element().bytes() == size)
+                && (size >= Type.I32.bytes() || operations <= MAX_NARROW_OPERATIONS)
+                && body.laneGuards().isEmpty()
                 && loop.stores().stream().allMatch(store -> store.mask().isConstant(1))
                 && nodes.stream().noneMatch(Cost::stopsVectorizing)
-                && body.results().stream()
-                        .allMatch(result -> result instanceof Body.Reduction
-                                && sizes.equals(Set.of(result.type().bytes())));
-        return plain && sizes.size() == 1 ? Collections.max(sizes) : 0;
+                && body.results().stream().allMatch(result -> isStockReduction(result, size))
+                && Strides.of(Inductions.run(loop)).isEmpty();
+        return plain ? size : 0;
+    }
+
+    private static boolean isStockReduction(Body.Result result, int size) {
+        return result instanceof Body.Reduction reduction
+                && reduction.type().bytes() == size
+                && !(reduction.type().isFloat() && reduction.op() == Op.ADD);
     }
 
     private static boolean stopsVectorizing(Node node) {
@@ -146,7 +151,8 @@ public final class Cost {
             case DIV, REM, UDIV -> node.type().isInteger();
             // C2 keeps bytes in narrow lanes only if no high bit of the promoted value matters.
             case SHR, USHR -> Nodes.dependsOn(node, Cost::isPromotion) && !isPromotion(node.arg(0));
-            case MIN, MAX, ABS -> Nodes.dependsOn(node, Cost::isPromotion);
+            case MIN, MAX, UMIN, UMAX, ABS, CONVERT, BIT_COUNT, REVERSE_BITS ->
+                Nodes.dependsOn(node, Cost::isPromotion);
             default -> false;
         };
     }
@@ -160,8 +166,10 @@ public final class Cost {
             case CARRIED, ITERATION, TRUNC, ZEXT, SEXT, BYTE -> 0;
             case NOT -> node.type() == Type.BOOL ? 0 : 1;
             case DIV, REM, UDIV, SQRT -> node.type().isInteger() && node.arg(1).isConstant() ? 5 : 16;
-            case MUL, CONVERT, SELECT, MIN, MAX -> node.type().isFloat() ? 2 : 1.5;
-            default -> node.type().isFloat() && !node.is(Op.LOAD) ? 2 : 1;
+            case REVERSE_BITS -> 12;
+            case MUL -> node.type().isFloat() ? 1 : 2;
+            case CONVERT, SELECT, MIN, MAX -> 2;
+            default -> 1;
         };
     }
 

@@ -90,7 +90,8 @@ public final class Division {
         }
         Range range = ranges.of(x);
         if (Long.bitCount(divisor) == 1) {
-            Node bias = x.apply(Op.SHR, x.type().bits() - 1L).apply(Op.AND, divisor - 1);
+            Node sign = x.apply(Op.SHR, x.type().bits() - 1L);
+            Node bias = divisor == 2 ? sign.apply(Op.NEG) : sign.apply(Op.AND, divisor - 1);
             return (range.isNonNegative() ? x : x.apply(Op.ADD, bias))
                     .apply(Op.SHR, Long.numberOfTrailingZeros(divisor));
         }

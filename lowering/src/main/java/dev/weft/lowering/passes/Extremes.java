@@ -7,6 +7,7 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class Extremes {
+    private static final Map<Op, Op> SIGNED = Map.of(Op.ULT, Op.LT, Op.UMIN, Op.MIN, Op.UMAX, Op.MAX);
+
     private final Ranges ranges = new Ranges();
 
     private Extremes() {}
@@ -33,12 +36,21 @@ public final class Extremes {
         }
         Node found =
                 switch (node.op()) {
-                    case SELECT -> select(node.arg(0), node.arg(1), node.arg(2));
+                    case UMIN, UMAX -> signed(node);
+                    case SELECT -> select(signed(node.arg(0)), node.arg(1), node.arg(2));
                     case SUB -> signTrick(node, Op.XOR, node.arg(0), node.arg(1));
                     case XOR -> signTrick(node, Op.ADD, node.arg(1), node.arg(0));
                     default -> null;
                 };
         return found == null ? node : found;
+    }
+
+    /** Where signs make no difference, the signed operation stands for both. */
+    private Node signed(Node node) {
+        Op op = SIGNED.get(node.op());
+        return op != null && node.args().stream().allMatch(arg -> ranges.of(arg).isNonNegative())
+                ? node.arg(0).apply(op, node.arg(1))
+                : node;
     }
 
     /** The arms may be truncated, as they are when each arm had its own store. */

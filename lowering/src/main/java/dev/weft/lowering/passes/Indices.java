@@ -1,19 +1,16 @@
 package dev.weft.lowering.passes;
 
+import dev.weft.lowering.analysis.Counters;
 import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.analysis.Logic;
-import dev.weft.lowering.analysis.Range;
 import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,17 +39,13 @@ public final class Indices {
         for (Loop.Guard guard : loop.guards()) {
             Logic.atoms(List.of(guard.condition())).forEach(atom -> uses.addAll(atom.args()));
         }
-        loop.stores().forEach(store -> uses.add(store.position()));
-        for (Node node : Nodes.reachable(loop.roots())) {
-            if (node.is(Op.LOAD)) {
-                uses.add(node.arg(1));
-            }
-        }
+        uses.addAll(Counters.positions(loop));
+        Set<Node> counting = Counters.among(uses);
         Indices indices = new Indices();
         Map<Node, Node> affine = new HashMap<>();
         for (Node use : new LinkedHashSet<>(uses)) {
             if (Ranges.isTracked(use.type())
-                    && isCounting(use)
+                    && counting.contains(use)
                     && !Linear.of(use).isAffine()) {
                 indices.straighten(use).ifPresent(straight -> affine.put(use, straight));
             }
@@ -64,22 +57,6 @@ public final class Indices {
                     counter.apply(Op.LT, 0).apply(Op.NOT), loop.origin().line()));
         }
         return rewritten.withGuards(guards);
-    }
-
-    /** Whether a value varies with ITERATION alone. */
-    private static boolean isCounting(Node root) {
-        Deque<Node> work = new ArrayDeque<>(List.of(root));
-        Set<Node> seen = new HashSet<>();
-        while (!work.isEmpty()) {
-            Node node = work.pop();
-            if (!node.isInvariant() && seen.add(node)) {
-                if (node.is(Op.LOAD) || node.is(Op.ENTRY) || node.is(Op.CARRIED)) {
-                    return false;
-                }
-                work.addAll(node.args());
-            }
-        }
-        return true;
     }
 
     private Optional<Node> straighten(Node use) {
@@ -120,26 +97,13 @@ public final class Indices {
             nonNegative.add(anchor.toNode());
             return start.apply(Op.ADD, iteration.apply(Op.MUL, counter.slope())).apply(Op.ADD, distance);
         }
-        long divisor = divisorOf(node);
+        long divisor = Counters.divisorOf(node);
         if (divisor <= 0 || counter.slope() % divisor != 0) {
             return null;
         }
         Node first = counter.start().toNode().apply(node.op(), node.arg(1));
-        boolean remainder = node.is(Op.REM) || node.is(Op.AND);
-        return remainder ? first : first.apply(Op.ADD, iteration.apply(Op.MUL, counter.slope() / divisor));
-    }
-
-    /** What a node divides by, to keep the quotient or the remainder; or zero. */
-    private static long divisorOf(Node node) {
-        if (node.args().size() != 2 || !node.arg(1).isConstant()) {
-            return 0;
-        }
-        long constant = node.arg(1).immediate();
-        return switch (node.op()) {
-            case DIV, UDIV, REM -> constant;
-            case SHR, USHR -> 1L << constant;
-            case AND -> Range.upTo(constant) + 1;
-            default -> 0;
-        };
+        return Counters.isRemainder(node)
+                ? first
+                : first.apply(Op.ADD, iteration.apply(Op.MUL, counter.slope() / divisor));
     }
 }

@@ -46,24 +46,52 @@ public final class Pairs {
 
     public static Body run(Body body, Lanes lanes) {
         Pairs pairs = new Pairs(lanes);
-        // Only a whole sum is rewritten, which is one that something other than a sum uses.
-        return body.map(Nodes.rewriter(node -> isSum(node)
-                        ? node
-                        : node.withArgs(node.args().stream().map(pairs::rewrite).toList())))
-                .map(pairs::rewrite);
+        List<Node> nodes = Nodes.reachable(body.roots(), node -> !node.isInvariant());
+        Set<Node> whole = wholeSums(body, nodes);
+        Set<Node> summed = new HashSet<>();
+        for (Body.Result result : body.results()) {
+            if (result instanceof Body.Reduction(Op op, Node _, Node term) && op == Op.ADD) {
+                summed.add(term);
+            }
+        }
+        Map<Node, Node> rewritten = new HashMap<>();
+        for (Node node : nodes) {
+            Node rebuilt = node.withArgs(node.args().stream()
+                    .map(arg -> rewritten.getOrDefault(arg, arg))
+                    .toList());
+            rewritten.put(node, whole.contains(node) ? pairs.rewrite(rebuilt, summed.contains(node)) : rebuilt);
+        }
+        return body.map(node -> rewritten.getOrDefault(node, node));
+    }
+
+    /** The nodes that are not just a part of one larger sum, and of which more than the low byte is used. */
+    private static Set<Node> wholeSums(Body body, List<Node> nodes) {
+        Set<Node> whole = new HashSet<>(body.roots());
+        Set<Node> used = new HashSet<>();
+        for (Node node : nodes) {
+            boolean keepsOneByte = node.is(Op.TRUNC) && node.type() == Type.I8;
+            for (Node arg : node.args()) {
+                if ((!isSum(node) && !keepsOneByte)
+                        || (!used.add(arg) && arg.args().stream().noneMatch(Node::isConstant))) {
+                    whole.add(arg);
+                }
+            }
+        }
+        return whole;
     }
 
     private static boolean isSum(Node node) {
         return (node.is(Op.ADD) || node.is(Op.SUB) || node.is(Op.MUL)) && node.type() == Type.I32;
     }
 
-    private Node rewrite(Node node) {
+    /** A sum that is reduced can pair the products of neighbouring iterations, so even a single one is worth it. */
+    private Node rewrite(Node node, boolean isReduced) {
         if (!isSum(node) || node.isInvariant()) {
             return node;
         }
         Linear sum = Linear.of(node);
         Node found = allows(Type.I16) ? ofBytes(sum, ranges.of(node)) : null;
-        found = found == null && allows(Type.I32) ? ofShorts(sum) : found;
+        found = found == null && allows(Type.I32) ? ofShorts(sum, isReduced) : found;
         return found == null ? node : found;
     }
 
@@ -108,7 +136,7 @@ public final class Pairs {
         return Lanes.resize(total, sum.type(), signed);
     }
 
-    private @Nullable Node ofShorts(Linear sum) {
+    private @Nullable Node ofShorts(Linear sum, boolean isReduced) {
         List<Product> products = new ArrayList<>();
         Set<Node> taken = new HashSet<>();
         for (Node term : inMemoryOrder(sum.terms().keySet())) {
@@ -121,10 +149,12 @@ public final class Pairs {
                 taken.add(term);
             }
         }
-        // Products that fit 16 bits are cheaper there, and a lone term with no weight is only an extension.
-        if (taken.isEmpty()
-                || ranges.fits(sum.toNode(), Type.I16, !ranges.of(sum.toNode()).isNonNegative())
-                || products.stream().allMatch(product -> product.weight().isConstant(1) && products.size() == 1)) {
+        // A term that has neither a weight nor a partner needs only an extension.
+        if (products.size() % 2 == 1 && products.getLast().weight().isConstant(1)) {
+            taken.remove(products.removeLast().value());
+        }
+        Range range = ranges.of(sum.toNode());
+        if (products.isEmpty() || (!isReduced && range.fits(Type.I16, !range.isNonNegative()))) {
             return null;
         }
         Node total = sum.keeping(term -> !taken.contains(term)).toNode();

@@ -81,14 +81,17 @@ public record Compiled(LoopBuilder source, Loop loop, List<Body> bodies, Outcome
         try {
             Heap actual = heap.copy();
             BodyInterpreter.Run run = BodyInterpreter.run(body, actual, step, MAX_ITERATIONS);
+            // A body may do several of the loop's iterations in each of its own.
+            int iterations = run.done()
+                    * (int) Math.round(source.likelyTrips() / body.origin().likelyTrips());
             Heap expected = heap.copy();
-            LoopInterpreter.Run reference = LoopInterpreter.run(loop, expected, run.done());
-            assertThat(run.done()).as("iterations").isEqualTo(reference.iterations());
+            LoopInterpreter.Run reference = LoopInterpreter.run(loop, expected, iterations);
+            assertThat(iterations).as("iterations").isEqualTo(reference.iterations());
             assertThat(actual.contents()).as("memory").isEqualTo(expected.contents());
             if (!run.resume().isEmpty()) {
                 assertThat(run.resume()).as("carried values").isEqualTo(reference.carried());
             }
-            return run.done();
+            return iterations;
         } catch (AssertionError | Heap.Fault e) {
             throw new AssertionError(
                     "%s%nwith step %d became%n%s%s"

@@ -66,7 +66,7 @@ public final class RandomExpressions {
         }
         Node x = value(depth - 1);
         Node result =
-                switch (random.nextInt(16)) {
+                switch (random.nextInt(18)) {
                     case 0, 1, 2 -> x.apply(pick(BINARY), value(depth - 1));
                     case 3 -> x.apply(pick(BINARY), constant());
                     case 4, 5 -> shift(x, depth);
@@ -85,6 +85,8 @@ public final class RandomExpressions {
                         x.apply(Op.ADD, value(depth - 1))
                                 .apply(Op.ADD, random.nextInt(3))
                                 .apply(pick(SHIFTS), 1);
+                    case 15 -> scaledProduct();
+                    case 16 -> packed(x);
                     case 12 -> weightedSum(x);
                     case 13 -> ordering(x, value(depth - 1));
                     case 14 ->
@@ -168,6 +170,17 @@ public final class RandomExpressions {
             sum = sum.apply(Op.ADD, leaves.get().apply(Op.MUL, weight));
         }
         return sum;
+    }
+
+    private Node scaledProduct() {
+        Node scaled = leaves.get().apply(Op.MUL, leaves.get()).apply(pick(SHIFTS), random.nextInt(6, 20));
+        return random.nextBoolean() ? scaled : scaled.to(Op.TRUNC, Type.I16).to(Op.SEXT, Type.I32);
+    }
+
+    private Node packed(Node low) {
+        int scale = random.nextInt(3);
+        Node field = low.apply(Op.SHR, 8L * random.nextInt(1, 4) - scale).apply(Op.AND, 255L << scale);
+        return leaves.get().apply(Op.SHL, 8L * random.nextInt(1, 4)).apply(Op.OR, field);
     }
 
     private Node ordering(Node a, Node b) {

@@ -73,6 +73,7 @@ public final class RandomLoops {
                 i.apply(Op.ADD, offset),
                 p,
                 i.apply(Op.MUL, 2),
+                i.apply(expressions.pick(List.of(Op.DIV, Op.REM, Op.SHR, Op.AND)), random.nextInt(1, 4)),
                 i.apply(Op.DIV, Math.abs(step)),
                 loop.constant(60).apply(Op.SUB, i));
         List<Node> used = List.of(expressions.pick(bases), expressions.pick(bases));
