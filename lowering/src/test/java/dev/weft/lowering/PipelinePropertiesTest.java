@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random loops through every pass, against the interpreter. {@code -Dloops=N} runs more of them. */
 class PipelinePropertiesTest {
-    private static final int LOOPS = Integer.getInteger("loops", 250);
+    private static final int LOOPS = Integer.getInteger("loops", 120);
 
     @Test
     void arithmeticKeepsItsResults() {

@@ -84,7 +84,7 @@ public final class Pairs {
         return (node.is(Op.ADD) || node.is(Op.SUB) || node.is(Op.MUL)) && node.type() == Type.I32;
     }
 
-    /** A sum that is reduced can pair the products of neighbouring iterations, so even a single one is worth it. */
+    /** A sum that is reduced ends in 32-bit lanes anyway, so it is rewritten even if it would fit 16 bits. */
     private Node rewrite(Node node, boolean isReduced) {
         if (!isSum(node) || node.isInvariant()) {
             return node;
