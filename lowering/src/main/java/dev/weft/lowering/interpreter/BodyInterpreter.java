@@ -19,6 +19,8 @@ import java.util.stream.IntStream;
  */
 public final class BodyInterpreter {
     /**
+     * How far a body ran, and the values to resume from.
+     *
      * @param trips the entry's count, or zero if its trip checks fail
      */
     public record Run(long trips, int done, List<Long> resume) {}

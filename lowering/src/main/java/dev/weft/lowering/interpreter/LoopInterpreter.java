@@ -15,6 +15,8 @@ import java.util.Optional;
  */
 public final class LoopInterpreter {
     /**
+     * How far a loop ran, and its carried values by then.
+     *
      * @param exited whether the next iteration fails an EXIT guard before any other
      */
     public record Run(int iterations, List<Long> carried, boolean exited) {}

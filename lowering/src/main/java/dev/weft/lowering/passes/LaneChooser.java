@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** For each kind of operation, when another lane gives the bits that matter, and what it then needs of its operands. */
 final class LaneChooser {
     /**
+     * A way to compute a node in some lane.
+     *
      * @param operandBits the bits of each operand that must be right
      * @param build makes the replacement, of the node's own type, from those of its operands
      */

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Reductions {
     /**
+     * A reduction, and what else it takes to replace the carried value.
+     *
      * @param finish gives the carried value from the reduction's, once an iteration has run
      * @param conditions must hold for the reduction to be exact
      */
