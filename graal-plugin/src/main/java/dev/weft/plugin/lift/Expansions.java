@@ -58,6 +58,20 @@ final class Expansions {
         return x.apply(Op.MUL_HIGH, y).apply(Op.EQ, sign).apply(Op.NOT);
     }
 
+    /** A buffer's {@code remaining()} is {@code max(n, 0)}. A test on {@code n} itself still counts iterations. */
+    static Node less(Op op, Node x, Node y) {
+        if (isClampedAtZero(x) && y.isConstant() && y.immediate() > 0) {
+            return x.arg(2).apply(Op.LT, y);
+        }
+        return isClampedAtZero(y) && x.isConstant() && x.immediate() >= 0 ? x.apply(Op.LT, y.arg(2)) : x.apply(op, y);
+    }
+
+    private static boolean isClampedAtZero(Node x) {
+        return x.is(Op.SELECT)
+                && x.arg(1).isConstant(0)
+                && x.arg(0).equals(x.arg(2).apply(Op.LT, 1));
+    }
+
     /** The low half of a 64-bit offset, computed in 32 bits so that it stays an affine index. */
     static Node lowHalf(Node x) {
         return switch (x.op()) {

@@ -6,6 +6,7 @@ import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import java.util.ArrayList;
@@ -54,6 +55,15 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
         return Explorer.explore(Region.iteration(cfg, begin, inputs), hosts, providers, limits)
                 .map(traces -> new LiftedLoop(
                         begin, phis, hosts, traces.stream().map(toVersion).toList()));
+    }
+
+    /** A node with the constants filled in that the loop's phis start from. */
+    public Node onFirstEntry(Node node) {
+        return Nodes.rewriter(part -> hosts.meaning(part) instanceof Host.Initial(ValuePhiNode phi)
+                                && phi.valueAt(0).isJavaConstant()
+                        ? part.constant(Kinds.bits(phi.valueAt(0).asJavaConstant()))
+                        : part)
+                .apply(node);
     }
 
     private static List<Carried> carried(Trace trace, List<ValuePhiNode> phis, List<Node> inputs, Hosts hosts) {

@@ -225,8 +225,8 @@ final class Operations {
     private static @Nullable Node comparison(BinaryOpLogicNode node, Node x, Node y) {
         return switch (node) {
             case IntegerEqualsNode _, FloatEqualsNode _, ObjectEqualsNode _ -> x.apply(Op.EQ, y);
-            case IntegerLessThanNode _ -> x.apply(Op.LT, y);
-            case IntegerBelowNode _ -> x.apply(Op.ULT, y);
+            case IntegerLessThanNode _ -> Expansions.less(Op.LT, x, y);
+            case IntegerBelowNode _ -> Expansions.less(Op.ULT, x, y);
             case IntegerTestNode _ -> x.apply(Op.AND, y).apply(Op.EQ, 0);
             case FloatLessThanNode compare -> less(x, y, compare.unorderedIsTrue());
             default -> null;

@@ -13,6 +13,7 @@ import jdk.graal.compiler.nodes.java.AccessMonitorNode;
 import jdk.graal.compiler.nodes.java.AllocateWithExceptionNode;
 import jdk.graal.compiler.nodes.java.AtomicReadAndAddNode;
 import jdk.graal.compiler.nodes.java.AtomicReadAndWriteNode;
+import jdk.graal.compiler.nodes.virtual.CommitAllocationNode;
 import jdk.graal.compiler.replacements.nodes.BasicArrayCopyNode;
 import jdk.graal.compiler.replacements.nodes.BinaryMathIntrinsicNode;
 import jdk.graal.compiler.replacements.nodes.MacroInvokable;
@@ -44,7 +45,7 @@ final class Unliftable extends RuntimeException {
             case MacroInvokable macro -> noVectorForm(macro.getTargetMethod().format("%h.%n"));
             case UnaryMathIntrinsicNode math -> noVectorForm(mathMethod(math.getOperation()));
             case BinaryMathIntrinsicNode math -> noVectorForm(mathMethod(math.getOperation()));
-            case AbstractNewObjectNode _, AllocateWithExceptionNode _, BoxNode _ ->
+            case AbstractNewObjectNode _, CommitAllocationNode _, AllocateWithExceptionNode _, BoxNode _ ->
                 new Unliftable("each iteration allocates an object", "allocate before the loop");
             case AccessMonitorNode _ -> new Unliftable("each iteration takes a lock", "lock around the loop");
             case MembarNode _, AbstractUnsafeCompareAndSwapNode _, AtomicReadAndAddNode _, AtomicReadAndWriteNode _ ->

@@ -18,6 +18,12 @@ public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, dou
         return alternatives.getFirst().plan();
     }
 
+    /** Whether the profile has the loop run long enough to reach its kernel. */
+    boolean isLongEnough() {
+        return lifted.versions().getFirst().loop().origin().likelyTrips()
+                >= alternatives.getFirst().fewestTrips();
+    }
+
     LoopOutcome outcome() {
         LoopBeginNode loop = lifted.begin();
         return LoopOutcome.Planned.of(Sources.method(loop), Sources.line(loop), likeliest());

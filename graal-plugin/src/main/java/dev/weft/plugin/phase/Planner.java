@@ -5,6 +5,8 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Pipeline;
 import dev.weft.lowering.Plan;
 import dev.weft.plugin.block.RoundLoops;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
 import dev.weft.plugin.lift.LiftedLoop;
 import dev.weft.plugin.lift.Limits;
 import dev.weft.plugin.lift.Region;
@@ -29,6 +31,9 @@ final class Planner {
 
     /** An inner loop that runs no longer than this is not worth a kernel of its own. */
     private static final int SHORT_LOOP = 8;
+
+    /** From here on, a plan's estimate is that of its main loop rather than of its entry. */
+    private static final int LONG_LOOP = 64;
 
     /** What a band count or an element size usually is. */
     private static final List<Integer> SMALL_COUNTS = List.of(3, 4, 2, 1);
@@ -105,17 +110,35 @@ final class Planner {
         List<Outcome<PlannedLoop>> refusals = new ArrayList<>();
         double coverage = 0;
         for (LiftedLoop.Version version : lifted.versions()) {
-            switch (pipeline.plan(version.loop(), compilation.target())) {
-                case Outcome.Done<List<Plan>>(List<Plan> plans) -> {
-                    plans.forEach(plan -> alternatives.add(new Alternative(plan, version.cells())));
+            switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version, lifted))) {
+                case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
+                    alternatives.addAll(some);
                     coverage += version.likelihood();
                 }
-                case Outcome.Declined<List<Plan>> declined -> refusals.add(declined.retype());
+                case Outcome.Declined<List<Alternative>> declined -> refusals.add(declined.retype());
             }
         }
         return alternatives.isEmpty()
                 ? refusals.getFirst()
                 : Outcome.done(new PlannedLoop(lifted, alternatives, Math.min(1, coverage)));
+    }
+
+    /** Turns down plans that gain nothing. A loop that is always short is left whole, for Graal to unroll. */
+    private Outcome<List<Alternative>> weigh(List<Plan> plans, LiftedLoop.Version version, LiftedLoop lifted) {
+        List<Alternative> alternatives = plans.stream()
+                .map(plan -> new Alternative(
+                        plan,
+                        version.cells(),
+                        BreakEven.trips(plan, version.loop().origin(), compilation.target())))
+                .toList();
+        Alternative first = alternatives.getFirst();
+        if (version.loop().origin().likelyTrips() >= LONG_LOOP && Profit.losesToScalarCode(first.plan())) {
+            return Outcome.declined(0, "vector code for it would be slower than scalar code");
+        }
+        Node trips = lifted.onFirstEntry(first.plan().entry().trips());
+        return trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)
+                ? Outcome.declined(0, "the loop runs only " + trips.immediate() + " times")
+                : Outcome.done(alternatives);
     }
 
     private static boolean isPlanned(Outcome<PlannedLoop> outcome) {

@@ -1,5 +1,6 @@
 package dev.weft.plugin.phase;
 
+import dev.weft.lowering.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -60,8 +61,12 @@ final class Profit {
         cfg = schedule.getCFG();
         hasOwnKernel = planned.stream()
                 .anyMatch(loop -> loop.lifted().begin().stateAfter().outerFrameState() == null);
-        planned.forEach(this::addKernel);
+        planned.stream().filter(PlannedLoop::isLongEnough).forEach(this::addKernel);
         Arrays.stream(cfg.getBlocks()).forEach(this::addScalarCode);
+    }
+
+    static boolean losesToScalarCode(Plan plan) {
+        return plan.estimate().speedUp() * SCALAR_SLOWDOWN < 1;
     }
 
     /** A method that only inlines a planned loop gains as much by calling the method that has it. */

@@ -23,6 +23,7 @@ import jdk.graal.compiler.nodes.LoopExitNode;
 import jdk.graal.compiler.nodes.ProxyNode;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.ValuePhiNode;
+import jdk.graal.compiler.nodes.debug.ControlFlowAnchorNode;
 import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
 
 /**
@@ -43,8 +44,13 @@ public final class LoopSplicer {
     /** So low that Graal hoists nothing out of the strip loop, where every version would pay for it. */
     private static final double ANOTHER_STRIP = 0.0001;
 
-    /** A plan, and the cells of the version of the loop that it was made from. */
-    public record Alternative(Plan plan, List<Trace.Cell> cells) {}
+    /**
+     * One way to run the loop.
+     *
+     * @param cells of the version of the loop that the plan was made from
+     * @param fewestTrips below which the scalar loop is quicker
+     */
+    public record Alternative(Plan plan, List<Trace.Cell> cells, int fewestTrips) {}
 
     private final LiftedLoop lifted;
     private final Backend backend;
@@ -73,6 +79,8 @@ public final class LoopSplicer {
         for (int i = 0; i < resumed.size(); i++) {
             lifted.phis().get(i).setValueAt(entry, resumed.get(i));
         }
+        // The loop now mostly runs a few times, so peeling or unrolling it would only lengthen the way in.
+        cursor.graph().addAfterFixed(lifted.begin(), cursor.graph().add(new ControlFlowAnchorNode()));
     }
 
     /**
@@ -80,26 +88,27 @@ public final class LoopSplicer {
      * paths on which no plan has enough to do.
      */
     private List<Edge> skipIfShort(List<Alternative> alternatives, List<ValueNode> initial) {
-        Map<List<Node>, Plan> leastDemanding = new LinkedHashMap<>();
+        Map<List<Node>, Alternative> leastDemanding = new LinkedHashMap<>();
         for (Alternative alternative : alternatives) {
             Entry entry = alternative.plan().entry();
             leastDemanding.merge(
                     Stream.concat(entry.tripChecks().stream(), Stream.of(entry.trips()))
                             .toList(),
-                    alternative.plan(),
-                    BinaryOperator.minBy(Comparator.comparingInt(Plan::minTrips)));
+                    alternative,
+                    BinaryOperator.minBy(Comparator.comparingInt(Alternative::fewestTrips)));
         }
         List<Edge> tooShort = List.of(cursor.end(initial));
         List<Edge> longEnough = new ArrayList<>();
-        for (Plan plan : leastDemanding.values()) {
+        for (Alternative alternative : leastDemanding.values()) {
             if (tooShort.isEmpty()) {
                 break;
             }
             join(tooShort);
             PlanCode code = codeFor(initial);
-            List<Cursor> failures = new ArrayList<>(code.check(plan.entry().tripChecks()));
+            Entry entry = alternative.plan().entry();
+            List<Cursor> failures = new ArrayList<>(code.check(entry.tripChecks()));
             failures.addAll(code.check(
-                    plan.entry().trips().apply(Op.ULT, plan.minTrips()).apply(Op.NOT), LONG_ENOUGH));
+                    entry.trips().apply(Op.ULT, alternative.fewestTrips()).apply(Op.NOT), LONG_ENOUGH));
             tooShort = failures.stream().map(path -> path.end(initial)).toList();
             longEnough.add(cursor.end(initial));
         }

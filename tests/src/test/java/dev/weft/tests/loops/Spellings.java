@@ -258,6 +258,42 @@ final class Spellings {
         }
     }
 
+    record Complex(float re, float im) {
+        Complex times(Complex other) {
+            return new Complex(re * other.re - im * other.im, re * other.im + im * other.re);
+        }
+    }
+
+    @Case
+    static void temporaryObjects(@Length(per = 2) float[] a, @Length(per = 2) float[] b) {
+        for (int i = 0; i + 1 < b.length; i += 2) {
+            Complex product = new Complex(a[i], a[i + 1]).times(new Complex(b[i], b[i + 1]));
+            b[i] = product.re();
+            b[i + 1] = product.im();
+        }
+    }
+
+    @Case
+    static int temporaryObjectAcrossTheLoop(@Length(per = 2) byte[] in, @Count int n) {
+        Meter meter = new Meter();
+        for (int i = 0; i < n; i++) meter.total += (int) new Complex(in[2 * i], in[2 * i + 1]).im();
+        return meter.total;
+    }
+
+    @Case
+    static void scratchArray(@Length(per = 3) byte[] rgb, byte[] gray) {
+        int[] pixel = new int[3];
+        for (int i = 0; i < gray.length; i++) {
+            for (int band = 0; band < 3; band++) pixel[band] = rgb[3 * i + band] & 255;
+            gray[i] = (byte) ((pixel[0] + pixel[1] + pixel[2]) / 3);
+        }
+    }
+
+    @Case(Expect.DECLINED)
+    static void alwaysShort(@Table(8) byte[] in, @Table(4) byte[] out) {
+        for (int i = 0; i < 4; i++) out[i] = in[2 * i];
+    }
+
     @Case
     static int twoLoopsInARow(@Length(per = 2) byte[] in, short[] out) {
         int p = 0;
