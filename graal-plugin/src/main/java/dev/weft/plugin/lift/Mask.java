@@ -8,6 +8,7 @@ import dev.weft.lowering.ir.Op;
  * The condition under which a path runs, as a reduced decision tree over branch conditions. The form is canonical, so
  * the masks of all the paths from a branch add up to exactly the mask before it.
  */
+@SuppressWarnings("ClassInitializationDeadlock") // Only this interface makes leaves, so it is initialized first.
 sealed interface Mask {
     Mask ALWAYS = new Leaf(true);
     Mask NEVER = new Leaf(false);

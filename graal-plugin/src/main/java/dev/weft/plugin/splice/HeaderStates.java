@@ -15,6 +15,7 @@ import jdk.graal.compiler.nodes.calc.FloatingNode;
 
 /** Frame states that resume the interpreter at a loop's header, with other values for the loop's phis. */
 record HeaderStates(LoopBeginNode loop, List<ValuePhiNode> phis) {
+    /** Any values beyond the phis' own are ignored. */
     FrameState with(List<ValueNode> values) {
         Map<Node, Node> replacements = new HashMap<>();
         for (int i = 0; i < phis.size(); i++) {

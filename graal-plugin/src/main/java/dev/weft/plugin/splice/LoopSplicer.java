@@ -72,8 +72,11 @@ public final class LoopSplicer {
         EndNode entry = lifted.begin().forwardEnd();
         List<ValueNode> initial =
                 lifted.phis().stream().map(phi -> phi.valueAt(entry)).toList();
-        List<Edge> toScalarLoop = new ArrayList<>(skipIfShort(alternatives, initial));
-        toScalarLoop.add(strips(alternatives, initial));
+        List<Edge> toScalarLoop = new ArrayList<>();
+        ValueNode charge = skipIfShort(alternatives, initial, toScalarLoop);
+        List<ValueNode> results = strips(alternatives, plus(initial, charge));
+        Arrears.settle(results.getLast(), cursor, () -> states.with(results));
+        toScalarLoop.add(cursor.end(results.subList(0, initial.size())));
         List<ValueNode> resumed = cursor.merge(toScalarLoop, states::with);
         cursor.finish(entry);
         for (int i = 0; i < resumed.size(); i++) {
@@ -84,10 +87,12 @@ public final class LoopSplicer {
     }
 
     /**
-     * Tests the trip count alone, where Graal still knows the initial values and can fold most of that away. Gives the
-     * paths on which no plan has enough to do.
+     * Tests the trip count alone, where Graal still knows the initial values and can fold most of that away.
+     *
+     * @param skipping gets the paths on which no plan has enough to do
+     * @return what the run adds to the arrears if no kernel takes it
      */
-    private List<Edge> skipIfShort(List<Alternative> alternatives, List<ValueNode> initial) {
+    private ValueNode skipIfShort(List<Alternative> alternatives, List<ValueNode> initial, List<Edge> skipping) {
         Map<List<Node>, Alternative> leastDemanding = new LinkedHashMap<>();
         for (Alternative alternative : alternatives) {
             Entry entry = alternative.plan().entry();
@@ -110,13 +115,14 @@ public final class LoopSplicer {
             failures.addAll(code.check(
                     entry.trips().apply(Op.ULT, alternative.fewestTrips()).apply(Op.NOT), LONG_ENOUGH));
             tooShort = failures.stream().map(path -> path.end(initial)).toList();
-            longEnough.add(cursor.end(initial));
+            longEnough.add(cursor.end(plus(initial, code.scalars().value(Arrears.charge(entry.trips())))));
         }
-        join(longEnough);
-        return tooShort;
+        skipping.addAll(tooShort);
+        return cursor.merge(longEnough, states::with).getLast();
     }
 
-    private Edge strips(List<Alternative> alternatives, List<ValueNode> initial) {
+    /** The values that go in and come out are those of the loop's phis, and then the change in the arrears. */
+    private List<ValueNode> strips(List<Alternative> alternatives, List<ValueNode> initial) {
         LoopBeginNode loop = cursor.beginLoop();
         List<ValuePhiNode> phis =
                 initial.stream().map(value -> Cursor.phi(loop, List.of(value))).toList();
@@ -141,7 +147,8 @@ public final class LoopSplicer {
             }
             rejected = failures.stream().map(path -> path.end(current)).toList();
 
-            List<ValueNode> resumed = resume(alternative, code, done);
+            List<ValueNode> resumed =
+                    plus(resume(alternative, code, done), code.scalars().value(Arrears.credit(done)));
             List<Cursor> last = code.check(plan.again(), ANOTHER_STRIP);
             cursor.repeat(loop, phis, resumed);
             last.forEach(path -> finished.add(path.end(resumed)));
@@ -154,7 +161,7 @@ public final class LoopSplicer {
                 .<ValueNode>map(value -> ProxyNode.forValue(value, exit))
                 .toList();
         exit.setStateAfter(states.with(proxies));
-        return cursor.end(proxies);
+        return proxies;
     }
 
     private List<Node> needed(Alternative alternative) {
@@ -177,6 +184,10 @@ public final class LoopSplicer {
         backend.count(code.scalars().value(done), cursor, after);
         cursor.append(new StateSplitProxyNode()).setStateAfter(after.get());
         return resumed;
+    }
+
+    private static List<ValueNode> plus(List<ValueNode> values, ValueNode last) {
+        return Stream.concat(values.stream(), Stream.of(last)).toList();
     }
 
     /** Continues where some paths meet that all bring the same values. */
