@@ -29,9 +29,12 @@ public record Range(Type type, long min, long max, long bits) {
     /** This range, given that no other bits are set. */
     public Range within(long possible) {
         long both = bits & type.wrap(possible);
-        return both >= 0
-                ? new Range(type, Math.max(min, 0), Math.min(max, both), both & upTo(max))
-                : new Range(type, min, max, both);
+        if (both < 0) {
+            return new Range(type, min, max, both);
+        }
+        long newMin = Math.max(min, 0);
+        long newMax = Math.min(max, both);
+        return new Range(type, newMin, newMax, both & upTo(max));
     }
 
     public Range union(Range other) {
