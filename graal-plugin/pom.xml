@@ -100,6 +100,8 @@
             </goals>
             <configuration>
               <classifier>agent</classifier>
+              <!-- Its date tells bin/weft when the last build was. -->
+              <forceCreation>true</forceCreation>
               <classesDirectory>${project.build.directory}/agent-classes</classesDirectory>
               <archive>
                 <manifestEntries>

@@ -77,6 +77,9 @@ final class Pipeline implements AutoCloseable {
                 .copy();
         configuration.getPlugins().appendInlineInvokePlugin(new InlineHelpers(method));
         configuration.getPlugins().appendNodePlugin(new InlineBlocks(method));
+        if (linking != Linking.NONE && !profile.isMature()) {
+            configuration.getPlugins().appendNodePlugin(new ExpectHeapBuffers());
+        }
         if (linking == Linking.LOAD) {
             configuration.getPlugins().setClassInitializationPlugin(new LoadWithoutInitializing());
         }

@@ -33,6 +33,11 @@ class CommandLineTest {
                     for (int i = 0; i < out.length; i++) out[i] = (byte) (rgb[3 * i] + rgb[3 * i + 1] + rgb[3 * i + 2]);
                 }
             }
+            class Buffers {
+                static void pairs(java.nio.ByteBuffer in, byte[] out) {
+                    for (int i = 0; i < out.length; i++) out[i] = (byte) (in.get(2 * i) + in.get(2 * i + 1));
+                }
+            }
             class Missing {}
             class Orphan extends Missing {}
             """;
@@ -81,6 +86,14 @@ class CommandLineTest {
                         .out())
                 .contains(instruction)
                 .doesNotContain("prefix", "initializer ran");
+    }
+
+    @Test
+    void explainSeesThroughBuffersAndListsOnlyWhatWasNamed() {
+        assertThat(Run.weft("explain", "--cp", directory.toString(), "Buffers")
+                        .succeeded()
+                        .out())
+                .contains("1 of 1 optimized");
     }
 
     @Test
