@@ -52,7 +52,7 @@ final class Accumulator {
         this.terms = narrow ? List.of(List.of(term.arg(0))) : terms(reduction);
         // Integer operations take a cycle, so only floating point needs independent chains.
         for (int i = 0; i < (lane.isFloat() ? unroll : 1); i++) {
-            registers.add(context.kernel().variable(splat(lane, identity(lane))));
+            registers.add(context.kernel().variable(splat(lane, Arithmetic.identity(op, lane))));
         }
     }
 
@@ -89,13 +89,34 @@ final class Accumulator {
     Runnable add(Step step) {
         List<Value> sums = new ArrayList<>(registers);
         for (List<Node> group : terms) {
-            if (!addNarrow(step, group, sums)) {
+            if (op == Op.ADD && group.stream().allMatch(Accumulator::isLoneProduct)) {
+                addPairs(step, group, sums);
+            } else if (!addNarrow(step, group, sums)) {
                 addWide(step, group, sums);
             }
         }
         return () -> IntStream.range(0, sums.size())
                 .filter(i -> !sums.get(i).equals(registers.get(i)))
                 .forEach(i -> context.kernel().assign(registers.get(i), sums.get(i)));
+    }
+
+    /** A PAIR_MADD with one half idle. In a sum, that half may as well do another iteration's product. */
+    private static boolean isLoneProduct(Node term) {
+        return term.is(Op.PAIR_MADD)
+                && term.type() == Type.I32
+                && term.args().stream()
+                        .allMatch(arg -> arg.is(Op.ZEXT) && arg.arg(0).type() == Type.I16);
+    }
+
+    private void addPairs(Step step, List<Node> group, List<Value> sums) {
+        List<Value> left =
+                lanes(step, group.stream().map(term -> term.arg(0).arg(0)).toList(), Type.I16);
+        List<Value> right =
+                lanes(step, group.stream().map(term -> term.arg(1).arg(0)).toList(), Type.I16);
+        for (int i = 0; i < left.size(); i++) {
+            Value pairs = emitter.apply(Op.PAIR_MADD, lane, left.get(i), right.get(i));
+            sums.set(0, emitter.apply(op, lane, sums.getFirst(), pairs));
+        }
     }
 
     private boolean addNarrow(Step step, List<Node> group, List<Value> sums) {
@@ -135,7 +156,7 @@ final class Accumulator {
     }
 
     private List<Value> lanes(Step step, List<Node> nodes, Type type) {
-        return lanes(step, nodes, type, identity(type));
+        return lanes(step, nodes, type, Arithmetic.identity(op, type));
     }
 
     /** The nodes in every iteration that runs, and {@code idle} in all other lanes. */
@@ -180,26 +201,6 @@ final class Accumulator {
 
     private Value splat(Type type, long bits) {
         return emitter.constant(Bytes.of(context.vectorSize(), type, _ -> bits));
-    }
-
-    private long identity(Type type) {
-        if (type.isFloat()) {
-            return Arithmetic.toBits(
-                    type,
-                    switch (op) {
-                        case MUL -> 1;
-                        case MIN -> Double.POSITIVE_INFINITY;
-                        case MAX -> Double.NEGATIVE_INFINITY;
-                        default -> -0.0;
-                    });
-        }
-        return switch (op) {
-            case MUL -> 1;
-            case AND, UMIN -> -1;
-            case MIN -> type.maxValue();
-            case MAX -> type.minValue();
-            default -> 0;
-        };
     }
 
     private static Op unsigned(Op op) {
