@@ -1,0 +1,39 @@
+package dev.weft.tests.gf2;
+
+import dev.weft.tests.harness.Cases;
+import dev.weft.tests.harness.Effort;
+import dev.weft.tests.harness.Jvm;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class Gf2Test {
+    @TestFactory
+    Stream<DynamicTest> everythingTheCpuHas() {
+        return Cases.in(ByteMaps.class, Crcs.class).on(Jvm.host(), Effort.QUICK);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> oldestInstructions() {
+        return Cases.in(ByteMaps.class, Crcs.class)
+                .mayDecline("ByteMaps.oneChangedEntry")
+                .on(
+                        Jvm.host().with("-XX:MaxVectorSize=32", "-Dweft.features=-gfni,-vpclmulqdq,-avx512vbmi"),
+                        Effort.QUICK);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {16, 32, 64})
+    void crcsMatchPublishedValuesAtEveryLengthAndAlignment(int vectorSize) {
+        Jvm.host().onRequest().with("-XX:MaxVectorSize=" + vectorSize).run(CrcVectors.class);
+    }
+
+    @Test
+    void aTableMayChangeBetweenCalls() {
+        Jvm.host().onRequest().run(ChangingTable.class);
+        Jvm.host().onRequest().with("-Dweft.features=-gfni").run(ChangingTable.class);
+    }
+}

@@ -1,0 +1,2 @@
+/** Byte-affine maps and CRCs, in real JVMs. */
+package dev.weft.tests.gf2;
