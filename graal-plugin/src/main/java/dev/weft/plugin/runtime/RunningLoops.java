@@ -25,10 +25,14 @@ final class RunningLoops {
         this.tools = tools;
     }
 
+    boolean isSeldomCalled() {
+        return tools.vm().methods().interpretedCalls(JvmciInternals.address(method)) <= MOST_CALLS;
+    }
+
     /** Replaces one piece of C2's code, and says whether there may be more. */
     boolean replaceNext() {
         long address = JvmciInternals.address(method);
-        if (compilations >= MOST_COMPILATIONS || tools.vm().methods().interpretedCalls(address) > MOST_CALLS) {
+        if (compilations >= MOST_COMPILATIONS || !isSeldomCalled()) {
             return false;
         }
         List<Nmethod> entries = tools.vm().code().list(id -> !tools.callers().isSpared(id)).stream()

@@ -112,8 +112,9 @@ final class Takeover {
         };
     }
 
+    /** A method that has hardly been called is most often set-up code that has already ended. */
     double priority() {
-        return work;
+        return runningLoops.isSeldomCalled() ? 0 : work;
     }
 
     /** Notices if the installed code has been lost. */
