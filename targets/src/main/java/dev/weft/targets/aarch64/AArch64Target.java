@@ -145,6 +145,11 @@ public final class AArch64Target implements GraalTarget {
     }
 
     @Override
+    public boolean foldsDisplacements() {
+        return true;
+    }
+
+    @Override
     public Stamp stamp(Shape shape) {
         return switch (shape) {
             case Shape.Vector _, Shape.Mask _ -> SimdStamp.broadcast(IntegerStamp.create(32), SIZE / 4);

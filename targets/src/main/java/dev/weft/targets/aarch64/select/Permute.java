@@ -20,6 +20,30 @@ import java.util.function.IntUnaryOperator;
 record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
     static final List<Permute> ALL = catalogue();
 
+    /** Whether it gives a pattern straight from inputs and zeros. The search asks this most, so it allocates nothing. */
+    boolean gives(Pattern wanted) {
+        int first = ANY;
+        int second = ANY;
+        for (int at = 0; at < SIZE; at++) {
+            int from = effect.at(at);
+            int source = wanted.at(at);
+            if (source == ANY || (from == ZERO && source == ZERO)) {
+                continue;
+            }
+            int input = source == ZERO ? ZERO : source / SIZE;
+            int known = from < SIZE ? first : second;
+            if (from == ZERO || (source != ZERO && source % SIZE != from % SIZE) || (known != ANY && known != input)) {
+                return false;
+            }
+            if (from < SIZE) {
+                first = input;
+            } else {
+                second = input;
+            }
+        }
+        return true;
+    }
+
     /** What each operand must hold for this instruction to give a pattern; or nothing, if it cannot. */
     List<Pattern> operandsFor(Pattern wanted) {
         int[] needed = new int[operands * SIZE];

@@ -29,7 +29,6 @@ import java.util.stream.IntStream;
 public final class Shuffles {
     static final int MAX_TABLE_REGISTERS = 4;
 
-    private static final int MAX_DEPTH = 2;
     private static final int MAX_REMEMBERED = 4096;
 
     /** What it costs to keep a constant in a register, or to have one more register in a consecutive list. */
@@ -65,40 +64,46 @@ public final class Shuffles {
         if (remembered.size() > MAX_REMEMBERED) {
             remembered.clear();
         }
-        return build(code, remembered.computeIfAbsent(pattern, _ -> cheapest(pattern, MAX_DEPTH)), inputs);
+        return build(code, remembered.computeIfAbsent(pattern, this::cheapest), inputs);
     }
 
-    private Recipe cheapest(Pattern pattern, int depth) {
+    /** A permute of two single instructions, if that beats one. */
+    private Recipe cheapest(Pattern pattern) {
+        Recipe best = single(pattern);
+        for (int i = 0; i < weights.length; i++) {
+            if (weights[i] + 1 < best.cost()) {
+                best = endingIn(i, pattern, best);
+            }
+        }
+        return best;
+    }
+
+    private Recipe single(Pattern pattern) {
         if (pattern.isFree()) {
             return new Free(pattern, 0);
         }
         Recipe best = withConstant(pattern);
-        // Shallow trees first: what they find prunes the search for deeper ones.
-        for (int levels = 1; levels <= depth; levels++) {
-            for (int i = 0; i < weights.length; i++) {
-                if (weights[i] + levels - 1 < best.cost()) {
-                    best = endingIn(i, pattern, levels, best);
-                }
+        for (int i = 0; i < weights.length; i++) {
+            if (weights[i] < best.cost() && Permute.ALL.get(i).gives(pattern)) {
+                best = endingIn(i, pattern, best);
             }
         }
         return best;
     }
 
     /** A recipe whose last instruction is a given permute, if there is one that beats the best so far. */
-    private Recipe endingIn(int permute, Pattern pattern, int depth, Recipe best) {
-        List<Pattern> needed = Permute.ALL.get(permute).operandsFor(pattern);
-        int unsolved = 0;
-        for (Pattern operand : needed) {
-            unsolved += operand.isFree() ? 0 : 1;
+    private Recipe endingIn(int index, Pattern pattern, Recipe best) {
+        Permute permute = Permute.ALL.get(index);
+        List<Recipe> operands = new ArrayList<>();
+        double cost = weights[index];
+        for (Pattern needed : permute.operandsFor(pattern)) {
+            if (!needed.isFree() && cost + 1 >= best.cost()) {
+                return best;
+            }
+            operands.add(single(needed));
+            cost += operands.getLast().cost();
         }
-        if (needed.isEmpty() || (depth == 1 && unsolved > 0) || weights[permute] + unsolved >= best.cost()) {
-            return best;
-        }
-        List<Recipe> operands =
-                needed.stream().map(operand -> cheapest(operand, depth - 1)).toList();
-        double cost =
-                weights[permute] + operands.stream().mapToDouble(Recipe::cost).sum();
-        return cost < best.cost() ? new Fixed(Permute.ALL.get(permute), operands, cost) : best;
+        return !operands.isEmpty() && cost < best.cost() ? new Fixed(permute, operands, cost) : best;
     }
 
     private Recipe withConstant(Pattern pattern) {

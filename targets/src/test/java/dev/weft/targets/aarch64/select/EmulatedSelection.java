@@ -1,12 +1,14 @@
 package dev.weft.targets.aarch64.select;
 
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.Target;
 import dev.weft.targets.Targets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
@@ -15,13 +17,15 @@ import org.junit.jupiter.api.io.TempDir;
 /** A test that writes seeded snippets, which then run under the emulator. */
 abstract class EmulatedSelection {
     /** They differ in what is cheap, and so in what is selected. */
-    static final List<Target> TARGETS = List.of(target("cortex-a57"), target("neoverse-n1"));
+    static final List<Target> TARGETS = List.of(target("cortex-a57", Map.of()), target("neoverse-n1", Map.of()));
 
     final Random random = new Random(1);
     private final List<Snippet> snippets = new ArrayList<>();
 
-    static Target target(String cpu) {
-        return ((Outcome.Done<Target>) Targets.of(Targets.named(cpu).orElseThrow(), 16)).value();
+    static Target target(String cpu, Map<Feature, Boolean> switches) {
+        return ((Outcome.Done<Target>)
+                        Targets.of(Targets.named(cpu).orElseThrow().with(switches), 16))
+                .value();
     }
 
     /** Adds so many snippets for each target. */
