@@ -41,6 +41,20 @@ final class MultiplyAdds {
     }
 
     @Case
+    static float fourAccumulatorsOfSquares(@Length(per = 4) short[] a, @Length(per = 4) float[] b) {
+        float s0 = 0, s1 = 0, s2 = 0, s3 = 0;
+        for (int i = 0; i < a.length; i += 4) {
+            float d0 = a[i] - b[i], d1 = a[i + 1] - b[i + 1], d2 = a[i + 2] - b[i + 2], d3 = a[i + 3] - b[i + 3];
+            s0 = Math.fma(d0, d0, s0);
+            s1 = Math.fma(d1, d1, s1);
+            s2 = Math.fma(d2, d2, s2);
+            s3 = Math.fma(d3, d3, s3);
+        }
+        return s0 + s1 + s2 + s3;
+    }
+
+    /** Bound by the latency of one multiply-add, in scalar and vector code alike, so there may be no gain. */
+    @Case(Case.Expect.ANYTHING)
     static float fourAccumulators(@Length(per = 4) float[] a, @Length(per = 4) float[] b) {
         float s0 = 0, s1 = 0, s2 = 0, s3 = 0;
         for (int i = 0; i < a.length; i += 4) {
