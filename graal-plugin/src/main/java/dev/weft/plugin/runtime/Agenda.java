@@ -49,7 +49,8 @@ final class Agenda {
         List<Takeover> takeovers =
                 open.stream().map(WeakReference::get).filter(Objects::nonNull).toList();
         takeovers.forEach(Takeover::check);
-        open.removeIf(reference -> !(reference.get() instanceof Takeover takeover) || takeover.isClosed());
+        open.removeIf(reference ->
+                Optional.ofNullable(reference.get()).map(Takeover::isClosed).orElse(true));
 
         long start = System.nanoTime();
         Optional<Takeover> next = takeovers.stream()
