@@ -36,7 +36,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     /** Enough for both directions, and for some trip counts that turn out to be no key size. */
     private static final int MOST_VERSIONS = 14;
 
-    /** @param cells the fields that it writes. The plan resumes with their values, and then the method's result. */
+    /** The plan resumes with the values of the fields that it writes, its cells, and then with the method's result. */
     public record Version(Plan plan, List<Node> cells) {}
 
     /** A quick test that spares other methods the lifting. */

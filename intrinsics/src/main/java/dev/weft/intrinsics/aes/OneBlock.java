@@ -48,7 +48,7 @@ public final class OneBlock {
         this.graph = method.graph();
     }
 
-    /** @param method has no ITERATION and no CARRIED node: its carried values are just its results */
+    /** The method has no ITERATION and no CARRIED node: its carried values are just its results. */
     public static Outcome<OneBlock> prove(Loop method) {
         return AesRecognition.rewrite(method)
                 .map(blocks -> Outcome.done(new OneBlock(method, blocks)))

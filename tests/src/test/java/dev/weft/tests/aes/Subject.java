@@ -44,10 +44,11 @@ record Subject(Class<?> owner, String suffix, Supplier<Engine> factory, List<Int
 
     /** Has Weft take both directions, with a profile that has seen only the shortest key. */
     void optimize() {
-        byte[] block = new byte[16];
+        byte[] in = Vectors.bytes(Vectors.MESSAGE);
+        byte[] out = new byte[16];
         for (boolean encrypt : List.of(true, false)) {
-            Engine engine = engine(encrypt, block);
-            Jit.optimize(owner, (encrypt ? "encrypt" : "decrypt") + suffix, () -> engine.process(block, 0, block, 0));
+            Engine engine = engine(encrypt, Vectors.bytes(Vectors.KEY_128));
+            Jit.optimize(owner, (encrypt ? "encrypt" : "decrypt") + suffix, () -> engine.process(in, 0, out, 0));
         }
     }
 

@@ -8,9 +8,9 @@ final class Vectors {
     record Vector(String key, String plaintext, String ciphertext) {}
 
     /** The first two blocks of the examples in appendix F of SP 800-38A. */
-    private static final String MESSAGE = "6bc1bee22e409f96e93d7e117393172aae2d8a571e03ac9c9eb76fac45af8e51";
+    static final String MESSAGE = "6bc1bee22e409f96e93d7e117393172aae2d8a571e03ac9c9eb76fac45af8e51";
 
-    private static final String KEY_128 = "2b7e151628aed2a6abf7158809cf4f3c";
+    static final String KEY_128 = "2b7e151628aed2a6abf7158809cf4f3c";
     private static final String KEY_192 = "8e73b0f7da0e6452c810f32b809079e562f8ead2522c6b7b";
     private static final String KEY_256 = "603deb1015ca71be2b73aef0857d77811f352c073b6108d72d9810a30914dff4";
 
