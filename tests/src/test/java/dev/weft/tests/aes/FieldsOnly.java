@@ -1,6 +1,7 @@
 package dev.weft.tests.aes;
 
 /** Its rounds read and write nothing but fields, which the caller fills and empties. Anybody may change its tables. */
+@SuppressWarnings("OperatorPrecedence") // Spelled as real engines are.
 final class FieldsOnly implements Engine {
     static final int[] FORWARD = Fips197.littleEndian(Fips197.roundTable(true, 0));
     static final int[] BACKWARD = Fips197.littleEndian(Fips197.roundTable(false, 0));

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** The tables and key schedules that the test engines are made from. Words are big-endian, and every array is new. */
+@SuppressWarnings("OperatorPrecedence") // Spelled as real engines are.
 final class Fips197 {
     private Fips197() {}
 

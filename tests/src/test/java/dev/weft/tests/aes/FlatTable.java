@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
  * Little-endian words and one table of 1024. The state is in fields, which keep the input of the last round.
  * Decryption walks down its keys.
  */
+@SuppressWarnings("OperatorPrecedence") // Spelled as real engines are.
 final class FlatTable implements Engine {
     private static final int[] FORWARD = new int[1024];
     private static final int[] BACKWARD = new int[1024];

@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.util.stream.IntStream;
 
 /** Big-endian words through a VarHandle, four private tables, one round an iteration, and an unmasked int S-box. */
+@SuppressWarnings("OperatorPrecedence") // Spelled as real engines are.
 final class FourTables implements Engine {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final int[] E0 = new int[256];

@@ -6,6 +6,7 @@ import java.util.Arrays;
  * An S-box for each instance, MixColumns in word arithmetic, and a row for each round key. It decrypts as the standard
  * first describes, with the key added before the columns are unmixed.
  */
+@SuppressWarnings("OperatorPrecedence") // Spelled as real engines are.
 final class NoTables implements Engine {
     private int[][] keys = {};
     private byte[] box = {};

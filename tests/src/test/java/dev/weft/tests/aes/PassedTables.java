@@ -6,6 +6,7 @@ import java.util.Arrays;
  * Its tables are parameters: one with rotates, and an S-box in every byte of an int. An iteration does two rounds, and
  * the last one leaves from the middle.
  */
+@SuppressWarnings("OperatorPrecedence") // Spelled as real engines are.
 final class PassedTables implements Engine {
     private int[] table = {};
     private int[] box = {};

@@ -1,6 +1,7 @@
 package dev.weft.tests.aes;
 
 /** AES-128 that can be spoiled: by swapping two byte lanes, or by changing its table. */
+@SuppressWarnings("OperatorPrecedence") // Spelled as real engines are.
 final class Variants {
     static final int[] TABLE = Fips197.roundTable(true, 0);
     private static final byte[] BOX = Fips197.sboxBytes(true);

@@ -1,6 +1,7 @@
 package dev.weft.tests.aes;
 
 /** Words to and from bytes, one byte at a time. */
+@SuppressWarnings("OperatorPrecedence") // Spelled as real engines are.
 final class Words {
     private Words() {}
 
