@@ -27,6 +27,7 @@ public final class Options {
             "weft.fp.contract",
             "weft.fp.reorder",
             "weft.tables.check",
+            "weft.force",
             "weft.timeout",
             "weft.auto");
 
@@ -40,6 +41,7 @@ public final class Options {
     private Patterns contract = Patterns.NONE;
     private Patterns reorder = Patterns.NONE;
     private boolean alwaysCheckTables;
+    private boolean force;
     private Duration timeout = Duration.ofSeconds(10);
     private boolean auto = true;
 
@@ -75,6 +77,7 @@ public final class Options {
             case "weft.fp.contract" -> contract = Patterns.ofClasses(value);
             case "weft.fp.reorder" -> reorder = Patterns.ofClasses(value);
             case "weft.tables.check" -> alwaysCheckTables = bool(value);
+            case "weft.force" -> force = bool(value);
             case "weft.timeout" -> timeout = milliseconds(value);
             case "weft.auto" -> auto = bool(value);
             default -> throw new IllegalArgumentException("no parser for " + name);
@@ -155,7 +158,7 @@ public final class Options {
     }
 
     public Settings settings() {
-        return new Settings(this::rounding, alwaysCheckTables);
+        return new Settings(this::rounding, alwaysCheckTables, force);
     }
 
     private Rounding rounding(String className) {

@@ -41,7 +41,7 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
         Map<ValueNode, Integer> chains = MultiplyAddChains.sites(graph, compilation.target());
         if (!planned.isEmpty() || !fusions.isEmpty() || !chains.isEmpty()) {
             Profit profit = new Profit(graph, planned);
-            if (profit.favoursKernels()) {
+            if (profit.favoursKernels() || (compilation.settings().force() && !planned.isEmpty())) {
                 compilation.markWorthwhile();
             } else if (profit.favoursFusion(fusions)) {
                 compilation.markWorthwhile();

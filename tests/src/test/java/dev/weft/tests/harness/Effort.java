@@ -8,7 +8,9 @@ import java.util.stream.IntStream;
 
 /** How hard a case is tried. */
 public enum Effort {
-    /** For emulators and generated programs. */
+    /** For emulated JVMs, where a second compilation costs more than all the trials. */
+    BRIEF(0, 3),
+    /** For generated programs, and code that runs under an emulator. */
     QUICK(1, 6),
     THOROUGH(6, 24);
 
@@ -44,7 +46,7 @@ public enum Effort {
 
     private IntStream plainSizes(SplittableRandom random) {
         return switch (this) {
-            case QUICK -> IntStream.concat(IntStream.of(1027, 0, 1, 16, 64, 256), random.ints(10, 2, 140));
+            case BRIEF, QUICK -> IntStream.concat(IntStream.of(1027, 0, 1, 16, 64, 256), random.ints(10, 2, 140));
             case THOROUGH ->
                 IntStream.concat(IntStream.of(4099, 255, 256, 257, 511, 512, 513, LONG), IntStream.range(0, 135));
         };
