@@ -171,18 +171,23 @@ final class Shuffles {
     /** A result whose lanes alternate between two sets of inputs is an unpack of two simpler shuffles. */
     private Optional<Value> unpack(Pattern pattern) {
         for (int laneBytes = Long.BYTES; laneBytes >= 1; laneBytes /= 2) {
-            for (boolean high : new boolean[] {false, true}) {
-                Pattern even = unpackOperand(pattern, 0, laneBytes, high);
-                Pattern odd = unpackOperand(pattern, 1, laneBytes, high);
-                boolean splits = !even.inputs().isEmpty()
-                        && !odd.inputs().isEmpty()
-                        && Collections.disjoint(even.inputs(), odd.inputs());
-                if (splits && (high || isAtHome(even))) {
-                    return Optional.of(code.op(FixedShuffles.unpack(laneBytes, high), shuffle(even), shuffle(odd)));
-                }
+            if (alternates(pattern, laneBytes)) {
+                boolean high = !isAtHome(unpackOperand(pattern, 0, laneBytes, false));
+                return Optional.of(code.op(
+                        FixedShuffles.unpack(laneBytes, high),
+                        shuffle(unpackOperand(pattern, 0, laneBytes, high)),
+                        shuffle(unpackOperand(pattern, 1, laneBytes, high))));
             }
         }
         return Optional.empty();
+    }
+
+    private static boolean alternates(Pattern pattern, int laneBytes) {
+        long[] inputsOfLanes = new long[2];
+        for (int at = 0; at < pattern.size(); at++) {
+            inputsOfLanes[at / laneBytes % 2] |= pattern.pick(at) < 0 ? 0 : 1L << pattern.input(at);
+        }
+        return inputsOfLanes[0] != 0 && inputsOfLanes[1] != 0 && (inputsOfLanes[0] & inputsOfLanes[1]) == 0;
     }
 
     private Pattern unpackOperand(Pattern pattern, int operand, int laneBytes, boolean high) {
