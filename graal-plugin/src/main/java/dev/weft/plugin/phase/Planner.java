@@ -132,7 +132,8 @@ final class Planner {
                         BreakEven.trips(plan, version.loop().origin(), compilation.target())))
                 .toList();
         Alternative first = alternatives.getFirst();
-        if (version.loop().origin().likelyTrips() >= LONG_LOOP && Profit.losesToScalarCode(first.plan())) {
+        boolean loses = version.loop().origin().likelyTrips() >= LONG_LOOP && Profit.losesToScalarCode(first.plan());
+        if (loses && !compilation.settings().force()) {
             return Outcome.declined(0, "vector code for it would be slower than scalar code");
         }
         Node trips = lifted.onFirstEntry(first.plan().entry().trips());

@@ -87,7 +87,12 @@ final class Code {
     /** The instruction that made a value, if it is one of these and could be folded into an instruction added now. */
     Optional<Form> behind(Value value, Type lane, Neon... ops) {
         // Folding an invariant instruction would bring its work back into the loop.
-        if (!(value instanceof Value.Output output) || kernel.isInvariant(value)) {
+        return kernel.isInvariant(value) ? Optional.empty() : behindSoleOperand(value, lane, ops);
+    }
+
+    /** The same for a user that has no other operand, and so is invariant if the value is. */
+    Optional<Form> behindSoleOperand(Value value, Type lane, Neon... ops) {
+        if (!(value instanceof Value.Output output)) {
             return Optional.empty();
         }
         Form form = output.instruction().form();

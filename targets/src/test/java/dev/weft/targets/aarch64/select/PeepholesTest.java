@@ -30,6 +30,20 @@ class PeepholesTest {
     }
 
     @Test
+    void theStateIsTiedEvenIfEverythingIsInvariant() {
+        Emitter emitter = snippet.emitter;
+        Value state = snippet.constant(I8, 1).value();
+        for (int round = 0; round < 2; round++) {
+            Value keyed = emitter.apply(Op.XOR, I128, snippet.constant(I8, 2).value(), state);
+            Value next = emitter.apply(Op.AES_MIX, I128, emitter.apply(Op.AES_SUB, I128, keyed));
+            Instruction pair = ((Value.Output) next).instruction();
+            assertThat(pair.opcode().mnemonic()).isEqualTo("aese+aesmc");
+            assertThat(pair.operands().indexOf(state)).isEqualTo(round == 0 ? 1 : 0);
+            state = next;
+        }
+    }
+
+    @Test
     void aCoreWithoutTheExtensionOffersNeitherAesNorCrcs() {
         Target plain = EmulatedSelection.target("cortex-a72", Map.of(Feature.AES, false));
         assertThat(plain.supports(Op.AES_SUB, I128)).isFalse();
