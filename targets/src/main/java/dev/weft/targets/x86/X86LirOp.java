@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class X86LirOp extends AMD64LIRInstruction {
     public static final LIRInstructionClass<X86LirOp> TYPE = LIRInstructionClass.create(X86LirOp.class);
 
-    /** HotSpot aligns a method's constants no further than its code. */
-    private static final int CONSTANT_ALIGNMENT = 16;
-
     @Def({REG, HINT, ILLEGAL})
     private Value result;
 
@@ -87,7 +84,8 @@ final class X86LirOp extends AMD64LIRInstruction {
     public void emitCode(CompilationResultBuilder crb, AMD64MacroAssembler masm) {
         Bytes data = instruction.data();
         if (data != null) {
-            AMD64Address address = (AMD64Address) crb.recordDataReferenceInCode(data.toArray(), CONSTANT_ALIGNMENT);
+            int alignment = crb.dataBuilder.ensureValidDataAlignment(data.size());
+            AMD64Address address = (AMD64Address) crb.recordDataReferenceInCode(data.toArray(), alignment);
             VexMoveOp load = data.size() == 64 ? VexMoveOp.EVMOVDQU32 : VexMoveOp.VMOVDQU32;
             AVXSize size = data.size() == 64 ? AVXSize.ZMM : data.size() == 32 ? AVXSize.YMM : AVXSize.XMM;
             load.emit(masm, size, ValueUtil.asRegister(result), address);
