@@ -14,6 +14,8 @@ public interface KernelWriter {
     }
 
     /**
+     * A kernel, and what the code around it needs to know.
+     *
      * @param minTrips the fewest iterations that the kernel accepts
      * @param step the most iterations of which it does all loads before all stores
      * @param cycles a model's cycles for one run with the loop's expected trip count, without the entry checks
