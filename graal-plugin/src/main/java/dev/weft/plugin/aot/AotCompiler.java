@@ -18,7 +18,8 @@ import jdk.graal.compiler.nodes.spi.CoreProviders;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 
 /** From a method to a function: Graal's front end and the shared passes, as in the JIT, and then the ARM back end. */
-public record AotCompiler(Graal graal, ArmTarget target, Settings settings) {
+public record AotCompiler(ArmTarget target, Settings settings) {
+    private static final Graal GRAAL = new Graal();
 
     public record Function(Prototype prototype, ArmTarget target, Image image) {
         public byte[] object(String symbol) {
@@ -37,7 +38,7 @@ public record AotCompiler(Graal graal, ArmTarget target, Settings settings) {
             List<Outcome<Function>> outcome = new ArrayList<>();
             Compilation compilation = Compilation.toHandOver(
                     target, settings, (graph, providers) -> outcome.add(compile(prototype, graph, providers)));
-            graal.inspect(method, Linking.INITIALIZE, compilation);
+            GRAAL.inspect(method, Linking.INITIALIZE, compilation);
             return outcome.getFirst();
         });
     }

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -39,6 +40,8 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class RoutineWriter {
+    private static final Set<Op> LINEAR = Set.of(Op.CARRIED, Op.ADD, Op.SUB, Op.MUL, Op.SHL, Op.NEG, Op.SEXT);
+
     private final LiftedMethod method;
     private final Bindings bindings;
     private final Target target;
@@ -77,6 +80,7 @@ final class RoutineWriter {
                 .flatMap(setUp -> setUp.stores().stream())
                 .forEach(
                         store -> refuse(store.line(), "it writes to an array before the loop", "write after the loop"));
+        loops().forEach(this::checkIndexTests);
         for (Trace ending : method.endings()) {
             if (Nodes.reachable(LiftedMethod.roots(ending)).stream()
                     .anyMatch(node -> node.is(Op.LOAD) && node.storesBefore() > 0)) {
@@ -88,6 +92,29 @@ final class RoutineWriter {
                 || !isWhole(method.endings().stream().mapToDouble(Trace::likelihood))) {
             refuse(0, "it has too many branches on its parameters, or one that cannot be compiled", "");
         }
+    }
+
+    /**
+     * Bounds are checked for every iteration, whatever the branches. That is a fair demand where the data decides, but
+     * a test such as {@code i > 0} is usually there because the access would be out of bounds without it.
+     */
+    private void checkIndexTests(Loop loop) {
+        for (Guard guard : loop.guards()) {
+            if (guard.kind() == Guard.Kind.CHECK
+                    && Nodes.reachable(List.of(guard.mask()), node -> node.type() == Type.BOOL).stream()
+                            .anyMatch(test -> test.op().isComparison() && comparesIndex(test))) {
+                refuse(
+                        guard.line(),
+                        "a test of the index decides whether an element is accessed",
+                        "put that test in the loop's limits");
+            }
+        }
+    }
+
+    private static boolean comparesIndex(Node test) {
+        return !test.isInvariant()
+                && Nodes.reachable(test.args(), node -> !node.isInvariant()).stream()
+                        .allMatch(node -> LINEAR.contains(node.op()));
     }
 
     private static boolean isWhole(DoubleStream likelihoods) {

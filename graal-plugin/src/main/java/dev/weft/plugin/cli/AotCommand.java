@@ -4,7 +4,6 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.plugin.aot.AotCompiler;
 import dev.weft.plugin.aot.Header;
-import dev.weft.plugin.compile.Graal;
 import dev.weft.plugin.explain.ClassPath;
 import dev.weft.plugin.options.BadOptionException;
 import dev.weft.plugin.options.Options;
@@ -82,7 +81,7 @@ final class AotCommand implements Callable<Integer> {
             if (!Header.isSymbol(symbol)) {
                 throw new BadOptionException("'" + symbol + "' cannot name a C function; give another with --name");
             }
-            switch (compile(new AotCompiler(new Graal(), target, options.settings()), method)) {
+            switch (compile(new AotCompiler(target, options.settings()), method)) {
                 case Outcome.Done<AotCompiler.Function>(AotCompiler.Function function) -> {
                     Path header = Path.of(object.toString().replaceFirst("\\.o$", ".h"));
                     byte[] text = function.header(symbol).getBytes(StandardCharsets.US_ASCII);

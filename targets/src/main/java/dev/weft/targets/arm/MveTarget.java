@@ -2,6 +2,7 @@ package dev.weft.targets.arm;
 
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.target.Cpu;
@@ -10,11 +11,14 @@ import dev.weft.targets.arm.asm.Insn;
 import dev.weft.targets.arm.asm.Mve;
 import dev.weft.targets.arm.code.TailPredication;
 import dev.weft.targets.arm.select.MveEmitter;
+import java.util.List;
 
 /** Armv8.1-M with MVE. */
 public record MveTarget(Cpu cpu, boolean flushes) implements ArmTarget {
     /** A share of a block's head, which does not overlap with its neighbours. */
     private static final double PREDICATION = 0.5;
+
+    private static final double LENGTH_PENALTY = 0.002;
 
     @Override
     public int vectorRegisters() {
@@ -44,6 +48,12 @@ public record MveTarget(Cpu cpu, boolean flushes) implements ArmTarget {
     @Override
     public boolean scatters() {
         return true;
+    }
+
+    /** Of two equally fast loops the shorter wins: it saves flash, and is likelier to be tail-predicated. */
+    @Override
+    public double cycles(List<Instruction> instructions) {
+        return ArmTarget.super.cycles(instructions) * (1 + LENGTH_PENALTY * instructions.size());
     }
 
     /** A store and a load. */

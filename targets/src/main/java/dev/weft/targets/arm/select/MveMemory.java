@@ -14,7 +14,9 @@ import dev.weft.targets.arm.asm.Register;
 import dev.weft.targets.arm.code.Snippet;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -51,7 +53,7 @@ final class MveMemory {
                 .filter(map -> map.isContiguous() && map.start() >= window.from())
                 .findFirst();
         if (contiguous.isEmpty()) {
-            Optional<Value> shuffled = alone ? shuffles.cheap(inChunks(window, bytes)) : Optional.empty();
+            Optional<Value> shuffled = alone ? shuffles.withinLanes(inChunks(window, bytes)) : Optional.empty();
             if (shuffled.isPresent()) {
                 return shuffled.get();
             }
@@ -83,7 +85,7 @@ final class MveMemory {
             return LaneMap.all(memory, alignment(window.stream())).stream()
                     .filter(map -> map.lane() == to.bytes() && map.element() == from.bytes())
                     .filter(map -> map.isContiguous()
-                            || shuffles.cheap(inChunks(window, bytes)).isEmpty())
+                            || shuffles.withinLanes(inChunks(window, bytes)).isEmpty())
                     .findFirst()
                     .map(map -> load(window, map, map.isContiguous() && map.start() >= window.from(), true));
         });
@@ -112,18 +114,20 @@ final class MveMemory {
 
     /** The same bytes, from whole registers loaded at multiples of 16 bytes into the window. */
     private List<Source> inChunks(Window window, List<Source> bytes) {
-        return bytes.stream()
-                .map(source -> {
-                    if (!(source instanceof Source.Memory(Window _, int offset))) {
-                        return source;
-                    }
-                    int index = (offset - window.from()) % SIZE;
-                    List<Integer> chunk = IntStream.range(0, SIZE)
-                            .mapToObj(i -> offset - index + i)
-                            .toList();
-                    return new Source.Register(load(window, new LaneMap(1, 1, chunk), true, false), index);
-                })
-                .toList();
+        Map<Integer, Value> chunks = new HashMap<>();
+        List<Source> inRegisters = new ArrayList<>(bytes);
+        for (int i = 0; i < SIZE; i++) {
+            if (bytes.get(i) instanceof Source.Memory(Window _, int offset)) {
+                int index = (offset - window.from()) % SIZE;
+                Value chunk = chunks.computeIfAbsent(offset - index, start -> {
+                    List<Integer> offsets =
+                            IntStream.range(start, start + SIZE).boxed().toList();
+                    return load(window, new LaneMap(1, 1, offsets), true, false);
+                });
+                inRegisters.set(i, new Source.Register(chunk, index));
+            }
+        }
+        return inRegisters;
     }
 
     private Value load(Window window, LaneMap map, boolean contiguous, boolean signed) {

@@ -33,6 +33,11 @@ final class MveShuffles extends Shuffles {
                 .or(() -> blend(bytes).or(() -> wordMoves(bytes)).map(value -> zeroed(value, bytes)));
     }
 
+    /** Only the ways that beat a gather from memory. */
+    Optional<Value> withinLanes(List<Source> bytes) {
+        return super.cheap(bytes);
+    }
+
     /** Bytes that are all in their places already, but in different registers. */
     private Optional<Value> blend(List<Source> bytes) {
         for (int i = 0; i < SIZE; i++) {
