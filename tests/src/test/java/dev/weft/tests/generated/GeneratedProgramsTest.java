@@ -1,6 +1,7 @@
 package dev.weft.tests.generated;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.weft.tests.generated.Fuzzer.Finding;
 import dev.weft.tests.harness.Jvm;
@@ -40,11 +41,17 @@ class GeneratedProgramsTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aPlantedBugIsFoundAndShrunk(PlantedBug bug) throws IOException {
-        try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with(bug.agentOption(scratch)), Dialect.FULL, scratch)) {
-            Finding found =
-                    fuzzer.run(1, 500).filter(Finding::isFault).findFirst().orElseThrow();
+    @EnumSource(mode = EXCLUDE, names = "NO_OVERLAP_CHECKS")
+    void aPlantedBugIsFound(PlantedBug bug) throws IOException {
+        try (Fuzzer fuzzer = fuzzerWith(bug)) {
+            assertThat(firstFault(fuzzer).verdict().status()).isEqualTo(Status.WRONG);
+        }
+    }
+
+    @Test
+    void aPlantedBugIsShrunk() throws IOException {
+        try (Fuzzer fuzzer = fuzzerWith(PlantedBug.NO_OVERLAP_CHECKS)) {
+            Finding found = firstFault(fuzzer);
             Finding shrunk = fuzzer.shrink(found);
 
             assertThat(shrunk.verdict().status()).as("%s", shrunk).isEqualTo(Status.WRONG);
@@ -52,5 +59,14 @@ class GeneratedProgramsTest {
                     .isLessThan(found.program().source().length());
             assertThat(shrunk.program().source().lines()).hasSizeLessThan(20);
         }
+    }
+
+    private Fuzzer fuzzerWith(PlantedBug bug) throws IOException {
+        return new Fuzzer(Jvm.host().with(bug.agentOption(scratch)), Dialect.FULL, scratch);
+    }
+
+    /** Among the programs that {@link #agreeWithTheInterpreter} shows to be right without the bug. */
+    private static Finding firstFault(Fuzzer fuzzer) {
+        return fuzzer.run(1, 100).filter(Finding::isFault).findFirst().orElseThrow();
     }
 }

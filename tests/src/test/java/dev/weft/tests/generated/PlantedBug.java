@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 public enum PlantedBug {
     /** Arrays are taken never to overlap. */
     NO_OVERLAP_CHECKS("dev/weft/lowering/stream/Entry"),
-    /** Every table that might be affine is taken to be. */
-    NO_TABLE_CHECKS("dev/weft/lowering/stream/Body"),
+    /** The lifter widens every integer with zeros. */
+    NO_SIGN_EXTENSION("dev/weft/plugin/lift/"),
     /** The lifter reads {@code >>} as {@code >>>}. */
     UNSIGNED_SHIFTS("dev/weft/plugin/lift/");
 
@@ -63,7 +63,7 @@ public enum PlantedBug {
     private ClassTransform rewrite() {
         return switch (this) {
             case NO_OVERLAP_CHECKS -> returnEmptyList("overlapChecks");
-            case NO_TABLE_CHECKS -> returnEmptyList("tableChecks");
+            case NO_SIGN_EXTENSION -> replaceConstant("SEXT", "ZEXT");
             case UNSIGNED_SHIFTS -> replaceConstant("SHR", "USHR");
         };
     }

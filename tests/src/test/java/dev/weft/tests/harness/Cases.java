@@ -68,23 +68,6 @@ public record Cases(List<Method> methods, Set<String> excused) {
                 .onClose(worker::close);
     }
 
-    /** For a JVM that no test can start: checks the cases in this one, prints each verdict, and counts the failures. */
-    public int checkInThisJvm(Effort effort) throws ClassNotFoundException {
-        InterpretedLoader oracles = new InterpretedLoader(ClassLoader.getSystemClassLoader());
-        int failures = 0;
-        for (Method method : methods) {
-            Verdict verdict = new Checker(method.getDeclaringClass(), method.getName(), oracles, effort).check();
-            try {
-                judge(method, verdict);
-                System.out.println("ok " + name(method) + ": " + verdict);
-            } catch (AssertionError e) {
-                System.out.println("FAILED " + e.getMessage());
-                failures++;
-            }
-        }
-        return failures;
-    }
-
     private void judge(Method method, Verdict verdict) {
         Case spec = method.getAnnotation(Case.class);
         Expect expect = excused.contains(name(method)) ? Expect.ANYTHING : spec.value();

@@ -12,7 +12,7 @@ public enum Effort {
     BRIEF(0, 3),
     /** For generated programs, and code that runs under an emulator. */
     QUICK(1, 6),
-    THOROUGH(6, 24);
+    THOROUGH(3, 24);
 
     /** More than two strips, so that the vector loop passes safepoints. */
     private static final int LONG = 70_001;

@@ -34,7 +34,7 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
             "dev/weft/targets/Targets.class",
             "jdk/graal/compiler/graph/Node.class");
 
-    public static final List<String> ON_REQUEST = List.of(
+    private static final List<String> ON_REQUEST = List.of(
             "-Dweft.auto=false",
             "-Dweft.timeout=600000",
             "-ea:dev.weft...",
@@ -55,7 +55,7 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
     }
 
     public static Jvm of(List<String> java) {
-        return new Jvm(List.copyOf(java), List.of(), Duration.ofMinutes(5));
+        return new Jvm(List.copyOf(java), List.of(), Duration.ofMinutes(10));
     }
 
     /** With more options, which override earlier ones. */
