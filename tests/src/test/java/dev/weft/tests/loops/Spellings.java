@@ -40,6 +40,7 @@ final class Spellings {
             }
         }
 
+        @SuppressWarnings("NonAtomicVolatileUpdate") // One thread runs it.
         void report(byte[] stereo) {
             for (int i = 0; i + 1 < stereo.length; i += 2) progress += stereo[i];
         }
