@@ -1,0 +1,104 @@
+package dev.weft.tests.aarch64;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.weft.tests.aarch64.Code.Line;
+import dev.weft.tests.harness.Cases;
+import dev.weft.tests.harness.Effort;
+import dev.weft.tests.harness.Jvm;
+import dev.weft.tests.loops.Corpus;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The shared corpus on an emulated Cortex-A57, and then what LLVM sees in some of the installed code. */
+class AArch64CorpusTest {
+    /** Emulation is slow, and keeps only one core busy. */
+    private static final int JVMS = 2;
+
+    private static final Map<String, Consumer<Code>> LISTINGS = Map.ofEntries(
+            uses("complexMultiply", "ld2", "st2"),
+            uses("rgbToGray", "ld3", "umull", "umlal2", "shrn"),
+            uses("argbToRgb", "ld4", "st3"),
+            uses("downmixSixChannels", "ld3", "uzp2"),
+            uses("mixClipped", "sqadd"),
+            uses("clampToByte", "sqxtn", "sqxtun2"),
+            uses("reverseBits", "rbit"),
+            uses("complexAccumulate", "fmla", "fmls"),
+            uses("crc32", "pmull", "pmull2"),
+            Map.entry("leakyRelu", loop -> assertThat(loop.mnemonics()).containsAnyOf("bsl", "bit", "bif")),
+            Map.entry("base64", AArch64CorpusTest::hasFourRegisterTables),
+            Map.entry("moments", AArch64CorpusTest::hasBalancedScalarChains),
+            Map.entry("pairs", AArch64CorpusTest::hasOneHalfWidthChain));
+
+    @TestFactory
+    Stream<DynamicTest> cortexA57(@TempDir Path dumps) {
+        // What a loop gains is no reason to leave its code untested.
+        Jvm jvm = Emulated.jvm("cortex-a57", dumps).with("-Dweft.force=true");
+        List<Method> methods = Stream.of(Corpus.all(), Cases.in(Chains.class))
+                .flatMap(some -> some.methods().stream())
+                .toList();
+        Cases cases = new Cases(methods, Corpus.all().excused());
+        List<List<DynamicTest>> running = IntStream.range(0, JVMS)
+                .mapToObj(share -> startAll(cases.every(JVMS, share).on(jvm, Effort.BRIEF)))
+                .toList();
+        Stream<DynamicTest> listings = methods.stream()
+                .filter(method -> LISTINGS.containsKey(method.getName()))
+                .map(method -> dynamicTest("code of " + method.getName(), () -> LISTINGS.get(method.getName())
+                        .accept(Llvm.installed(dumps, method.getDeclaringClass(), method.getName())
+                                .mainLoop())));
+        return Stream.concat(running.stream().flatMap(List::stream), listings);
+    }
+
+    /** Runs tests in order on a thread of their own, and gives tests that wait for those. */
+    private static List<DynamicTest> startAll(Stream<DynamicTest> tests) {
+        ExecutorService thread = Executors.newSingleThreadExecutor();
+        List<DynamicTest> waiting = tests.map(test -> {
+                    Future<?> outcome = thread.submit(() -> assertDoesNotThrow(test.getExecutable()));
+                    return dynamicTest(test.getDisplayName(), outcome::get);
+                })
+                .toList();
+        thread.execute(tests::close);
+        thread.shutdown();
+        return waiting;
+    }
+
+    /** No copy is left around the register lists either. */
+    private static Map.Entry<String, Consumer<Code>> uses(String method, String... mnemonics) {
+        return Map.entry(
+                method, loop -> assertThat(loop.mnemonics()).contains(mnemonics).doesNotContain("mov"));
+    }
+
+    private static void hasFourRegisterTables(Code loop) {
+        assertThat(loop.mnemonics()).contains("st4").doesNotContain("mov");
+        assertThat(loop.only("tbl")).isNotEmpty().allMatch(tbl -> tbl.operands().size() == 1 + 4 + 1);
+    }
+
+    private static void hasBalancedScalarChains(Code loop) {
+        List<Line> links = loop.only("fmadd");
+        assertThat(links).hasSizeGreaterThanOrEqualTo(8).allMatch(link -> link.register(0) % 2 == link.register(3) % 2);
+        assertThat(links).filteredOn(link -> link.register(0) % 2 == 0).hasSize(links.size() / 2);
+    }
+
+    private static void hasOneHalfWidthChain(Code loop) {
+        List<Line> links = loop.only("fmla");
+        assertThat(links)
+                .isNotEmpty()
+                .allMatch(link -> link.operands().getFirst().endsWith(".2s"));
+        assertThat(links)
+                .extracting(link -> link.register(0))
+                .containsOnly(links.getFirst().register(0));
+    }
+}

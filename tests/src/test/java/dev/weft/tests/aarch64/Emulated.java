@@ -1,0 +1,25 @@
+package dev.weft.tests.aarch64;
+
+import dev.weft.tests.harness.Emulators;
+import dev.weft.tests.harness.Jvm;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** An AArch64 JVM that does as little as it can beside Weft's work, since the emulator makes all of it dear. */
+final class Emulated {
+    private Emulated() {}
+
+    static Jvm jvm(String cpu, Path dumps) {
+        return Jvm.of(Emulators.java("aarch64", cpu))
+                .withTimeLimit(Duration.ofMinutes(15))
+                .with(
+                        "-Dweft.dump=" + dumps,
+                        "-Dweft.timeout=600000",
+                        // C1 alone would switch the interpreter's profiles off.
+                        "-XX:TieredStopAtLevel=2",
+                        "-XX:+UseSerialGC",
+                        "-Xmn256m",
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:-BytecodeVerificationRemote");
+    }
+}
