@@ -7,6 +7,8 @@ public sealed interface Outcome<T> {
     record Done<T>(T value) implements Outcome<T> {}
 
     /**
+     * Why a loop was turned down.
+     *
      * @param line the source line at fault, or 0 for the loop as a whole
      * @param reason in the user's terms, such as "out[i] needs out[i-3] from the previous iteration"
      * @param hint what would help, or nothing

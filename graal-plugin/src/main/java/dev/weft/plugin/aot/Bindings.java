@@ -119,8 +119,9 @@ record Bindings(Prototype prototype, Hosts hosts, Origin origin, CoreProviders p
 
     private JavaConstant constant(Node array) {
         if (hosts.meaning(array) instanceof Host.Outside(ConstantNode constant)
-                && constant.asJavaConstant() instanceof JavaConstant value
-                && providers.getConstantReflection().readArrayLength(value) != null) {
+                && constant.isJavaConstant()
+                && providers.getConstantReflection().readArrayLength(constant.asJavaConstant()) != null) {
+            JavaConstant value = constant.asJavaConstant();
             return value;
         }
         throw new UnsupportedException(

@@ -15,6 +15,8 @@ import jdk.vm.ci.meta.ResolvedJavaMethod;
 public record Prototype(String javaName, List<Parameter> parameters, JavaKind result) {
 
     /**
+     * One of the Java method's parameters.
+     *
      * @param kind of the value, or of an array's elements
      * @param argument its position among the C function's arguments
      */

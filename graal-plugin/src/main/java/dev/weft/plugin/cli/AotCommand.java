@@ -131,8 +131,9 @@ final class AotCommand implements Callable<Integer> {
         if (!output.endsWith(".o")) {
             throw new BadOptionException("the object's name must end in .o, unlike " + output);
         }
-        if (!Files.isDirectory(file.getParent())) {
-            throw new BadOptionException("no such directory: " + file.getParent());
+        Path directory = file.getParent();
+        if (directory == null || !Files.isDirectory(directory)) {
+            throw new BadOptionException("no such directory: " + directory);
         }
         return file;
     }

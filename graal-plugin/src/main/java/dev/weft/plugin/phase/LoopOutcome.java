@@ -14,6 +14,8 @@ public sealed interface LoopOutcome {
     int line();
 
     /**
+     * A loop that has a kernel.
+     *
      * @param listing the mnemonics of the kernel's main loop, in order
      * @param speedUp a model's estimate, over stock Java
      */
@@ -29,6 +31,8 @@ public sealed interface LoopOutcome {
     }
 
     /**
+     * A loop that stays scalar.
+     *
      * @param reason in the user's terms; it starts with the line at fault, if that is known
      * @param hint what would help, or nothing
      */

@@ -7,7 +7,7 @@ final class Budget {
     static final Duration BURST = Duration.ofSeconds(20);
     static final double SHARE = 0.02;
 
-    private double balance = BURST.toNanos();
+    private double balance = (double) BURST.toNanos();
     private long lastUpdate;
 
     Budget(long now) {
@@ -15,7 +15,7 @@ final class Budget {
     }
 
     boolean allowsWork(long now) {
-        balance = Math.min(BURST.toNanos(), balance + SHARE * (now - lastUpdate));
+        balance = Math.min((double) BURST.toNanos(), balance + SHARE * (double) (now - lastUpdate));
         lastUpdate = now;
         return balance > 0;
     }

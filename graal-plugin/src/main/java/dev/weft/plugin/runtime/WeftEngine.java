@@ -22,7 +22,7 @@ public final class WeftEngine implements Engine {
         try {
             options = Options.parse(System.getProperties());
         } catch (BadOptionException e) {
-            System.err.println("weft: " + Escape.printable(e.getMessage()));
+            System.err.println("weft: " + Escape.printable(String.valueOf(e.getMessage())));
             System.exit(1);
             return;
         }

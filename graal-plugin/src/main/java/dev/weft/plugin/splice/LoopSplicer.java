@@ -141,7 +141,7 @@ public final class LoopSplicer {
             List<Cursor> failures = new ArrayList<>(code.check(plan.checks()));
             code.runKernel(plan, backend.target(), needed(alternative));
             Node done = plan.count().graph().leaf(Op.DONE, Type.I32, 0);
-            if (alternative != alternatives.getLast()) {
+            if (!alternative.equals(alternatives.getLast())) {
                 // A kernel that finds other contents in a table does nothing, and the next plan may not mind them.
                 failures.addAll(code.check(List.of(done.apply(Op.EQ, 0).apply(Op.NOT))));
             }

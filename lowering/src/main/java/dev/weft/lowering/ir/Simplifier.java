@@ -91,7 +91,7 @@ final class Simplifier {
             return condition.isConstant(0) ? ifFalse : ifTrue;
         }
         if (condition.is(Op.NOT)) {
-            return condition.arg(0).select(ifFalse, ifTrue);
+            return condition.arg(0).select(/* ifTrue= */ ifFalse, /* ifFalse= */ ifTrue);
         }
         if (ifTrue.type() == Type.BOOL) {
             return condition

@@ -97,14 +97,14 @@ public final class Encoder {
             case RIGHT_SHIFT, NARROW_SHIFT -> (2 * lane.bits() - number) << 16;
             case EXTRACT -> number << 11;
             case ELEMENT -> element(lane, number);
-            case INSERT -> element(lane, number / 16) | (number % 16) * lane.bytes() << 11;
+            case INSERT -> element(lane, number / 16) | ((number % 16) * lane.bytes()) << 11;
             case TABLE -> {
                 requireConsecutive(sources.subList(0, sources.size() - 1));
                 yield (sources.size() - 2) << 13;
             }
             case IMMEDIATE -> {
                 int position = lowestByte(lane.unsigned(immediate));
-                int value = (number >>> 8 * position) & 255;
+                int value = (number >>> (8 * position)) & 255;
                 int mode = (lane == Type.I8 ? 14 : lane == Type.I16 ? 8 : 0) + 2 * position;
                 yield (value >> 5) << 16 | mode << 12 | (value & 31) << 5;
             }
@@ -135,7 +135,7 @@ public final class Encoder {
         int unscaled = opcode.op().bits | (bytes == 16 ? 1 << 23 : size(opcode.lane()) << 30);
         int scaled = unscaled | 1 << 24;
         if (offset >= 0 && offset % bytes == 0 && offset / bytes < 4096) {
-            emit(scaled | offset / bytes << 10, data, pointer, 0);
+            emit(scaled | (offset / bytes) << 10, data, pointer, 0);
         } else if (offset >= -256 && offset < 256) {
             emit(unscaled | (offset & 511) << 12, data, pointer, 0);
         } else {
@@ -199,7 +199,7 @@ public final class Encoder {
     }
 
     private static int element(Type lane, int index) {
-        return (2 * index + 1) * lane.bytes() << 16;
+        return ((2 * index + 1) * lane.bytes()) << 16;
     }
 
     private static int lowestByte(long value) {
