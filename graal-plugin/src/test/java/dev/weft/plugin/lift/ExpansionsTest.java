@@ -66,7 +66,8 @@ class ExpansionsTest {
     void theLowHalfOfAnOffset(@ForAll long base, @ForAll int index) {
         Node offset =
                 unknown(Type.I32, 1).to(Op.SEXT, Type.I64).apply(Op.SHL, 2).apply(Op.ADD, unknown(Type.I64, 0));
-        assertThat(Evaluation.of(Expansions.lowHalf(offset), base, index)).isEqualTo((int) (base + 4L * index));
+        long expected = (int) (base + 4L * index);
+        assertThat(Evaluation.of(Expansions.lowHalf(offset), base, index)).isEqualTo(expected);
     }
 
     private Node unknown(Type type, int number) {

@@ -12,7 +12,11 @@ import java.util.List;
 
 /** What NEON and MVE have in common. */
 public sealed interface ArmTarget extends Target permits NeonTarget, MveTarget {
-    /** @param flushes whether float arithmetic may use the vector unit, which takes subnormal numbers for zero */
+    /**
+     * The target for a core's vector unit.
+     *
+     * @param flushes whether float arithmetic may use that unit, which takes subnormal numbers for zero
+     */
     static ArmTarget of(Cpu cpu, boolean flushes) {
         return cpu.has(Feature.MVE) ? new MveTarget(cpu, flushes) : new NeonTarget(cpu, flushes);
     }

@@ -260,6 +260,8 @@ enum Insn {
 
     final Operands operands;
     final Unit unit;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Its set is unmodifiable.
     final Encoding encoding;
 
     Insn(Operands operands, Unit unit, String encoding) {

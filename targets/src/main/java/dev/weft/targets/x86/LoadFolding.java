@@ -1,6 +1,5 @@
 package dev.weft.targets.x86;
 
-import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Instruction.Form;
 import dev.weft.lowering.machine.Kernel;
@@ -13,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -70,11 +70,11 @@ final class LoadFolding {
             if (loads.contains(operand)
                     && uses.getOrDefault(operand, 0) == 1
                     && operand instanceof Value.Output(Instruction load, int _)
-                    && load.address() instanceof Address address
                     && ((X86Opcode) load.opcode()).size() >= opcode.memoryBytes()) {
                 List<Value> others = new ArrayList<>(user.operands());
                 others.remove(position);
-                changes.put(user, Optional.of(user.form().withOperands(others).at(address)));
+                changes.put(
+                        user, Optional.of(user.form().withOperands(others).at(Objects.requireNonNull(load.address()))));
                 changes.put(load, Optional.empty());
                 return;
             }

@@ -119,7 +119,7 @@ public final class NeonEmitter implements Emitter {
         Value rest = index;
         for (int done = 0; done < registers; done += step) {
             result = Shuffles.lookUp(code, result, table.subList(done, Math.min(registers, done + step)), rest);
-            rest = code.op(Neon.SUB, Type.I8, rest, code.splat(Type.I8, step * SIZE));
+            rest = code.op(Neon.SUB, Type.I8, rest, code.splat(Type.I8, (long) step * SIZE));
         }
         return result;
     }

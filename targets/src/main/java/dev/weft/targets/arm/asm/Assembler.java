@@ -15,7 +15,7 @@ public final class Assembler {
 
     private static final int ADR_REACH = 4095;
 
-    /** @param codeSize where the instructions end */
+    /** A function and its constants. The instructions end at {@code codeSize}. */
     public record Image(ByteBuffer bytes, int codeSize, List<Insn> code) {}
 
     private final List<Insn> code;

@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 
 /** Writes a relocatable ELF32 object that defines one Thumb function. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is a whole array of its own.
 public final class ElfObject {
     private static final int HEADER_SIZE = 52;
     private static final int SECTION_HEADER_SIZE = 40;
@@ -28,6 +29,7 @@ public final class ElfObject {
     private static final short TEXT = 1;
     private static final short STRINGS = 5;
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and never shared.
     private record Section(int name, int type, int flags, int firstGlobal, byte[] contents) {}
 
     private final ByteArrayOutputStream strings = new ByteArrayOutputStream();

@@ -122,7 +122,7 @@ public enum Immediate {
             long expanded = 0;
             for (int i = 0; i < 8; i++) {
                 chosen |= (int) (value >> (8 * i) & 1) << i;
-                expanded |= (value >> (8 * i) & 1) * 255 << (8 * i);
+                expanded |= ((value >> (8 * i) & 1) * 255) << (8 * i);
             }
             return when(expanded == value, splatFields(0xe, chosen) | 0x20);
         }

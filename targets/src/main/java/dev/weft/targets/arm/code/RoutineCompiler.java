@@ -36,7 +36,11 @@ public final class RoutineCompiler {
         this.scalars = new ScalarCode(out, routine.leaves(), arguments);
     }
 
-    /** @throws Routine.UnsupportedException if its scalar code needs an operation that the CPU lacks */
+    /**
+     * A routine's machine code.
+     *
+     * @throws Routine.UnsupportedException if its scalar code needs an operation that the CPU lacks
+     */
     public static Image compile(Routine routine, Cpu cpu) {
         boolean mve = cpu.has(Feature.MVE);
         Listing listing = new RoutineCompiler(routine, mve).write(routine);
