@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /** An emulated core that runs loader.c. Its memory is one area for code and several for data, with holes in between. */
+@SuppressWarnings("ByteBufferBackingArray") // Its buffers are whole arrays of their own.
 final class Board implements AutoCloseable {
     static final int CODE = 0x2000_0000;
     static final int CODE_SIZE = 1 << 22;
