@@ -66,10 +66,6 @@ final class Board implements AutoCloseable {
         return CODE + CODE_SIZE + (2 * index + 1) * AREA_SIZE;
     }
 
-    static ByteBuffer buffer(int size) {
-        return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
-    }
-
     void write(int address, byte[] bytes) {
         send(words(WRITE, address, bytes.length));
         send(bytes);
@@ -105,8 +101,8 @@ final class Board implements AutoCloseable {
     }
 
     private static byte[] words(int... words) {
-        ByteBuffer bytes = buffer(words.length * Integer.BYTES);
-        bytes.asIntBuffer().put(words);
+        ByteBuffer bytes = ByteBuffer.allocate(words.length * Integer.BYTES);
+        bytes.order(ByteOrder.LITTLE_ENDIAN).asIntBuffer().put(words);
         return bytes.array();
     }
 

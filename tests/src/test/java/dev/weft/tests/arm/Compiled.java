@@ -81,10 +81,11 @@ record Compiled(Request request, Command command, Path object) {
     byte[] code() {
         assertThat(command.status()).as("%s: %s", request, command.output()).isZero();
         try {
-            ByteBuffer elf = ByteBuffer.wrap(Files.readAllBytes(object)).order(ByteOrder.LITTLE_ENDIAN);
+            byte[] file = Files.readAllBytes(object);
+            ByteBuffer elf = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN);
             int header = elf.getInt(32) + elf.getShort(46);
             int offset = elf.getInt(header + 16);
-            return Arrays.copyOfRange(elf.array(), offset, offset + elf.getInt(header + 20));
+            return Arrays.copyOfRange(file, offset, offset + elf.getInt(header + 20));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -137,7 +137,8 @@ final class NativeCall {
     }
 
     private static byte[] bytes(Object array) {
-        ByteBuffer bytes = Board.buffer(Array.getLength(array) * Long.BYTES);
+        ByteBuffer bytes = ByteBuffer.allocate(Array.getLength(array) * Long.BYTES);
+        bytes.order(ByteOrder.LITTLE_ENDIAN);
         for (int i = 0; i < Array.getLength(array); i++) {
             switch (array) {
                 case byte[] values -> bytes.put(values[i]);
