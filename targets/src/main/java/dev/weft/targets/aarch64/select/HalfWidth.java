@@ -8,6 +8,7 @@ import dev.weft.lowering.machine.KernelRewriter;
 import dev.weft.lowering.machine.Statement;
 import dev.weft.lowering.machine.Value;
 import dev.weft.targets.aarch64.isa.Layout;
+import dev.weft.targets.aarch64.isa.Neon;
 import dev.weft.targets.aarch64.isa.NeonOpcode;
 import java.util.HashSet;
 import java.util.List;
@@ -71,12 +72,18 @@ public final class HalfWidth {
         boolean readsUpper =
                 switch (layout) {
                     case LANES, LEFT_SHIFT, RIGHT_SHIFT -> isWhole(instruction);
+                    case ACROSS -> isWhole(instruction) || !transposesWithinHalves(opcode);
                     case LONG, LONG_SHIFT -> opcode.q() || opcode.isTied();
                     case ELEMENT -> instruction.immediate() * lane.bytes() >= HALF;
                     case SINGLE -> lane.bytes() > HALF;
                     default -> true;
                 };
         return readsUpper ? instruction.operands() : List.of();
+    }
+
+    private static boolean transposesWithinHalves(NeonOpcode opcode) {
+        return (opcode.op() == Neon.TRN1 || opcode.op() == Neon.TRN2)
+                && opcode.lane().bytes() < HALF;
     }
 
     private boolean isWhole(Instruction instruction) {

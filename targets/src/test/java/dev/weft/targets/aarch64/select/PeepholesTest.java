@@ -70,6 +70,15 @@ class PeepholesTest {
     }
 
     @Test
+    void takingTheSecondLaneReadsNoUpperHalf() {
+        Value sums = snippet.emitter.apply(Op.FMA, F32, load(), load(), load());
+        store(snippet.emitter.gather(Snippet.bytesOf(sums, 4, 4)), 0, 4);
+        assertThat(snippet.instructions())
+                .extracting(Instruction::opcode)
+                .contains(Neon.FMLA.on(F32).withQ(false));
+    }
+
+    @Test
     void nothingIsPairedAcrossAnAccessThatMayOverlap() {
         store(load(), 0, 16);
         store(load(), 16, 16);
