@@ -17,6 +17,7 @@ import dev.weft.plugin.splice.PlanCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import jdk.graal.compiler.nodes.DeoptimizeNode;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.FrameState;
 import jdk.graal.compiler.nodes.ReturnNode;
@@ -25,6 +26,8 @@ import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.extended.FixedValueAnchorNode;
 import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
 import jdk.vm.ci.code.BytecodeFrame;
+import jdk.vm.ci.meta.DeoptimizationAction;
+import jdk.vm.ci.meta.DeoptimizationReason;
 
 /**
  * Puts a block method's kernels in front of its body. Whatever they turn down, the body does from the start.
@@ -66,7 +69,16 @@ public final class BlockSplicer {
                 Stream.concat(plan.resume().stream(), version.cells().stream()).toList();
         keepArithmeticHere(plan, code);
         for (Slice slice : slices) {
-            failures.addAll(code.check(slice.checks()));
+            for (Node check : slice.checks()) {
+                List<Cursor> failed = code.check(List.of(check));
+                if (isNullCheckOfRow(check)) {
+                    // As a deoptimization it costs nothing: reading the row's length faults instead.
+                    failed.forEach(path -> path.finish(new DeoptimizeNode(
+                            DeoptimizationAction.InvalidateReprofile, DeoptimizationReason.NullCheckException)));
+                } else {
+                    failures.addAll(failed);
+                }
+            }
             code.runKernel(
                     slice.code(), plan.count(), backend.target(), slice.equals(slices.getLast()) ? later : List.of());
         }
@@ -88,6 +100,13 @@ public final class BlockSplicer {
         List<ValueNode> unused = cursor.merge(
                 failures.stream().map(path -> path.end(List.of())).toList(),
                 _ -> graph.start().stateAfter().duplicate());
+    }
+
+    private boolean isNullCheckOfRow(Node check) {
+        return check.is(Op.NOT)
+                && check.arg(0).is(Op.EQ)
+                && check.arg(0).arg(1).isConstant()
+                && hosts.meaning(check.arg(0).arg(0)) instanceof Host.Row;
     }
 
     /** Otherwise Graal computes the versions' common offsets at the method's start, and then has to spill them. */

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,7 @@ final class NativeCall {
 
     private final Board board;
     private final boolean atEnd;
-    private final Map<Object, Integer> addresses = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Integer> addresses = new IdentityHashMap<>();
     private final List<Object> arrays = new ArrayList<>();
     private final int[] words = new int[STACK + 32];
     private final boolean[] takenSingles = new boolean[STACK - SINGLES];
