@@ -62,6 +62,7 @@ final class Pipeline implements AutoCloseable {
                 .remove(OptimisticOptimizations.Optimization.RemoveNeverExecutedCode);
         parser = parser(method, linking, compilation, compiler.getGraalRuntime().getVMConfig().alwaysSafeConstructors);
         suites = providers.getSuites().getDefaultSuites(options, backend.getTarget().arch);
+        SkipIdleCalls.install(suites.getHighTier());
         WeftPhases.install(suites, compilation);
     }
 

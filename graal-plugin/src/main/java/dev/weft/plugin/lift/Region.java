@@ -35,6 +35,8 @@ public record Region(
         Map<FixedNode, List<ValueNode>> goals,
         List<Node> inputs,
         boolean repeats) {
+    /** Graal gives code that has never run a frequency well below this, and code that has run at all a higher one. */
+    public static final double NEVER = 1e-6;
 
     /** A method from its start to its returns, which deliver the result if there is one. */
     public static Region method(ControlFlowGraph cfg) {
