@@ -7,6 +7,7 @@ import dev.weft.tests.harness.Case.Range;
 import dev.weft.tests.harness.Case.Table;
 
 /** What only ahead-of-time code has to do: the code around a loop, and a loop with few registers and one predicate. */
+@SuppressWarnings("OperatorPrecedence") // Spelled as in real code.
 final class Wholes {
     private static final short[] GAINS = {3, -7, 1000, 31};
 

@@ -7,6 +7,7 @@ import dev.weft.tests.harness.Jit;
 import java.util.Arrays;
 
 /** Loops whose indexes come close to the largest {@code int}, or whose byte offsets pass it. */
+@SuppressWarnings("NarrowingCompoundAssignment") // Spelled as in real code.
 final class HugeArrays {
     static final String[] OPTIONS = {"-XX:+UseSerialGC", "-Xms2500m", "-Xmx2500m", "-Xmn200m"};
 

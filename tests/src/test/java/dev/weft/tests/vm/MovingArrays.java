@@ -14,6 +14,7 @@ import java.util.concurrent.Future;
 import jdk.internal.misc.Unsafe;
 
 /** Runs a long loop on platform and virtual threads while collections move its arrays. */
+@SuppressWarnings("ThreadPriorityCheck") // Yielding moves a virtual thread to another carrier.
 final class MovingArrays {
     static final String[] OPTIONS = {"-Xmx256m", "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED"};
 
