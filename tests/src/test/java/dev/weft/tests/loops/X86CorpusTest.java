@@ -23,7 +23,7 @@ class X86CorpusTest {
         return Corpus.all().on(Jvm.host().with("-XX:UseAVX=2"), Effort.THOROUGH);
     }
 
-    /** The register allocator then hands out registers that AVX2 cannot encode, unless it is told not to. */
+    /** Graal's own code and spills are then AVX-512, around kernels that are not. */
     @TestFactory
     Stream<DynamicTest> avx2CodeInAnAvx512Jvm() {
         return share(0, "-Dweft.features=-avx512f");

@@ -15,6 +15,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.runtime.JVMCI;
@@ -58,7 +59,12 @@ final class Scenarios {
 
         runUntilInstalled(Scenarios.class, "shortAtFirst", OUT, () -> shortAtFirst(RGB, OUT));
         System.out.println("second look");
-        System.out.println("threads " + Thread.activeCount());
+        Thread[] threads = new Thread[Thread.activeCount() + 1];
+        System.out.println("threads "
+                + Arrays.stream(threads, 0, Thread.enumerate(threads))
+                        .map(Thread::getName)
+                        .filter(name -> !name.startsWith("JFR ")) // This JVM is being recorded.
+                        .toList());
     }
 
     /** This frame never returns before Weft's code runs, and C2 is told to inline the callee here. */

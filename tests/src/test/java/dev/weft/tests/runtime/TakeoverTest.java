@@ -77,7 +77,7 @@ class TakeoverTest {
 
     @Test
     void theProgramSeesNoExtraThreadAndEnds() {
-        assertReached("threads 1");
+        assertReached("threads [main]");
         run.succeeded();
     }
 
