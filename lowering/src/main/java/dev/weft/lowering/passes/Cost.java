@@ -132,11 +132,21 @@ public final class Cost {
                         .allMatch(s -> s.stride() == size && s.space().element().bytes() == size)
                 && (size >= Type.I32.bytes() || operations <= MAX_NARROW_OPERATIONS)
                 && body.laneGuards().isEmpty()
+                && loop.guards().stream().noneMatch(Cost::assumesACount)
                 && loop.stores().stream().allMatch(store -> store.mask().isConstant(1))
                 && nodes.stream().noneMatch(Cost::stopsVectorizing)
                 && body.results().stream().allMatch(result -> isStockReduction(result, size))
                 && Strides.of(Inductions.run(loop)).isEmpty();
         return plain ? size : 0;
+    }
+
+    /** The front end unrolled an inner loop for one count. To C2 that is still a loop, and it vectorizes no nest. */
+    private static boolean assumesACount(Loop.Guard guard) {
+        Node test = guard.condition();
+        return guard.kind() == Loop.Guard.Kind.ASSUMPTION
+                && test.is(Op.EQ)
+                && test.arg(1).isConstant()
+                && test.arg(1).immediate() > 1;
     }
 
     private static boolean isStockReduction(Body.Result result, int size) {

@@ -18,8 +18,9 @@ class Gf2Test {
 
     @TestFactory
     Stream<DynamicTest> oldestInstructions() {
+        // Without GFNI, Integer.reverse becomes the same shuffles that C2 makes of it.
         return Cases.in(ByteMaps.class, Crcs.class)
-                .mayDecline("ByteMaps.oneChangedEntry")
+                .mayDecline("ByteMaps.oneChangedEntry", "ByteMaps.reverseInts")
                 .on(
                         Jvm.host().with("-XX:MaxVectorSize=32", "-Dweft.features=-gfni,-vpclmulqdq,-avx512vbmi"),
                         Effort.QUICK);
