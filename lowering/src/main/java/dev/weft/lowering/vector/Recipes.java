@@ -102,7 +102,14 @@ final class Recipes {
                 .max()
                 .orElse(1);
         Set<Integer> choices = new LinkedHashSet<>();
-        choices.add(Math.min(filling, maxStep()));
+        // Stores that alternate between streams, each a register at a time, commit slowly when they straddle lines.
+        boolean alternates = target.prefersAlignment()
+                && Vectorizer.trips(body) >= 16.0 * filling
+                && StoreGroup.of(body).stream()
+                                .filter(group -> group.stride() * filling == size)
+                                .count()
+                        > 1;
+        choices.add(Math.min(alternates ? 2 * filling : filling, maxStep()));
         // Part-filled narrow registers may be better than spilled wide ones.
         if (widest * filling > size && (target.vectorRegisters() <= 16 || widest * filling > 4 * size)) {
             choices.add(Math.min(Math.max(1, filling / 2), maxStep()));

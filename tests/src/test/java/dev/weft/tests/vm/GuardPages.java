@@ -51,10 +51,7 @@ final class GuardPages {
             Runnable call = () -> Observation.ofCall(method, arguments(method, 1024));
             if (!Jit.offer(method.getDeclaringClass(), method.getName(), call).isEmpty()) {
                 makeRoom();
-                pages.runAtEverySize(method);
-                assertThat(Jit.isInstalled(method.getDeclaringClass(), method.getName()))
-                        .as("%s is still installed", method)
-                        .isTrue();
+                pages.runAtEverySize(method, call);
                 taken++;
             }
         }
@@ -73,11 +70,18 @@ final class GuardPages {
         }
     }
 
-    private void runAtEverySize(Method method) {
+    private void runAtEverySize(Method method, Runnable warmUp) {
         for (int size : IntStream.concat(IntStream.range(0, 140), IntStream.range(505, 520))
                 .toArray()) {
             Observation onTheHeap = Observation.ofCall(method, arguments(method, size));
             for (Side side : Side.values()) {
+                // Graal's scalar loop deoptimizes when, for instance, a counter comes near to overflow.
+                if (!Jit.isInstalled(method.getDeclaringClass(), method.getName())) {
+                    assertThat(Jit.offer(method.getDeclaringClass(), method.getName(), warmUp))
+                            .as("%s is installed again", method)
+                            .isNotEmpty();
+                    makeRoom();
+                }
                 Object[] guarded = (Object[]) guard(arguments(method, size), side, memories.iterator());
                 assertThat(Observation.ofCall(method, guarded).differenceFrom(onTheHeap))
                         .as("%s of size %d", method, size)
