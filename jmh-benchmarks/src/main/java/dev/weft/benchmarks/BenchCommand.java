@@ -121,11 +121,12 @@ final class BenchCommand implements Callable<Integer> {
 
     private void compare(Forks forks, String benchmark, int size, PrintWriter rows, Chart chart)
             throws IOException, RunnerException {
-        System.out.printf("%-28s%,9d", benchmark, size);
+        // Printed whole, since each fork may warn about the incubating Vector API.
+        StringBuilder line = new StringBuilder("%-28s%,9d".formatted(benchmark, size));
         double baseline = Double.NaN;
         for (Side side : sides()) {
             if (!benchmarks().contains(benchmark + side.suffix())) {
-                System.out.printf(CELL, "-");
+                line.append(CELL.formatted("-"));
                 continue;
             }
             Measurement measured = forks.measure(benchmark, side, size, Mode.AverageTime);
@@ -134,11 +135,10 @@ final class BenchCommand implements Callable<Integer> {
             baseline = side == Side.C2 ? perElement : baseline;
             double speedUp = baseline / perElement;
             chart.add(benchmark, size, side, speedUp);
-            System.out.printf(
-                    CELL,
+            line.append(CELL.formatted(
                     side == Side.C2
                             ? "%.3f".formatted(perElement)
-                            : "%s%.2fx".formatted(mark(side, measured), speedUp));
+                            : "%s%.2fx".formatted(mark(side, measured), speedUp)));
             rows.printf(
                     "%s,%d,%s,%.5f,%.3f,%.3f,%s%n",
                     benchmark,
@@ -149,7 +149,7 @@ final class BenchCommand implements Callable<Integer> {
                     speedUp,
                     String.join(" ", measured.optimized()));
         }
-        System.out.println();
+        System.out.println(line);
     }
 
     private static void compareSafepointDelays(Forks forks) throws IOException, RunnerException {

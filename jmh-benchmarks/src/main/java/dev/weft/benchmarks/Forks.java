@@ -33,7 +33,7 @@ record Forks(boolean quick, List<String> jvmOptions) {
                 "-Dweft.report=" + report));
         options.addAll(side.jvmOptions());
         options.addAll(jvmOptions);
-        int warmUp = (side.startsSlowly() ? 20 : 5) * (quick ? 1 : 2);
+        int warmUp = (side.startsSlowly() ? 36 : 4) * (quick ? 1 : 2);
         try {
             Statistics statistics = new Runner(new OptionsBuilder()
                             .include("\\." + Pattern.quote(benchmark + side.suffix()) + "$")
