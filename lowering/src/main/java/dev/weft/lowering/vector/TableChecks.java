@@ -16,9 +16,6 @@ import java.util.List;
 
 /** Compares a body's tables with what it counts on, a register at a time, and leaves the kernel if they differ. */
 public final class TableChecks {
-    /** Wider loads always straddle a cache line, which is felt when the check is made for every cipher block. */
-    private static final int MOST_BYTES_FOR_ONE_BLOCK = 32;
-
     private TableChecks() {}
 
     /** Call this after the kernel's variables have their first values, and before any iteration. */
@@ -27,11 +24,7 @@ public final class TableChecks {
             return;
         }
         // Whatever size the loop uses, the widest registers get through a table soonest.
-        int most = body.entry().trips().isConstant(1) ? MOST_BYTES_FOR_ONE_BLOCK : Integer.MAX_VALUE;
-        int size = target.vectorSizes().stream()
-                .filter(bytes -> bytes <= most)
-                .findFirst()
-                .orElseThrow();
+        int size = target.vectorSizes().getFirst();
         Context context = new Context(target, kernel, target.emitter(kernel, size), size);
         Emitter emitter = context.emitter();
         Recipe recipe = new Recipe(size, 1, Layout.NATURAL, new Families(target), null, false);
