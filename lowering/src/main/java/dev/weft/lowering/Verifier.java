@@ -68,6 +68,7 @@ public final class Verifier {
                     !node.is(Op.MEMBER) || isInside(body, node.stream(), node.offset(), node),
                     node,
                     "is outside its stream");
+            require(!node.is(Op.CARRIED) || isRecurrence(body, node), node, "is carried, but not by the kernel");
         }
         Set<List<Integer>> written = new HashSet<>();
         for (Body.Store store : body.stores()) {
@@ -93,6 +94,12 @@ public final class Verifier {
             boolean scalar = !node.args().isEmpty() || node.isInvariant() || node.is(Op.DONE) || node.is(Op.RESULT);
             require(scalar, node, "has no value after the kernel");
         }
+    }
+
+    private static boolean isRecurrence(Body body, Node value) {
+        return body.results().stream()
+                .anyMatch(result ->
+                        result instanceof Body.Recurrence each && each.value().equals(value));
     }
 
     private static boolean isInside(Body body, int stream, int offset, Node value) {

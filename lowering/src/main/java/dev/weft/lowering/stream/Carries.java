@@ -84,7 +84,7 @@ final class Carries {
 
     private Node resume(Loop.Carried carried, boolean readElsewhere) {
         Node next = carried.next();
-        if (isScalar(next)) {
+        if (isScalar(next) && !readElsewhere) {
             return afterLastIteration(carried);
         }
         if (!readElsewhere) {

@@ -52,4 +52,24 @@ final class Delays {
         }
         return changes;
     }
+
+    @Case
+    static int firstDiffers(byte[] in, @Length(per = 1) byte[] out, int first) {
+        int mask = first;
+        for (int i = 0; i < in.length; i++) {
+            out[i] = (byte) (in[i] & mask);
+            mask = 15;
+        }
+        return mask;
+    }
+
+    @Case
+    static int previousIndex(int[] out, int first) {
+        int previous = first;
+        for (int i = 0; i < out.length; i++) {
+            out[i] ^= previous;
+            previous = 3 * i;
+        }
+        return previous;
+    }
 }
