@@ -2,6 +2,9 @@ package dev.weft.plugin.compile;
 
 import dev.weft.plugin.hotspot.Jvmci;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.core.common.type.TypeReference;
 import jdk.graal.compiler.nodes.CallTargetNode.InvokeKind;
@@ -13,29 +16,56 @@ import jdk.graal.compiler.nodes.graphbuilderconf.NodePlugin;
 import jdk.graal.compiler.nodes.java.InstanceOfNode;
 import jdk.vm.ci.meta.DeoptimizationAction;
 import jdk.vm.ci.meta.DeoptimizationReason;
+import jdk.vm.ci.meta.JavaTypeProfile;
+import jdk.vm.ci.meta.ProfilingInfo;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 
-/** Stands in for the type profile of a method that has never run: a ByteBuffer is expected to be on the heap. */
-final class ExpectHeapBuffers implements NodePlugin {
+/**
+ * Stands in for the type profile of a loop's call to a ByteBuffer that was never made, so that it can be inlined. The
+ * buffer is expected to be of the class that the method's other calls have met, or else to be on the heap.
+ */
+final class ExpectBufferClasses implements NodePlugin {
     private final ResolvedJavaType anyBuffer = Jvmci.type(ByteBuffer.class);
     private final ResolvedJavaType heapBuffer =
             Jvmci.type(ByteBuffer.allocate(0).getClass());
+    private final HelperCalls helpers;
+
+    ExpectBufferClasses(HelperCalls helpers) {
+        this.helpers = helpers;
+    }
 
     @Override
     public boolean handleInvoke(GraphBuilderContext caller, ResolvedJavaMethod callee, ValueNode[] arguments) {
-        if (!callee.isAbstract() || !callee.getDeclaringClass().equals(anyBuffer)) {
+        if (!callee.isAbstract()
+                || !callee.getDeclaringClass().equals(anyBuffer)
+                || !helpers.isInKernel(HelperCalls.site(caller))) {
             return false;
         }
-        TypeReference expected = TypeReference.createExactTrusted(heapBuffer);
+        ProfilingInfo profile = caller.getMethod().getProfilingInfo();
+        if (buffersMet(profile, caller.bci()).findAny().isPresent()) {
+            return false;
+        }
+        ResolvedJavaType likely = IntStream.range(0, profile.getCodeSize())
+                .boxed()
+                .flatMap(bci -> buffersMet(profile, bci))
+                .findFirst()
+                .orElse(heapBuffer);
+        TypeReference expected = TypeReference.createExactTrusted(likely);
         FixedGuardNode guard = caller.add(new FixedGuardNode(
                 caller.add(InstanceOfNode.create(expected, arguments[0])),
                 DeoptimizationReason.TypeCheckedInliningViolated,
                 DeoptimizationAction.InvalidateReprofile));
         ValueNode[] narrowed = arguments.clone();
         narrowed[0] = caller.add(PiNode.create(arguments[0], StampFactory.objectNonNull(expected), guard));
-        caller.handleReplacedInvoke(
-                InvokeKind.Special, heapBuffer.resolveConcreteMethod(callee, heapBuffer), narrowed, false);
+        caller.handleReplacedInvoke(InvokeKind.Special, likely.resolveConcreteMethod(callee, likely), narrowed, false);
         return true;
+    }
+
+    private Stream<ResolvedJavaType> buffersMet(ProfilingInfo profile, int bci) {
+        return Stream.ofNullable(profile.getTypeProfile(bci))
+                .flatMap(types -> Arrays.stream(types.getTypes()))
+                .map(JavaTypeProfile.ProfiledType::getType)
+                .filter(anyBuffer::isAssignableFrom);
     }
 }

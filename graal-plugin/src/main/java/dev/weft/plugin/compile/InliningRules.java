@@ -2,6 +2,7 @@ package dev.weft.plugin.compile;
 
 import dev.weft.plugin.lift.Region;
 import java.util.ListIterator;
+import java.util.stream.IntStream;
 import jdk.graal.compiler.nodes.spi.Replacements;
 import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.PhaseSuite;
@@ -13,26 +14,39 @@ import jdk.graal.compiler.phases.common.inlining.walker.MethodInvocation;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
 
 /**
- * Graal's inlining, but for calls that have never been made. Graal would have pruned those with their branches, and
- * inlining the code behind every error message can take longer than all the rest of a compilation.
+ * Graal's inlining, with two changes. It takes all {@link HelperCalls} that a type profile has resolved. And it leaves
+ * other calls that have never been made: Graal would have pruned those with their branches, and inlining the code
+ * behind every error message can take longer than all the rest of a compilation.
  */
-final class SkipIdleCalls extends GreedyInliningPolicy {
-    private SkipIdleCalls() {
+final class InliningRules extends GreedyInliningPolicy {
+    private final HelperCalls helpers;
+
+    private InliningRules(HelperCalls helpers) {
         super(null);
+        this.helpers = helpers;
     }
 
-    static void install(PhaseSuite<HighTierContext> tier) {
+    static void install(PhaseSuite<HighTierContext> tier, HelperCalls helpers) {
         ListIterator<BasePhase<? super HighTierContext>> inlining = tier.findPhase(InliningPhase.class);
         if (inlining != null) {
-            inlining.set(new InliningPhase(new SkipIdleCalls(), CanonicalizerPhase.create()));
+            inlining.set(new InliningPhase(new InliningRules(helpers), CanonicalizerPhase.create()));
         }
     }
 
     @Override
     public Decision isWorthInlining(
             Replacements replacements, MethodInvocation call, InlineInfo callee, int depth, boolean fullyProcessed) {
+        if (InlineHelpers.hasRoom(callee.graph(), depth) && reachesOnlyHelpers(call.callee())) {
+            return Decision.YES;
+        }
         return call.probability() < Region.NEVER && !call.callee().shouldInline()
                 ? Decision.NO
                 : super.isWorthInlining(replacements, call, callee, depth, fullyProcessed);
+    }
+
+    private boolean reachesOnlyHelpers(InlineInfo call) {
+        return IntStream.range(0, call.numberOfMethods())
+                .allMatch(i -> helpers.mustInline(
+                        call.methodAt(i), call.invoke().asNode().getNodeSourcePosition()));
     }
 }

@@ -39,6 +39,7 @@ final class Pipeline implements AutoCloseable {
     private final ProfilingInfo profile;
     private final OptimisticOptimizations optimism;
     private final PhaseSuite<HighTierContext> parser;
+    private final HelperCalls helpers;
     private final Suites suites;
 
     Pipeline(
@@ -60,9 +61,10 @@ final class Pipeline implements AutoCloseable {
         // A branch that was never taken is a select to Weft, but a way out of the loop once it is pruned.
         optimism = new OptimisticOptimizations(profile, options)
                 .remove(OptimisticOptimizations.Optimization.RemoveNeverExecutedCode);
+        helpers = new HelperCalls(method);
         parser = parser(method, linking, compilation, compiler.getGraalRuntime().getVMConfig().alwaysSafeConstructors);
         suites = providers.getSuites().getDefaultSuites(options, backend.getTarget().arch);
-        SkipIdleCalls.install(suites.getHighTier());
+        InliningRules.install(suites.getHighTier(), helpers);
         WeftPhases.install(suites, compilation);
     }
 
@@ -76,11 +78,9 @@ final class Pipeline implements AutoCloseable {
                 .withNodeSourcePosition(true)
                 .withEagerResolving(linking != Linking.NONE)
                 .copy();
-        configuration.getPlugins().appendInlineInvokePlugin(new InlineHelpers(method));
+        configuration.getPlugins().appendInlineInvokePlugin(new InlineHelpers(helpers));
         configuration.getPlugins().appendNodePlugin(new InlineBlocks(method));
-        if (linking != Linking.NONE && !profile.isMature()) {
-            configuration.getPlugins().appendNodePlugin(new ExpectHeapBuffers());
-        }
+        configuration.getPlugins().appendNodePlugin(new ExpectBufferClasses(helpers));
         if (linking == Linking.LOAD) {
             configuration.getPlugins().setClassInitializationPlugin(new LoadWithoutInitializing());
         }

@@ -171,4 +171,11 @@ final class Places {
         for (int i = 0; i < n; i++)
             LITTLE_LONG.set(out, at + 8 * i, (long) in[2 * i] << 32 | in[2 * i + 1] & 0xFFFF_FFFFL);
     }
+
+    @Case
+    static void directBufferInIdleBranch(@Direct @Length(per = 2) ByteBuffer in, int[] out) {
+        for (int i = 0; i < out.length; i++) {
+            out[i] = out[i] == Integer.MIN_VALUE ? in.get(2 * i + 1) : in.get(2 * i);
+        }
+    }
 }
