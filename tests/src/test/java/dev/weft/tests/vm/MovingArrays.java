@@ -3,11 +3,9 @@ package dev.weft.tests.vm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.harness.Jit;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -22,8 +20,8 @@ final class MovingArrays {
     private static final int PIXELS = 80_000;
 
     private static final int PASSES = 201;
-    private static final int MOVES_WANTED = 5;
-    private static final int MOST_CALLS = 5000;
+    private static final int MOVES_WANTED = 3;
+    private static final int MOST_CALLS = 500;
 
     static volatile Object garbage = new Object();
 
@@ -48,48 +46,61 @@ final class MovingArrays {
             }
         });
         try (ExecutorService virtualThreads = Executors.newVirtualThreadPerTaskExecutor()) {
-            List<Future<Integer>> others = new ArrayList<>();
-            Callable<Integer> task = MovingArrays::callUntilMoved;
-            others.add(virtualThreads.submit(task));
-            others.add(virtualThreads.submit(task));
-            assertThat(callUntilMoved()).as("calls during which an array moved").isEqualTo(MOVES_WANTED);
-            for (Future<Integer> other : others) {
-                assertThat(other.get()).as("moves on a virtual thread").isEqualTo(MOVES_WANTED);
+            List<Future<?>> others = List.of(
+                    virtualThreads.submit(MovingArrays::callUntilMoved),
+                    virtualThreads.submit(MovingArrays::callUntilMoved));
+            callUntilMoved();
+            for (Future<?> other : others) {
+                other.get();
             }
         }
-        Jit.runVectorized(MovingArrays::callOnce);
+        Jit.runVectorized(MovingArrays::followOneArray);
     }
 
-    private static int callUntilMoved() {
-        int moves = 0;
-        for (int call = 0; call < MOST_CALLS && moves < MOVES_WANTED; call++) {
-            moves += callOnce() ? 1 : 0;
+    /** How soon a collection hits is a matter of luck, so only the JVM's time limit ends the wait. */
+    private static void callUntilMoved() {
+        for (int moves = 0; moves < MOVES_WANTED; moves += followOneArray() ? 1 : 0) {
             Thread.yield();
         }
-        return moves;
     }
 
-    /** Checks one call, and tells whether the reference to its target changed meanwhile. */
-    private static boolean callOnce() {
+    /**
+     * Adds to one array until it moves, checks it, and tells whether it did move. It takes many calls, because ZGC leaves
+     * alone what was allocated during a collection.
+     */
+    private static boolean followOneArray() {
         byte[] rgb = new byte[3 * PIXELS];
         new Random(1).nextBytes(rgb);
-        byte[][] sums = {new byte[PIXELS]};
-        int before = referenceBits(sums);
-        long total = accumulate(rgb, sums[0], PASSES);
-        boolean moved = referenceBits(sums) != before;
+        byte[] sums = new byte[PIXELS];
+        long origin = whereIs(sums);
+        long total = 0;
+        int passes = 0;
+        boolean moved;
+        do {
+            total += accumulate(rgb, sums, PASSES);
+            passes += PASSES;
+            moved = whereIs(sums) != origin;
+        } while (!moved && passes < PASSES * MOST_CALLS);
 
         byte[] expected = new byte[PIXELS];
         long green = 0;
         for (int i = 0; i < PIXELS; i++) {
-            expected[i] = (byte) (PASSES * (rgb[3 * i] + rgb[3 * i + 2]));
+            expected[i] = (byte) (passes * (rgb[3 * i] + rgb[3 * i + 2]));
             green += rgb[3 * i + 1];
         }
-        assertThat(Arrays.mismatch(sums[0], expected)).as("first wrong element").isEqualTo(-1);
-        assertThat(total).isEqualTo(PASSES * green);
+        assertThat(Arrays.mismatch(sums, expected)).as("first wrong element").isEqualTo(-1);
+        assertThat(total).isEqualTo(passes * green);
         return moved;
     }
 
-    private static int referenceBits(Object[] holder) {
-        return Unsafe.getUnsafe().getIntVolatile(holder, Unsafe.ARRAY_OBJECT_BASE_OFFSET);
+    /** A number that changes only with an object's address. ZGC keeps 16 bits of state below it, and varies its shift. */
+    private static long whereIs(Object object) {
+        Object[] holder = {object};
+        Unsafe unsafe = Unsafe.getUnsafe();
+        if (Unsafe.ARRAY_OBJECT_INDEX_SCALE == Integer.BYTES) {
+            return unsafe.getIntVolatile(holder, Unsafe.ARRAY_OBJECT_BASE_OFFSET);
+        }
+        long bits = unsafe.getLongVolatile(holder, Unsafe.ARRAY_OBJECT_BASE_OFFSET) & ~0xffffL;
+        return bits << Long.numberOfLeadingZeros(bits);
     }
 }
