@@ -36,7 +36,8 @@ public final class Forwarding {
     }
 
     private Node forward(Node load) {
-        if (load.storesBefore() == 0) {
+        // No loop that stores to a fixed place is vectorized, and a cursor's step may have been moved before any store.
+        if (load.storesBefore() == 0 || load.isInvariant()) {
             return load;
         }
         Place place = Place.of(load);
