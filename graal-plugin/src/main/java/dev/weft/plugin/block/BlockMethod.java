@@ -16,6 +16,7 @@ import dev.weft.plugin.lift.Region;
 import dev.weft.plugin.lift.SourceOrigin;
 import dev.weft.plugin.lift.Trace;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -33,11 +34,14 @@ import jdk.vm.ci.meta.LineNumberTable;
 public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     private static final Set<Integer> STANDARD_ROUNDS = Set.of(10, 12, 14);
 
+    /** Hardly anyone uses 192-bit keys, but a profile that mixes the other two sizes has their mean. */
+    private static final int RAREST_ROUNDS = 12;
+
     /** Enough for both directions, and for some trip counts that turn out to be no key size. */
     private static final int MOST_VERSIONS = 14;
 
     /** The plan resumes with the values of the fields that it writes, its cells, and then with the method's result. */
-    public record Version(Plan plan, List<Node> cells) {}
+    public record Version(Plan plan, int rounds, List<Node> cells) {}
 
     /** A quick test that spares other methods the lifting. */
     public static boolean mayBe(StructuredGraph graph) {
@@ -75,6 +79,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
                             versions.add(version);
                         }
                     }
+                    versions.sort(Comparator.comparing(version -> version.rounds() == RAREST_ROUNDS));
                     return versions;
                 });
     }
@@ -82,7 +87,9 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     private static Outcome<Version> version(Trace trace, OneBlock block, Target target) {
         return block.plan(target)
                 .map(plan -> new Version(
-                        plan, trace.cells().stream().map(Trace.Cell::place).toList()));
+                        plan,
+                        block.rounds(),
+                        trace.cells().stream().map(Trace.Cell::place).toList()));
     }
 
     private static Loop asLoop(Trace trace, Hosts hosts, Origin origin) {

@@ -5,7 +5,6 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
-import dev.weft.lowering.machine.Statement;
 import dev.weft.plugin.block.BlockMethod.Version;
 import dev.weft.plugin.block.Slices.Slice;
 import dev.weft.plugin.lift.Host;
@@ -25,9 +24,11 @@ import jdk.graal.compiler.nodes.StructuredGraph;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.extended.FixedValueAnchorNode;
 import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
+import jdk.graal.compiler.nodes.util.GraphUtil;
 import jdk.vm.ci.code.BytecodeFrame;
 import jdk.vm.ci.meta.DeoptimizationAction;
 import jdk.vm.ci.meta.DeoptimizationReason;
+import jdk.vm.ci.meta.ProfilingInfo;
 
 /**
  * Puts a block method's kernels in front of its body. Whatever they turn down, the body does from the start.
@@ -37,32 +38,45 @@ import jdk.vm.ci.meta.DeoptimizationReason;
  * if (checks of version 2 &amp;&amp; ...
  * original body
  * </pre>
+ *
+ * Until a call has been turned down, a deoptimization stands in for the body. The body's spills would be on every
+ * call's path, and it is most of the work of compiling.
  */
 public final class BlockSplicer {
+    private static final DeoptimizationReason TURNED_DOWN = DeoptimizationReason.RuntimeConstraint;
+
     private final StructuredGraph graph;
     private final Hosts hosts;
     private final Backend backend;
     private final Cursor cursor;
+    private final boolean keepsBody;
 
     private BlockSplicer(StructuredGraph graph, Hosts hosts, Backend backend) {
         this.graph = graph;
         this.hosts = hosts;
         this.backend = backend;
         this.cursor = Cursor.before(graph.start().next());
+        ProfilingInfo profile = graph.method().getProfilingInfo();
+        this.keepsBody = profile.getDeoptimizationCount(TURNED_DOWN) > 0
+                || profile.getDeoptimizationCount(DeoptimizationReason.NullCheckException) > 0;
     }
 
     public static void splice(StructuredGraph graph, BlockMethod method, Backend backend) {
         FixedNode body = graph.start().next();
         BlockSplicer splicer = new BlockSplicer(graph, method.hosts(), backend);
         method.versions().forEach(splicer::attempt);
-        splicer.cursor.finish(body);
+        if (splicer.keepsBody) {
+            splicer.cursor.finish(body);
+        } else {
+            splicer.cursor.finish(new DeoptimizeNode(DeoptimizationAction.InvalidateReprofile, TURNED_DOWN));
+            GraphUtil.killCFG(body);
+        }
     }
 
     /** Returns from the method if a version applies, and leaves the cursor on the path where it does not. */
     private void attempt(Version version) {
         Plan plan = version.plan();
         PlanCode code = new PlanCode(cursor, new Heap(hosts, backend.meta(), phi -> phi));
-        Node done = hosts.graph().leaf(Op.DONE, Type.I32, 0);
         List<Cursor> failures = new ArrayList<>();
         List<Slice> slices = Slices.of(plan.checks(), plan.kernel());
         List<Node> later =
@@ -71,26 +85,25 @@ public final class BlockSplicer {
         for (Slice slice : slices) {
             for (Node check : slice.checks()) {
                 List<Cursor> failed = code.check(List.of(check));
-                if (isNullCheckOfRow(check)) {
-                    // As a deoptimization it costs nothing: reading the row's length faults instead.
+                if (!keepsBody && isNullCheck(check)) {
+                    // As a deoptimization it costs nothing: reading the array's length faults instead.
                     failed.forEach(path -> path.finish(new DeoptimizeNode(
                             DeoptimizationAction.InvalidateReprofile, DeoptimizationReason.NullCheckException)));
                 } else {
                     failures.addAll(failed);
                 }
             }
-            code.runKernel(
-                    slice.code(), plan.count(), backend.target(), slice.equals(slices.getLast()) ? later : List.of());
+            boolean isLast = slice.equals(slices.getLast());
+            code.runKernel(slice.code(), plan.count(), backend.target(), isLast ? later : List.of());
+            if (!isLast && !slice.code().results().isEmpty()) {
+                failures.add(code.checkResultIsZero());
+            }
         }
-        if (plan.kernel().body().stream().anyMatch(Statement.Leave.class::isInstance)) {
-            failures.addAll(code.check(List.of(done.apply(Op.EQ, 0).apply(Op.NOT))));
-        }
-
         int cells = version.cells().size();
         for (int i = 0; i < cells; i++) {
             code.writeBack(version.cells().get(i), plan.resume().get(i), this::noWayBack);
         }
-        backend.count(code.scalars().value(done), cursor, this::noWayBack);
+        backend.count(code.scalars().value(plan.count()), cursor, this::noWayBack);
         ValueNode result = plan.resume().size() > cells
                 ? code.scalars().value(plan.resume().getLast())
                 : null;
@@ -102,11 +115,11 @@ public final class BlockSplicer {
                 _ -> graph.start().stateAfter().duplicate());
     }
 
-    private boolean isNullCheckOfRow(Node check) {
+    private static boolean isNullCheck(Node check) {
         return check.is(Op.NOT)
                 && check.arg(0).is(Op.EQ)
-                && check.arg(0).arg(1).isConstant()
-                && hosts.meaning(check.arg(0).arg(0)) instanceof Host.Row;
+                && check.arg(0).arg(1).type() == Type.REF
+                && check.arg(0).arg(1).isConstant();
     }
 
     /** Otherwise Graal computes the versions' common offsets at the method's start, and then has to spill them. */

@@ -46,7 +46,10 @@ final class Slices {
         }
     }
 
-    /** In order. The last has the stores and the results, and is the only one that can leave early. */
+    /**
+     * In order. The last has the stores and the results. None leaves early: the one that compares the tables has a result
+     * instead, which must be zero for the rest to run.
+     */
     static List<Slice> of(List<Node> checks, Kernel kernel) {
         Slices slices = new Slices(checks, kernel);
         List<Slice> result = new ArrayList<>();
@@ -57,13 +60,26 @@ final class Slices {
             if (needed >= checks.size() || !instruction.operands().stream().allMatch(value -> isFrom(moved, value))) {
                 break;
             }
-            result.add(new Slice(checks.subList(checked, needed), slices.part(List.of(instruction), false)));
+            result.add(new Slice(
+                    checks.subList(checked, needed), slices.part(List.of(instruction), List.of(), List.of())));
             moved.add(instruction);
             checked = needed;
         }
         List<Statement> rest = new ArrayList<>(kernel.body());
         rest.removeAll(moved);
-        result.add(new Slice(checks.subList(checked, checks.size()), slices.part(rest, true)));
+        List<Node> unchecked = checks.subList(checked, checks.size());
+        for (Statement statement : kernel.body()) {
+            if (statement instanceof Statement.Leave(Value flag)) {
+                List<Statement> comparison = rest.subList(0, rest.indexOf(statement)).stream()
+                        .filter(Instruction.class::isInstance)
+                        .toList();
+                result.add(new Slice(unchecked, slices.part(comparison, List.of(), List.of(flag))));
+                rest.removeAll(comparison);
+                rest.remove(statement);
+                unchecked = List.of();
+            }
+        }
+        result.add(new Slice(unchecked, slices.part(rest, kernel.epilogue(), kernel.results())));
         return result;
     }
 
@@ -100,7 +116,7 @@ final class Slices {
     }
 
     /** A stream that the statements do not touch points nowhere, so that its array is neither read nor kept alive. */
-    private Kernel part(List<Statement> statements, boolean isLast) {
+    private Kernel part(List<Statement> statements, List<Statement> epilogue, List<Value> results) {
         Set<Integer> touched = Kernel.instructions(statements).stream()
                 .map(Instruction::address)
                 .filter(Objects::nonNull)
@@ -109,9 +125,7 @@ final class Slices {
         List<Stream> streams = IntStream.range(0, kernel.streams().size())
                 .mapToObj(i -> touched.contains(i) ? kernel.streams().get(i) : nowhere())
                 .toList();
-        return isLast
-                ? new Kernel(streams, statements, kernel.epilogue(), kernel.results())
-                : new Kernel(streams, statements, List.of(), List.of());
+        return new Kernel(streams, statements, epilogue, results);
     }
 
     private Stream nowhere() {

@@ -2,21 +2,12 @@ package dev.weft.plugin.compile;
 
 import dev.weft.plugin.hotspot.Jvmci;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import jdk.graal.compiler.core.common.type.StampFactory;
-import jdk.graal.compiler.core.common.type.TypeReference;
 import jdk.graal.compiler.nodes.CallTargetNode.InvokeKind;
-import jdk.graal.compiler.nodes.FixedGuardNode;
-import jdk.graal.compiler.nodes.PiNode;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderContext;
 import jdk.graal.compiler.nodes.graphbuilderconf.NodePlugin;
-import jdk.graal.compiler.nodes.java.InstanceOfNode;
-import jdk.vm.ci.meta.DeoptimizationAction;
-import jdk.vm.ci.meta.DeoptimizationReason;
-import jdk.vm.ci.meta.JavaTypeProfile;
 import jdk.vm.ci.meta.ProfilingInfo;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
@@ -51,21 +42,15 @@ final class ExpectBufferClasses implements NodePlugin {
                 .flatMap(bci -> buffersMet(profile, bci))
                 .findFirst()
                 .orElse(heapBuffer);
-        TypeReference expected = TypeReference.createExactTrusted(likely);
-        FixedGuardNode guard = caller.add(new FixedGuardNode(
-                caller.add(InstanceOfNode.create(expected, arguments[0])),
-                DeoptimizationReason.TypeCheckedInliningViolated,
-                DeoptimizationAction.InvalidateReprofile));
-        ValueNode[] narrowed = arguments.clone();
-        narrowed[0] = caller.add(PiNode.create(arguments[0], StampFactory.objectNonNull(expected), guard));
-        caller.handleReplacedInvoke(InvokeKind.Special, likely.resolveConcreteMethod(callee, likely), narrowed, false);
+        caller.handleReplacedInvoke(
+                InvokeKind.Special,
+                likely.resolveConcreteMethod(callee, likely),
+                Receivers.expect(likely, caller, arguments),
+                false);
         return true;
     }
 
     private Stream<ResolvedJavaType> buffersMet(ProfilingInfo profile, int bci) {
-        return Stream.ofNullable(profile.getTypeProfile(bci))
-                .flatMap(types -> Arrays.stream(types.getTypes()))
-                .map(JavaTypeProfile.ProfiledType::getType)
-                .filter(anyBuffer::isAssignableFrom);
+        return Receivers.met(profile, bci).filter(anyBuffer::isAssignableFrom);
     }
 }

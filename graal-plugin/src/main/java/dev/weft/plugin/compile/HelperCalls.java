@@ -50,7 +50,7 @@ final class HelperCalls {
                 || isInKernel(site.getCaller());
     }
 
-    private static boolean isRecursive(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
+    static boolean isRecursive(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
         return site != null && (site.getMethod().equals(callee) || isRecursive(callee, site.getCaller()));
     }
 

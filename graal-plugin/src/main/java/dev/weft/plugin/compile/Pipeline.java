@@ -79,7 +79,7 @@ final class Pipeline implements AutoCloseable {
                 .withEagerResolving(linking != Linking.NONE)
                 .copy();
         configuration.getPlugins().appendInlineInvokePlugin(new InlineHelpers(helpers));
-        configuration.getPlugins().appendNodePlugin(new InlineBlocks(method));
+        configuration.getPlugins().appendNodePlugin(new InlineBlocks(method, helpers));
         configuration.getPlugins().appendNodePlugin(new ExpectBufferClasses(helpers));
         if (linking == Linking.LOAD) {
             configuration.getPlugins().setClassInitializationPlugin(new LoadWithoutInitializing());

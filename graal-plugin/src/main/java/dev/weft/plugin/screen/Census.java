@@ -21,6 +21,11 @@ final class Census {
             Set.of("sin", "cos", "tan", "tanh", "exp", "log", "log10", "pow", "cbrt");
 
     private final boolean isLoop;
+
+    /** The code has no array work of its own, like an engine's method that checks its arguments and picks a direction. */
+    private final boolean isWrapper;
+
+    private final long mostRuns;
     private int loads;
     private int stores;
     private int xors;
@@ -33,6 +38,8 @@ final class Census {
 
     Census(ProfiledCode code, List<Instruction> instructions) {
         isLoop = instructions.stream().allMatch(code::isInLoop);
+        isWrapper = code.loops().isEmpty() && instructions.stream().noneMatch(Census::touchesElement);
+        mostRuns = instructions.stream().mapToLong(code::runs).max().orElse(0);
         for (Instruction instruction : instructions) {
             count(code, instruction, 0, true);
         }
@@ -88,6 +95,11 @@ final class Census {
         }
     }
 
+    private static boolean touchesElement(Instruction instruction) {
+        return instruction.opcode().kind() == Opcode.Kind.ARRAY_LOAD
+                || instruction.opcode().kind() == Opcode.Kind.ARRAY_STORE;
+    }
+
     private void access(boolean isStore, int depth, boolean own) {
         hasDirectAccess |= depth == 0;
         loads += isStore ? 0 : 1;
@@ -122,23 +134,32 @@ final class Census {
             if (callees.isEmpty()) {
                 block("calls " + resolved.format("%h.%n") + " on objects of many classes");
             }
-            callees.forEach(callee -> helper((HotSpotResolvedJavaMethod) callee, depth + 1, own));
+            if (isLoop && depth == 0 && callees.size() == 1 && isBlockOfEachTrip(callees.getFirst(), code, call)) {
+                access(false, 1, own);
+                access(true, 1, own);
+            } else {
+                callees.forEach(callee -> helper((HotSpotResolvedJavaMethod) callee, depth + 1, own));
+            }
         }
+    }
+
+    private boolean isBlockOfEachTrip(ResolvedJavaMethod callee, ProfiledCode code, Instruction call) {
+        return 2 * code.runs(call) >= mostRuns
+                && !callee.equals(code.method())
+                && !callee.isSynchronized()
+                && Screen.isBlock((HotSpotResolvedJavaMethod) callee);
     }
 
     private void helper(HotSpotResolvedJavaMethod callee, int depth, boolean own) {
         String name = callee.format("%h.%n");
+        int largest = isWrapper && depth == 1 ? Screen.LARGEST_METHOD : Screen.LARGEST_HELPER;
         if (callee.isIntrinsicCandidate()) {
             if (takesArray(callee) || SCALAR_MATH.contains(callee.getName())) {
                 block("calls " + name);
             }
         } else if (!callee.hasBytecodes() || callee.isSynchronized()) {
             block("calls " + name);
-        } else if (callee.getCodeSize() > Screen.LARGEST_HELPER && isLoop && depth == 1 && Screen.isBlock(callee)) {
-            // A loop over a cipher's blocks.
-            access(false, depth, own);
-            access(true, depth, own);
-        } else if (callee.getCodeSize() > Screen.LARGEST_HELPER || depth > DEEPEST_HELPER || ++calls > MOST_CALLS) {
+        } else if (callee.getCodeSize() > largest || depth > DEEPEST_HELPER || ++calls > MOST_CALLS) {
             block("calls " + name + ", which is too much to inline");
         } else {
             ProfiledCode code = new ProfiledCode(callee);

@@ -93,6 +93,10 @@ final class ProfiledCode {
         return loops;
     }
 
+    long runs(Instruction instruction) {
+        return runs[instruction.bci()];
+    }
+
     boolean isInLoop(Instruction instruction) {
         return loops.stream().anyMatch(loop -> loop.contains(instruction.bci()));
     }

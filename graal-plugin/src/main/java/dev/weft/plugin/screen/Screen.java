@@ -95,7 +95,7 @@ public final class Screen {
 
     /** Whether a method, looping or not, has enough look-ups and XORs to be one block of a cipher or checksum. */
     public static boolean isBlock(HotSpotResolvedJavaMethod method) {
-        if (!method.hasBytecodes() || method.getCodeSize() < SMALLEST_BLOCK) {
+        if (!method.hasBytecodes() || method.getCodeSize() < SMALLEST_BLOCK || method.isIntrinsicCandidate()) {
             return false;
         }
         ProfiledCode code = new ProfiledCode(method);

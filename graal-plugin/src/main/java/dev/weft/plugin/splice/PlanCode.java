@@ -19,10 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import jdk.graal.compiler.nodes.ConstantNode;
 import jdk.graal.compiler.nodes.FrameState;
 import jdk.graal.compiler.nodes.LogicNode;
 import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.calc.IntegerEqualsNode;
 import jdk.graal.compiler.nodes.extended.BranchProbabilityNode;
+import jdk.vm.ci.meta.JavaKind;
 import org.jspecify.annotations.Nullable;
 
 /** The high-tier code for one plan: its checks, its kernel, and the values after it. */
@@ -105,6 +108,12 @@ public final class PlanCode {
         kernel = cursor.append(new KernelNode(
                 new KernelNode.Contents(part, target, inputs, offsets, count, outputs),
                 inputs.stream().map(code::value).toList()));
+    }
+
+    /** Continues where the last kernel's first result is zero, and gives the path on which it is not. */
+    public Cursor checkResultIsZero() {
+        ValueNode result = cursor.add(new KernelNode.Result(Objects.requireNonNull(kernel), 0, JavaKind.Int));
+        return cursor.require(cursor.add(new IntegerEqualsNode(result, ConstantNode.forInt(0))), CHECK_PASSES);
     }
 
     /** Gives a cell its new value. An unchanged one is not written, since the original code may not have. */

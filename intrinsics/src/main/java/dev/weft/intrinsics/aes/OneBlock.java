@@ -102,7 +102,7 @@ public final class OneBlock {
 
     /**
      * Lets a call with another key size move on to its own version at once. A field or a length can be read as soon as
-     * the guards on its objects have passed.
+     * the tests of its objects and of their lengths have passed.
      */
     private static List<Guard> assumptionsFirst(List<Guard> guards) {
         List<Guard> ordered = new ArrayList<>();
@@ -111,7 +111,7 @@ public final class OneBlock {
             if (guard.kind() == Guard.Kind.ASSUMPTION
                     && !Nodes.dependsOn(guard.condition(), node -> node.is(Op.LOAD))) {
                 List<Node> objects = objectsIn(guard);
-                while (place > 0 && Collections.disjoint(objects, objectsIn(ordered.get(place - 1)))) {
+                while (place > 0 && Collections.disjoint(objects, objectsTestedBy(ordered.get(place - 1)))) {
                     place--;
                 }
             }
@@ -123,6 +123,14 @@ public final class OneBlock {
     private static List<Node> objectsIn(Guard guard) {
         return Nodes.reachable(List.of(guard.condition())).stream()
                 .filter(node -> node.type() == Type.REF && !node.isConstant())
+                .toList();
+    }
+
+    private static List<Node> objectsTestedBy(Guard guard) {
+        return Nodes.reachable(List.of(guard.condition())).stream()
+                .filter(node -> node.type() == Type.BOOL || node.is(Op.LENGTH))
+                .flatMap(node -> node.args().stream())
+                .filter(node -> node.type() == Type.REF)
                 .toList();
     }
 

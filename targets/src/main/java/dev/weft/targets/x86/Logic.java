@@ -7,6 +7,7 @@ import dev.weft.lowering.machine.Bytes;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Value;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -59,15 +60,23 @@ record Logic(Code code) {
         Insn insn = ((X86Opcode) first.opcode()).insn();
         Op firstOp = insn == Insn.VPAND ? Op.AND : insn == Insn.VPOR ? Op.OR : Op.XOR;
         List<Value> leaves = List.of(first.operands().get(0), first.operands().get(1), other);
-        // The first operand is overwritten, so it had better be one that dies here.
+        // The first operand is overwritten, so it had better be one that dies here. The last can be read from memory.
         List<Value> operands = new ArrayList<>(leaves);
-        operands.sort((x, y) ->
-                Boolean.compare(code.kernel().isInvariant(x), code.kernel().isInvariant(y)));
+        operands.sort(Comparator.comparing(code.kernel()::isInvariant).thenComparing(this::isLoadOrConstant));
+        operands.subList(1, 3).sort(Comparator.comparing(this::isLoad));
         long[] tables = leaves.stream()
                 .mapToLong(leaf -> OPERAND_TABLES.get(operands.indexOf(leaf)))
                 .toArray();
         long table = evaluate(op, evaluate(firstOp, tables[0], tables[1]), tables[2]);
         return code.op(Insn.VPTERNLOGD, table, operands.toArray(Value[]::new));
+    }
+
+    private boolean isLoadOrConstant(Value value) {
+        return isLoad(value) || code.constantOf(value).isPresent();
+    }
+
+    private boolean isLoad(Value value) {
+        return code.behind(value, Insn.VMOVDQU).map(Instruction::address).isPresent();
     }
 
     private static long evaluate(Op op, long a, long b) {

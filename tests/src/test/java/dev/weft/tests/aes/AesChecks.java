@@ -88,6 +88,35 @@ final class AesChecks {
         }
     }
 
+    /** A loop that calls an engine through its interface has the blocks run side by side too. */
+    static void blocksThroughAnInterface() throws GeneralSecurityException {
+        Random random = new Random(4);
+        BlockCipher engine = AESEngine.newInstance();
+        engine.init(true, new KeyParameter(new byte[BLOCK]));
+        byte[] scratch = new byte[1024];
+        Jit.optimize(AesChecks.class, "eachBlock", () -> eachBlock(engine, scratch, scratch));
+        for (int blocks = 8; blocks <= 70; blocks++) {
+            byte[] key = random(random, BLOCK + 8 * (blocks % 3));
+            byte[] in = random(random, BLOCK * blocks);
+            byte[] expected = jdk(true, key).doFinal(in);
+            byte[] out = blocks % 2 == 0 ? in : new byte[in.length];
+            engine.init(true, new KeyParameter(key));
+            Jit.runVectorized(() -> eachBlock(engine, in, out));
+            assertThat(out).isEqualTo(expected);
+        }
+        byte[] key = random(random, BLOCK);
+        byte[] expected = jdk(false, key).doFinal(scratch);
+        engine.init(false, new KeyParameter(key));
+        eachBlock(engine, scratch, scratch);
+        assertThat(scratch).isEqualTo(expected);
+    }
+
+    private static void eachBlock(BlockCipher engine, byte[] in, byte[] out) {
+        for (int at = 0; at + BLOCK <= in.length; at += BLOCK) {
+            engine.processBlock(in, at, out, at);
+        }
+    }
+
     static byte[] random(Random random, int length) {
         byte[] bytes = new byte[length];
         random.nextBytes(bytes);

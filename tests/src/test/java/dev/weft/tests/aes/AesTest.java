@@ -44,7 +44,7 @@ public class AesTest {
         StringBuilder written = new StringBuilder(log);
         try (Stream<Path> files = Files.list(directory)) {
             List<Path> reportAndDumps = files.toList();
-            assertThat(reportAndDumps).hasSize(3);
+            assertThat(reportAndDumps).hasSize(5);
             for (Path file : reportAndDumps) {
                 written.append(Files.readString(file, ISO_8859_1));
             }

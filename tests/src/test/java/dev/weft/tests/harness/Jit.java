@@ -57,6 +57,11 @@ public final class Jit {
         }
     }
 
+    /** Throws away a method's code, and its profile. */
+    public static void discard(Class<?> owner, String name) {
+        metaAccess().lookupJavaMethod(methodsNamed(owner, name).getFirst()).reprofile();
+    }
+
     static long vectorIterations() {
         return Weft.vectorIterations();
     }
