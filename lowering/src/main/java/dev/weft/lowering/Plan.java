@@ -3,6 +3,7 @@ package dev.weft.lowering;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.machine.Statement;
 import dev.weft.lowering.stream.Entry;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,25 @@ public record Plan(
         checks.add(isEnough(entry.safeTrips()));
         checks.addAll(entry.overlapChecks());
         return checks.stream().filter(check -> !check.isConstant(1)).distinct().toList();
+    }
+
+    /** Whether it takes one count only, and that in one strip. */
+    public boolean isFixed() {
+        return entry.safeTrips().isConstant()
+                && Long.compareUnsigned(entry.safeTrips().immediate(), STRIP) <= 0;
+    }
+
+    /** Whether the contents of a table or of an array can make the kernel do less than it was offered. */
+    public boolean mayStopEarly() {
+        return leaves(kernel.body());
+    }
+
+    private static boolean leaves(List<Statement> statements) {
+        return statements.stream().anyMatch(statement -> switch (statement) {
+            case Statement.Repeat repeat -> leaves(repeat.body());
+            case Statement.When when -> leaves(when.body());
+            default -> statement instanceof Statement.Leave;
+        });
     }
 
     public Node count() {

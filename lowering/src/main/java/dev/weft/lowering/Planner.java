@@ -6,12 +6,14 @@ import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.passes.Cost;
+import dev.weft.lowering.passes.FixedTrips;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -50,9 +52,22 @@ final class Planner {
             }
             case Stage.OnLoop onLoop -> rest.apply(onLoop.pass().run(loop, target));
             case Stage.Form form ->
-                form.form().apply(loop).then(body -> plan(lifted, body, concat(passes, List.of(stage.name()))));
+                form.form().apply(loop).then(body -> planCounts(lifted, body, concat(passes, List.of(stage.name()))));
             case Stage.OnBody _ -> throw new IllegalStateException(stage.name() + " runs before there is a body");
         };
+    }
+
+    /** The plans for any count, behind one for the usual count if there is such a count and that plan gains. */
+    private Outcome<List<Plan>> planCounts(Loop lifted, Body body, List<String> passes) {
+        return plan(lifted, body, passes).map(general -> {
+            Optional<Outcome<List<Plan>>> fixed = FixedTrips.specialize(body)
+                    .map(special -> plan(lifted, special, concat(passes, List.of(FixedTrips.NAME))));
+            return fixed.orElse(null) instanceof Outcome.Done<List<Plan>>(List<Plan> plans)
+                            && plans.getFirst().estimate().speedUp() > 1
+                    ? Stream.concat(Stream.of(plans.getFirst()), general.stream())
+                            .toList()
+                    : general;
+        });
     }
 
     private Outcome<List<Plan>> plan(Loop lifted, Body body, List<String> passes) {

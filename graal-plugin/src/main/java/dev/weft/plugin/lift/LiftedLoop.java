@@ -57,6 +57,14 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
                         begin, phis, hosts, traces.stream().map(toVersion).toList()));
     }
 
+    /** Whether an element's value can end the loop, as in a search. */
+    public boolean endsOnData() {
+        return versions.stream()
+                .flatMap(version -> version.loop().guards().stream())
+                .filter(guard -> guard.kind() == Guard.Kind.EXIT)
+                .anyMatch(guard -> Nodes.dependsOn(guard.holds(), node -> node.is(Op.LOAD) && !node.isInvariant()));
+    }
+
     /** A node with the constants filled in that the loop's phis start from. */
     public Node onFirstEntry(Node node) {
         return Nodes.rewriter(part -> hosts.meaning(part) instanceof Host.Initial(ValuePhiNode phi)

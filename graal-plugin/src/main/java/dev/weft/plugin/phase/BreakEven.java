@@ -21,6 +21,9 @@ final class BreakEven {
     private BreakEven() {}
 
     static int trips(Plan plan, Origin origin, Target target) {
+        if (plan.isFixed()) {
+            return plan.minTrips();
+        }
         long setUp = plan.kernel().body().stream()
                 .filter(Instruction.class::isInstance)
                 .count();

@@ -20,8 +20,9 @@ public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, dou
 
     /** Whether the profile has the loop run long enough to reach its kernel. */
     boolean isLongEnough() {
-        return lifted.versions().getFirst().loop().origin().likelyTrips()
-                >= alternatives.getFirst().fewestTrips();
+        return likeliest().isFixed()
+                || lifted.versions().getFirst().loop().origin().likelyTrips()
+                        >= alternatives.getFirst().fewestTrips();
     }
 
     LoopOutcome outcome() {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jdk.graal.compiler.core.common.cfg.CFGLoop;
+import jdk.graal.compiler.graph.Node;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.Invoke;
 import jdk.graal.compiler.nodes.StructuredGraph;
@@ -19,6 +20,7 @@ import jdk.graal.compiler.nodes.java.AccessIndexedNode;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.java.StoreIndexedNode;
 import jdk.graal.compiler.phases.schedule.SchedulePhase;
+import jdk.graal.compiler.replacements.nodes.BasicArrayCopyNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,11 +101,23 @@ final class Profit {
 
     private void addScalarCode(HIRBlock block) {
         int latency = schedule.nodesFor(block).stream()
+                .filter(node -> !isCall(node))
                 .mapToInt(node -> Math.min(node.estimatedNodeCycles().value, DEAREST_NODE))
                 .sum();
-        double cycles = (1 - covered.getOrDefault(block, 0.0)) * block.getRelativeFrequency() * latency / OVERLAP;
+        double runs = (1 - covered.getOrDefault(block, 0.0)) * block.getRelativeFrequency();
+        double calls = runs
+                * CALL_CYCLES
+                * schedule.nodesFor(block).stream().filter(Profit::isCall).count();
+        weft += calls;
+        stock += calls;
+        double cycles = runs * latency / OVERLAP;
         weft += cycles * SCALAR_SLOWDOWN;
         stock += isSimple(block.getLoop()) ? cycles * SCALAR_SLOWDOWN / LOST_VECTORS_SLOWDOWN : cycles;
+    }
+
+    /** What these call is the same code under either compiler. */
+    private static boolean isCall(Node node) {
+        return node instanceof Invoke || node instanceof BasicArrayCopyNode;
     }
 
     /** Whether C2 might vectorize a loop: it is straight code that stores to arrays and looks nothing up. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jdk.graal.compiler.nodes.EndNode;
 import jdk.graal.compiler.nodes.FrameState;
@@ -30,7 +31,8 @@ import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
  * Puts a loop's plans in front of it. The loop itself stays, and starts where the kernels stop.
  *
  * <pre>
- * if (enough iterations)
+ * if (checks of a plan for a fixed count) its kernel;
+ * else if (enough iterations)
  *     do {
  *         if (checks of plan 1) kernel 1; else if (checks of plan 2) kernel 2; else break;
  *     } while (the strip was cut short for a safepoint);
@@ -73,10 +75,22 @@ public final class LoopSplicer {
         List<ValueNode> initial =
                 lifted.phis().stream().map(phi -> phi.valueAt(entry)).toList();
         List<Edge> toScalarLoop = new ArrayList<>();
-        ValueNode charge = skipIfShort(alternatives, initial, toScalarLoop);
-        List<ValueNode> results = strips(alternatives, plus(initial, charge));
-        Arrears.settle(results.getLast(), cursor, () -> states.with(results));
-        toScalarLoop.add(cursor.end(results.subList(0, initial.size())));
+        Map<Boolean, List<Alternative>> byIsFixed = alternatives.stream()
+                .collect(Collectors.partitioningBy(
+                        alternative -> alternative.plan().isFixed()));
+        List<Edge> untaken = List.of(cursor.end(initial));
+        for (Alternative fixed : byIsFixed.getOrDefault(true, List.of())) {
+            untaken = once(fixed, untaken, initial, toScalarLoop);
+        }
+        List<Alternative> general = byIsFixed.getOrDefault(false, List.of());
+        if (general.isEmpty() || untaken.isEmpty()) {
+            toScalarLoop.addAll(untaken);
+        } else {
+            ValueNode charge = skipIfShort(general, untaken, initial, toScalarLoop);
+            List<ValueNode> results = strips(general, plus(initial, charge));
+            Arrears.settle(results.getLast(), cursor, () -> states.with(results));
+            toScalarLoop.add(cursor.end(results.subList(0, initial.size())));
+        }
         List<ValueNode> resumed = cursor.merge(toScalarLoop, states::with);
         cursor.finish(entry);
         for (int i = 0; i < resumed.size(); i++) {
@@ -86,13 +100,28 @@ public final class LoopSplicer {
         cursor.graph().addAfterFixed(lifted.begin(), cursor.graph().add(new ControlFlowAnchorNode()));
     }
 
+    /** Offers some paths to a plan for a fixed count, and gives those that it turns down. */
+    private List<Edge> once(Alternative fixed, List<Edge> offered, List<ValueNode> initial, List<Edge> finished) {
+        if (offered.isEmpty()) {
+            return offered;
+        }
+        join(offered);
+        PlanCode code = codeFor(initial);
+        List<Edge> rejected = runKernel(fixed, code, true).stream()
+                .map(path -> path.end(initial))
+                .toList();
+        finished.add(cursor.end(resume(fixed, code)));
+        return rejected;
+    }
+
     /**
      * Tests the trip count alone, where Graal still knows the initial values and can fold most of that away.
      *
      * @param skipping gets the paths on which no plan has enough to do
      * @return what the run adds to the arrears if no kernel takes it
      */
-    private ValueNode skipIfShort(List<Alternative> alternatives, List<ValueNode> initial, List<Edge> skipping) {
+    private ValueNode skipIfShort(
+            List<Alternative> alternatives, List<Edge> offered, List<ValueNode> initial, List<Edge> skipping) {
         Map<List<Node>, Alternative> leastDemanding = new LinkedHashMap<>();
         for (Alternative alternative : alternatives) {
             Entry entry = alternative.plan().entry();
@@ -102,7 +131,7 @@ public final class LoopSplicer {
                     alternative,
                     BinaryOperator.minBy(Comparator.comparingInt(Alternative::fewestTrips)));
         }
-        List<Edge> tooShort = List.of(cursor.end(initial));
+        List<Edge> tooShort = offered;
         List<Edge> longEnough = new ArrayList<>();
         for (Alternative alternative : leastDemanding.values()) {
             if (tooShort.isEmpty()) {
@@ -136,20 +165,13 @@ public final class LoopSplicer {
                 break;
             }
             join(rejected);
-            Plan plan = alternative.plan();
             PlanCode code = codeFor(current);
-            List<Cursor> failures = new ArrayList<>(code.check(plan.checks()));
-            code.runKernel(plan, backend.target(), needed(alternative));
-            Node done = plan.count().graph().leaf(Op.DONE, Type.I32, 0);
-            if (!alternative.equals(alternatives.getLast())) {
-                // A kernel that finds other contents in a table does nothing, and the next plan may not mind them.
-                failures.addAll(code.check(List.of(done.apply(Op.EQ, 0).apply(Op.NOT))));
-            }
-            rejected = failures.stream().map(path -> path.end(current)).toList();
-
+            rejected = runKernel(alternative, code, !alternative.equals(alternatives.getLast())).stream()
+                    .map(path -> path.end(current))
+                    .toList();
             List<ValueNode> resumed =
-                    plus(resume(alternative, code, done), code.scalars().value(Arrears.credit(done)));
-            List<Cursor> last = code.check(plan.again(), ANOTHER_STRIP);
+                    plus(resume(alternative, code), code.scalars().value(balance(alternative.plan())));
+            List<Cursor> last = code.check(alternative.plan().again(), ANOTHER_STRIP);
             cursor.repeat(loop, phis, resumed);
             last.forEach(path -> finished.add(path.end(resumed)));
         }
@@ -164,6 +186,30 @@ public final class LoopSplicer {
         return proxies;
     }
 
+    /** Continues after a plan's kernel, and gives the paths on which the plan has done nothing. */
+    private List<Cursor> runKernel(Alternative alternative, PlanCode code, boolean othersFollow) {
+        Plan plan = alternative.plan();
+        List<Cursor> failures = new ArrayList<>(code.check(plan.checks()));
+        code.runKernel(plan, backend.target(), needed(alternative));
+        if (othersFollow && plan.mayStopEarly()) {
+            // A kernel that finds other contents in a table does nothing, and the next plan may not mind them.
+            failures.addAll(code.check(List.of(done().apply(Op.EQ, 0).apply(Op.NOT))));
+        }
+        return failures;
+    }
+
+    /** A kernel may stop early, at a changed table or a path that it lacks. What it left is unknown if the data ends the loop. */
+    private Node balance(Plan plan) {
+        Node credit = Arrears.credit(done());
+        return plan.mayStopEarly() && !lifted.endsOnData()
+                ? credit.apply(Op.ADD, Arrears.charge(plan.entry().trips().apply(Op.SUB, done())))
+                : credit;
+    }
+
+    private Node done() {
+        return lifted.hosts().graph().leaf(Op.DONE, Type.I32, 0);
+    }
+
     private List<Node> needed(Alternative alternative) {
         List<Node> needed = new ArrayList<>(alternative.plan().resume());
         needed.add(alternative.plan().again());
@@ -172,7 +218,7 @@ public final class LoopSplicer {
     }
 
     /** Writes the cells back, and gives the phis' new values. */
-    private List<ValueNode> resume(Alternative alternative, PlanCode code, Node done) {
+    private List<ValueNode> resume(Alternative alternative, PlanCode code) {
         List<Node> resume = alternative.plan().resume();
         int phis = lifted.phis().size();
         List<ValueNode> resumed =
@@ -181,7 +227,7 @@ public final class LoopSplicer {
         for (int i = 0; i < alternative.cells().size(); i++) {
             code.writeBack(alternative.cells().get(i).place(), resume.get(phis + i), after);
         }
-        backend.count(code.scalars().value(done), cursor, after);
+        backend.count(code.scalars().value(done()), cursor, after);
         cursor.append(new StateSplitProxyNode()).setStateAfter(after.get());
         return resumed;
     }

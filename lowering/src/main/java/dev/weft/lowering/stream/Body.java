@@ -59,6 +59,10 @@ public record Body(
         return new Body(graph, origin, entry, streams, newStores, results, laneGuards, tableChecks, maxStep, resume);
     }
 
+    public Body withEntry(Entry newEntry) {
+        return new Body(graph, origin, newEntry, streams, stores, results, laneGuards, tableChecks, maxStep, resume);
+    }
+
     /** The trip count that costs are estimated for. */
     public double likelyTrips() {
         Node trips = entry.trips();

@@ -22,8 +22,8 @@ record Recipe(
         return new Recipe(vectorSize, fewer, layout, families, structureLane, scatters);
     }
 
-    Recipe withoutStructures(boolean drop) {
-        return drop ? new Recipe(vectorSize, iterations, layout, families, null, scatters) : this;
+    Recipe withoutStructures() {
+        return new Recipe(vectorSize, iterations, layout, families, null, scatters);
     }
 
     /** A step that stops early needs its iterations in order, and cannot predicate a structured access. */

@@ -33,6 +33,8 @@ final class Stages {
     /** How many full steps it takes to earn back aligning. */
     private static final int STEPS_TO_ALIGN = 16;
 
+    private static final int MOST_STRAIGHT_STEPS = 4;
+
     private final Context context;
     private final KernelBuilder kernel;
     private final Body body;
@@ -66,8 +68,8 @@ final class Stages {
         int full = recipe.iterations();
         results.initialize(unroll);
         TableChecks.write(body, context.target(), kernel);
-        if (body.entry().trips().isConstant(full) && slack == 0) {
-            steps(recipe, 1);
+        if (isStraight(slack)) {
+            straight((int) body.entry().trips().immediate());
             return finish();
         }
         if (unroll > 1) {
@@ -88,8 +90,8 @@ final class Stages {
 
     /** The fewest iterations for which the kernel does anything. */
     int minTrips(int slack) {
-        if (body.entry().trips().isConstant(recipe.iterations()) && slack == 0) {
-            return recipe.iterations();
+        if (isStraight(slack)) {
+            return (int) body.entry().trips().immediate();
         }
         return context.target().finishesEveryTrip() || hasPartialStep()
                 ? 1
@@ -109,17 +111,36 @@ final class Stages {
         return context.target().finish(kernel.finish(results.finish()));
     }
 
+    /** Whether the count is known, and so small that the kernel needs no branch. */
+    private boolean isStraight(int slack) {
+        Node trips = body.entry().trips();
+        return trips.isConstant()
+                && slack == 0
+                && trips.immediate() >= recipe.iterations()
+                && trips.immediate() < (MOST_STRAIGHT_STEPS + 1L) * recipe.iterations();
+    }
+
+    /** It has no masked step, whose stores could not be forwarded to the code that comes next. */
+    private void straight(int trips) {
+        steps(recipe, trips / recipe.iterations());
+        for (int iterations = recipe.iterations() / 2; iterations > 0; iterations /= 2) {
+            if ((trips & iterations) != 0) {
+                steps(recipe.withIterations(iterations), 1);
+            }
+        }
+    }
+
     private void tail(int slack) {
         if (hasPartialStep()) {
             kernel.when(kernel.atLeast(1), () -> partialStep(kernel.remaining()));
             return;
         }
         for (int iterations = recipe.iterations() / 2; iterations >= smallestStep(); iterations /= 2) {
-            Recipe smaller = recipe.withIterations(iterations).withoutStructures(slack > 0);
+            Recipe smaller = (slack > 0 ? recipe.withoutStructures() : recipe).withIterations(iterations);
             kernel.when(kernel.atLeast(iterations), () -> steps(smaller, 1));
         }
         if (slack > 0 && context.target().finishesEveryTrip()) {
-            kernel.when(kernel.atLeast(1), () -> steps(recipe.withIterations(1).withoutStructures(true), 1));
+            kernel.when(kernel.atLeast(1), () -> steps(recipe.withIterations(1).withoutStructures(), 1));
         }
     }
 
@@ -159,7 +180,7 @@ final class Stages {
             }
             // An array's elements start at a multiple of 8 bytes, so the low bits are seldom set.
             for (int bit = Math.max(1, period * Long.BYTES / recipe.vectorSize()); bit < period; bit *= 2) {
-                Recipe smaller = recipe.withIterations(bit).withoutStructures(true);
+                Recipe smaller = recipe.withIterations(bit).withoutStructures();
                 kernel.when(head.apply(Op.AND, bit).apply(Op.EQ, 0).apply(Op.NOT), () -> steps(smaller, 1));
             }
         });

@@ -83,6 +83,10 @@ public final class Program {
         scope.parameter("@Count int", "n");
         scope.accumulators()
                 .forEach((total, initial) -> lines.add("%s %s = %s;".formatted(total.type(), total, initial)));
+        // The profile then has one short count, as for a loop over a cipher's block.
+        if (dialect == Dialect.FULL && c.percent(12)) {
+            lines.addFirst("n = Math.min(n, %d);".formatted(c.oneOf(16, 8, 12, 18, 32, 48, 63, 64, 100)));
+        }
         lines.add(form.around(
                 body, used.stream().flatMap(s -> s.advance().stream()).toList()));
         List<Term> totals = List.copyOf(scope.accumulators().keySet());

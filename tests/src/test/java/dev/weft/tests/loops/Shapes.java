@@ -6,6 +6,7 @@ import dev.weft.tests.harness.Case.Expect;
 import dev.weft.tests.harness.Case.Length;
 import dev.weft.tests.harness.Case.Offset;
 import dev.weft.tests.harness.Case.Range;
+import dev.weft.tests.harness.Case.Table;
 
 /** Ways to write a loop's counter, cursors and exit. */
 @SuppressWarnings({"OperatorPrecedence", "NarrowingCompoundAssignment"}) // Spelled as in real code.
@@ -146,5 +147,34 @@ final class Shapes {
         int i = 0;
         for (; i < in.length && in[i] > 0; i++) out[i] = (char) in[i];
         return i;
+    }
+
+    @Case
+    static int stepReadAfterStore(@Table(2) byte[] steps, byte[] out) {
+        int value = 0;
+        for (int i = 0; i < out.length; i++) {
+            out[i] = (byte) value;
+            value += steps[1];
+        }
+        return value;
+    }
+
+    @Case(passes = "fixed-trips")
+    static void oneBlock(
+            @Length(plus = 16) byte[] chain,
+            @Length(plus = 16) byte[] in,
+            @Offset int at,
+            @Range(min = 16, max = 16) int blockSize) {
+        for (int i = 0; i < blockSize; i++) chain[i] ^= in[at + i];
+    }
+
+    @Case(passes = "fixed-trips")
+    static int oneLine(@Length(per = 3) byte[] rgb, byte[] green, @Count int n) {
+        int sum = 0;
+        for (int i = 0; i < Math.min(n, 54); i++) {
+            green[i] = rgb[3 * i + 1];
+            sum += rgb[3 * i] + rgb[3 * i + 2];
+        }
+        return sum;
     }
 }

@@ -14,6 +14,55 @@ class FailingChecksTest {
         assertThat(Jvm.host().onRequest().run(Program.class).lines()).containsExactly("true", "false");
     }
 
+    @Test
+    void codeGoesWhenItsKernelKeepsStoppingEarlyButNotForASearch() {
+        assertThat(Jvm.host().onRequest().run(EarlyStops.class).lines()).containsExactly("true", "false");
+    }
+
+    static final class EarlyStops {
+        private static final int CALLS = 3_000;
+
+        private EarlyStops() {}
+
+        static int copyUntil(byte[] in, byte[] out, byte end) {
+            for (int i = 0; i < out.length; i++) {
+                if (in[2 * i] == end) {
+                    return i;
+                }
+                out[i] = in[2 * i];
+            }
+            return -1;
+        }
+
+        static void escape(int[] in, int[] out) {
+            for (int i = 0; i < out.length; i++) {
+                out[i] = in[2 * i] == 1 ? out[in[2 * i + 1]] : in[2 * i];
+            }
+        }
+
+        public static void main(String[] args) {
+            byte[] bytes = new byte[100_000];
+            byte[] copy = new byte[50_000];
+            bytes[4000] = 2;
+            bytes[600] = 1;
+            Jit.optimize(EarlyStops.class, "copyUntil", () -> copyUntil(bytes, copy, (byte) 2));
+            for (int call = 0; call < CALLS; call++) {
+                Jit.runVectorized(() -> copyUntil(bytes, copy, (byte) 1));
+            }
+            System.out.println(Jit.isInstalled(EarlyStops.class, "copyUntil"));
+
+            int[] in = new int[100_000];
+            int[] out = new int[50_000];
+            Jit.optimize(EarlyStops.class, "escape", () -> escape(in, out));
+            in[600] = 1;
+            Jit.runVectorized(() -> escape(in, out));
+            for (int call = 0; call < CALLS && Jit.isInstalled(EarlyStops.class, "escape"); call++) {
+                escape(in, out);
+            }
+            System.out.println(Jit.isInstalled(EarlyStops.class, "escape"));
+        }
+    }
+
     static final class Program {
         private static final int PAIRS = 20_000;
         private static final int CALLS = 3_000;
