@@ -3,6 +3,7 @@ package dev.weft.tests.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.weft.tests.harness.Jvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,6 +81,12 @@ class FailureTest {
                 .succeeded();
         assertThat(report).content().hasLineCount(1).contains("\"outcome\":\"" + outcome, reason);
         assertThat(run.out() + run.err()).isEmpty();
+    }
+
+    @Test
+    void aFullCodeCacheIsReportedAndCostsNothingElse() {
+        assertThat(Jvm.host().with(FullCodeCache.OPTIONS).onRequest().run(FullCodeCache.class))
+                .containsPattern("failed \\S+#green .*code cache is full");
     }
 
     @Test
