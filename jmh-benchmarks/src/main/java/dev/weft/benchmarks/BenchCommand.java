@@ -1,10 +1,12 @@
 package dev.weft.benchmarks;
 
 import dev.weft.benchmarks.Forks.Measurement;
+import dev.weft.benchmarks.overhead.Overhead;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +44,11 @@ final class BenchCommand implements Callable<Integer> {
     @Option(names = "--safepoints", description = "Instead, measure how long a loop over 1 GB delays a safepoint.")
     private boolean safepoints;
 
+    @Option(
+            names = "--overhead",
+            description = "Instead, measure what the flag costs javac, H2 and a thousand hot loops.")
+    private boolean overhead;
+
     @Option(names = "--csv", description = "Where the measurements go.")
     private Path csv = Path.of("target", "bench.csv");
 
@@ -61,6 +68,10 @@ final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, RunnerException {
+        if (overhead) {
+            new Overhead(System.getProperty("bench.weft"), jvmOptions, Duration.ofSeconds(quick ? 30 : 90)).print(only);
+            return 0;
+        }
         Forks forks = new Forks(quick, jvmOptions);
         if (safepoints) {
             compareSafepointDelays(forks);
