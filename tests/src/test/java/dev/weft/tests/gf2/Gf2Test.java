@@ -1,6 +1,5 @@
 package dev.weft.tests.gf2;
 
-import dev.weft.tests.harness.Cases;
 import dev.weft.tests.harness.Effort;
 import dev.weft.tests.harness.Jvm;
 import java.util.stream.Stream;
@@ -13,13 +12,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class Gf2Test {
     @TestFactory
     Stream<DynamicTest> everythingTheCpuHas() {
-        return Cases.in(ByteMaps.class, Crcs.class).on(Jvm.host(), Effort.QUICK);
+        return Gf2Corpus.all().on(Jvm.host(), Effort.QUICK);
     }
 
     @TestFactory
     Stream<DynamicTest> oldestInstructions() {
         // Without GFNI, Integer.reverse becomes the same shuffles that C2 makes of it.
-        return Cases.in(ByteMaps.class, Crcs.class)
+        return Gf2Corpus.all()
                 .mayDecline("ByteMaps.oneChangedEntry", "ByteMaps.reverseInts")
                 .on(
                         Jvm.host().with("-XX:MaxVectorSize=32", "-Dweft.features=-gfni,-vpclmulqdq,-avx512vbmi"),

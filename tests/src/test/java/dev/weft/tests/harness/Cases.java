@@ -38,6 +38,11 @@ public record Cases(List<Method> methods, Set<String> excused) {
         return new Cases(methods, Set.of()).matching(System.getProperty("cases", ""));
     }
 
+    public Cases and(Cases others) {
+        return new Cases(Stream.concat(methods.stream(), others.methods.stream()).toList(), excused)
+                .mayDecline(others.excused.toArray(String[]::new));
+    }
+
     /** Those whose name holds a match of the regular expression. */
     public Cases matching(String regex) {
         Pattern pattern = Pattern.compile(regex);
@@ -66,6 +71,23 @@ public record Cases(List<Method> methods, Set<String> excused) {
         return methods.stream()
                 .map(m -> dynamicTest(name(m), () -> judge(m, worker.check(m.getDeclaringClass(), m.getName()))))
                 .onClose(worker::close);
+    }
+
+    /** For a JVM that no test can start: checks the cases in this one, prints each verdict, and counts the failures. */
+    public int checkInThisJvm(Effort effort) throws ClassNotFoundException {
+        InterpretedLoader oracles = new InterpretedLoader(ClassLoader.getSystemClassLoader());
+        int failures = 0;
+        for (Method method : methods) {
+            Verdict verdict = new Checker(method.getDeclaringClass(), method.getName(), oracles, effort).check();
+            try {
+                judge(method, verdict);
+                System.out.println("ok " + name(method) + ": " + verdict.status());
+            } catch (AssertionError e) {
+                System.out.println("FAILED " + e.getMessage());
+                failures++;
+            }
+        }
+        return failures;
     }
 
     private void judge(Method method, Verdict verdict) {
