@@ -157,6 +157,11 @@ public final class Options {
         return (include.isEmpty() || include.matches(className, methodName)) && !exclude.matches(className, methodName);
     }
 
+    /** Whether {@code weft.fp.contract} or {@code weft.fp.reorder} is set. */
+    public boolean relaxesRounding() {
+        return !contract.isEmpty() || !reorder.isEmpty();
+    }
+
     public Settings settings() {
         return new Settings(this::rounding, alwaysCheckTables, force);
     }

@@ -124,7 +124,8 @@ final class WeftConfiguration extends CommunityCompilerConfiguration {
             PhaseSuite<HighTierContext> tier = plain.copy();
             WeftPhases.addToHighTier(tier, compilation);
             try {
-                tier.apply(graph, context);
+                tier.apply(
+                        graph, options.relaxesRounding() ? Reparser.parseAgain(graph, context, compilation) : context);
             } catch (BailoutException e) {
                 throw e;
             } catch (RuntimeException | Error e) {

@@ -39,7 +39,8 @@ public record Cases(List<Method> methods, Set<String> excused) {
     }
 
     public Cases and(Cases others) {
-        return new Cases(Stream.concat(methods.stream(), others.methods.stream()).toList(), excused)
+        return new Cases(
+                        Stream.concat(methods.stream(), others.methods.stream()).toList(), excused)
                 .mayDecline(others.excused.toArray(String[]::new));
     }
 

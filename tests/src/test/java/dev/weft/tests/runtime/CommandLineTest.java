@@ -148,6 +148,19 @@ class CommandLineTest {
     }
 
     @Test
+    void theTopTierReordersSumsWhenAllowed() {
+        Run.of(Run.command(
+                        Path.of(System.getProperty("java.home"), "bin", "java"),
+                        Run.weft("flag", "--top-tier").succeeded().out().strip(),
+                        "-Djdk.graal.GraalCompileOnly=UntilReordered.sum",
+                        "-Dweft.fp.reorder=" + UntilReordered.class.getName(),
+                        "-cp",
+                        Run.TEST_CLASSES,
+                        UntilReordered.class.getName()))
+                .succeeded();
+    }
+
+    @Test
     void theZipWorksFromAPathWithSpaces() throws IOException {
         Path zip;
         try (Stream<Path> files = Files.list(Jvm.PROJECT_ROOT.resolve("graal-plugin/target"))) {
