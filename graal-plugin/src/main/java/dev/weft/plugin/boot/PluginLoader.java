@@ -34,6 +34,8 @@ public final class PluginLoader extends URLClassLoader {
         super("weft", jars, getPlatformClassLoader());
         this.lib = lib;
         this.instrumentation = instrumentation;
+        // A plain -ea, which test runners pass, is meant for the application.
+        setDefaultAssertionStatus(false);
     }
 
     static PluginLoader create(File lib, Instrumentation instrumentation) {
@@ -78,11 +80,14 @@ public final class PluginLoader extends URLClassLoader {
 
     private ClassLoader defineGraal() {
         ModuleLayer boot = ModuleLayer.boot();
+        // The boot layer of a modular application may lack a module of the JDK's that Graal requires.
         Configuration modules = boot.configuration()
-                .resolve(ModuleFinder.of(new File(lib, "graal").toPath()), ModuleFinder.of(), Set.of(GRAAL));
+                .resolve(ModuleFinder.of(new File(lib, "graal").toPath()), ModuleFinder.ofSystem(), Set.of(GRAAL));
         ModuleLayer.Controller controller =
                 ModuleLayer.defineModulesWithOneLoader(modules, List.of(boot), getPlatformClassLoader());
         Module compiler = controller.layer().findModule(GRAAL).orElseThrow();
+        // Outside the boot layer, Graal's assertions about its own options fail.
+        compiler.getClassLoader().clearAssertionStatus();
         openInternalsTo(compiler);
         for (String name : compiler.getPackages()) {
             controller.addOpens(compiler, name, getUnnamedModule());
