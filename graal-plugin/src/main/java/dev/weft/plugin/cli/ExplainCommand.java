@@ -59,27 +59,27 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "WHAT",
-            description = "pkg.Class, pkg.Class#method or a jar. The default is all of the class path.")
+            description = "pkg.Class, pkg.Class#method, a jar or a directory. The default is all of the class path.")
     List<String> subjects = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException {
-        List<String> jars =
-                subjects.stream().filter(subject -> subject.endsWith(".jar")).toList();
+        List<String> paths = subjects.stream().filter(ExplainCommand::isPath).toList();
         List<String> names =
-                subjects.stream().filter(subject -> !jars.contains(subject)).toList();
+                subjects.stream().filter(subject -> !paths.contains(subject)).toList();
         if (subjects.isEmpty() && classPath.isEmpty()) {
             throw new BadOptionException("name a class or a jar to explain, or give --cp");
         }
         Options options = options();
         Target target = target(options);
-        String jarPath = String.join(File.pathSeparator, jars);
-        try (ClassPath classes = new ClassPath(jarPath + File.pathSeparator + classPath)) {
+        String surveyPath = String.join(File.pathSeparator, paths);
+        try (ClassPath classes = new ClassPath(surveyPath + File.pathSeparator + classPath)) {
             List<HotSpotResolvedJavaMethod> named =
                     names.stream().flatMap(name -> find(classes, name)).toList();
-            List<String> surveyed = ClassPath.classNames(subjects.isEmpty() ? classPath : jarPath, WeftCommand::warn);
+            List<String> surveyed =
+                    ClassPath.classNames(subjects.isEmpty() ? classPath : surveyPath, WeftCommand::warn);
             if (names.isEmpty() && surveyed.isEmpty()) {
-                throw new BadOptionException("found no classes in " + (jars.isEmpty() ? classPath : jarPath));
+                throw new BadOptionException("found no classes in " + (paths.isEmpty() ? classPath : surveyPath));
             }
             Explainer explainer =
                     new Explainer(target, options.settings(), initialize ? Linking.INITIALIZE : Linking.LOAD);
@@ -93,6 +93,10 @@ final class ExplainCommand implements Callable<Integer> {
             summarize(Stream.concat(detailed.stream(), ranked.stream()).toList(), target.cpu());
         }
         return 0;
+    }
+
+    private static boolean isPath(String subject) {
+        return subject.endsWith(".jar") || subject.endsWith(".war") || new File(subject).isDirectory();
     }
 
     private Options options() {

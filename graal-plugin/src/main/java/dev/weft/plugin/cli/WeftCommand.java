@@ -19,6 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "weft",
         description = "Runs unmodified Java loops on the CPU's vector and crypto instructions.",
+        versionProvider = Version.class,
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             AotCommand.class,
@@ -29,7 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         },
         footer = {
             "  flag     Prints the JVM flag that turns Weft on. With --top-tier, Graal",
-            "             replaces C2 and runs Weft's phases on every method.",
+            "             replaces C2 and runs Weft's phases.",
             "  java     Runs JDK 25 with that flag."
         })
 public final class WeftCommand {
@@ -42,6 +43,9 @@ public final class WeftCommand {
             scope = ScopeType.INHERIT,
             description = "Shows this help.")
     boolean help;
+
+    @CommandLine.Option(names = "--version", versionHelp = true, description = "Shows Weft's version.")
+    boolean version;
 
     private final Path lib;
 
@@ -57,7 +61,11 @@ public final class WeftCommand {
                 .setExecutionExceptionHandler((fault, _, _) -> fault instanceof BadOptionException
                         ? complain(Objects.requireNonNull(fault.getMessage()), BAD_USAGE)
                         : complain(Decisions.describe(fault), FAILURE))
-                .execute(arguments);
+                .execute(asksForHelp(arguments) ? new String[] {"--help"} : arguments);
+    }
+
+    private static boolean asksForHelp(String[] arguments) {
+        return arguments.length == 0 || List.of(arguments).equals(List.of("help"));
     }
 
     Path lib() {

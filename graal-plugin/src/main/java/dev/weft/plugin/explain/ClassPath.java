@@ -23,6 +23,8 @@ import jdk.vm.ci.meta.ResolvedJavaType;
 /** The user's classes, loaded and verified but not initialized, so none of their code runs. */
 public final class ClassPath implements Closeable {
     private static final String SUFFIX = ".class";
+    /** Where Spring Boot's jars and web archives keep what {@code java -cp} would not find. */
+    private static final List<String> NESTS = List.of("BOOT-INF/", "WEB-INF/");
 
     private final String path;
     private final URLClassLoader loader;
@@ -77,7 +79,16 @@ public final class ClassPath implements Closeable {
         List<String> names = new ArrayList<>();
         for (Path entry : entries(path)) {
             try {
-                files(entry).stream()
+                List<String> files = files(entry);
+                for (String nest : NESTS) {
+                    if (files.stream().anyMatch(file -> file.startsWith(nest + "classes/"))) {
+                        problems.accept(
+                                "%s keeps classes in %s; unpack it, and explain %2$sclasses with --cp '%2$slib/*'"
+                                        .formatted(entry, nest));
+                    }
+                }
+                files.stream()
+                        .filter(file -> NESTS.stream().noneMatch(file::startsWith))
                         .filter(file -> file.endsWith(SUFFIX)
                                 && !file.startsWith("META-INF/")
                                 && !file.endsWith("-info" + SUFFIX))

@@ -41,6 +41,7 @@ class CommandLineTest {
             class Missing {}
             class Orphan extends Missing {}
             """;
+    private static final String MODULAR_BOOT_LAYER = "jdk.internal.vm.ci,java.instrument,java.logging,jdk.management";
 
     @TempDir
     static Path directory;
@@ -94,6 +95,48 @@ class CommandLineTest {
                         .succeeded()
                         .out())
                 .contains("1 of 1 optimized");
+    }
+
+    @Test
+    void explainTakesADirectoryAndSaysHowToReachNestedClasses(@TempDir Path unpacked) throws IOException {
+        Path nest = Files.createDirectories(unpacked.resolve("BOOT-INF/classes"));
+        Files.copy(directory.resolve("Codec.class"), nest.resolve("Codec.class"));
+        Files.copy(directory.resolve("Missing.class"), unpacked.resolve("Missing.class"));
+        assertThat(Run.weft("explain", unpacked.toString()).succeeded().err())
+                .hasLineCount(1)
+                .contains("explain BOOT-INF/classes with --cp 'BOOT-INF/lib/*'");
+    }
+
+    @Test
+    void noCommandGetsTheHelpAndTheVersionIsKnown() {
+        assertThat(Run.weft().succeeded().out()).contains("explain", "flag");
+        assertThat(Run.weft("--version").succeeded().out()).matches("weft \\d\\S+\n");
+    }
+
+    /** Test runners pass -ea, and a modular application's boot layer has only part of the JDK. */
+    @Test
+    void assertionsAndASmallBootLayerDoNotStopGraal() {
+        assertThat(Run.java(Pixels.class, "-ea", "--limit-modules=" + MODULAR_BOOT_LAYER)
+                        .succeeded()
+                        .out())
+                .contains("installed");
+    }
+
+    @Test
+    void aRuntimeWithoutGraalsModulesGetsOneLine() {
+        Path home = directory.resolve("linked");
+        Run.of(Run.command(
+                        Path.of(System.getProperty("java.home"), "bin", "jlink"),
+                        "--add-modules=jdk.internal.vm.ci,java.instrument,java.logging",
+                        "--output=" + home))
+                .succeeded();
+        String flag = Run.weft("flag").succeeded().out().strip();
+        assertThat(Run.of(Run.command(home.resolve("bin/java"), flag, "--version"))
+                        .succeeded()
+                        .err())
+                .hasLineCount(1)
+                .startsWith("weft: off:")
+                .contains("--add-modules jdk.management,jdk.unsupported");
     }
 
     @Test
