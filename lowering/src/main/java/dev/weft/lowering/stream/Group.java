@@ -2,6 +2,8 @@ package dev.weft.lowering.stream;
 
 import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.analysis.Place;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Space;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -72,12 +74,35 @@ record Group(List<Access> accesses) {
         return accesses.stream().filter(Access::isStore).toList();
     }
 
-    int bytes(long elements) {
+    private int bytes(long elements) {
         return Math.toIntExact(elements * elementSize());
     }
 
+    /** In bytes. */
+    int offsetInStream(Access access) {
+        return bytes(lead() + offsetOf(access));
+    }
+
     Stream toStream() {
-        return new Stream(lowest().space(), lowest().memory(), start().toNode(), bytes(stride()), bytes(extent()));
+        Node start = start().plus(-lead()).toNode();
+        return new Stream(lowest().space(), lowest().memory(), start, bytes(stride()), bytes(lead() + extent()));
+    }
+
+    /**
+     * A read of {@code a[4*i + 3]} gets a stream from {@code a[4*i]}, which can be aligned. That element is in the array
+     * whenever the other is, since the index is 3 more than a multiple of 4.
+     */
+    private long lead() {
+        long stride = stride();
+        if (lowest().space() == Space.RAW
+                || !stores().isEmpty()
+                || stride <= 1
+                || Long.bitCount(stride) != 1
+                || start().terms().values().stream().anyMatch(factor -> factor % stride != 0)) {
+            return 0;
+        }
+        long lead = Math.floorMod(start().constant(), stride);
+        return lead + extent() <= stride ? lead : 0;
     }
 
     private int elementSize() {

@@ -111,7 +111,7 @@ public final class Streams {
         for (int stream = 0; stream < groups.size(); stream++) {
             Group group = groups.get(stream);
             for (Access access : group.accesses()) {
-                int offset = group.bytes(group.offsetOf(access));
+                int offset = group.offsetInStream(access);
                 if (access.isStore()) {
                     Node mask = loop.stores().get(access.order()).mask();
                     stores.put(access.order(), new Body.Store(stream, offset, access.node(), mask, access.line()));

@@ -44,6 +44,11 @@ public interface Emitter {
     /** The same, for the lanes where a mask is set. */
     void storeWhere(Type lane, Value mask, Window window, int offset, List<Source> bytes);
 
+    /** Asks for a cache line. It reads nothing and cannot fault, so the address may be outside the array. */
+    default void prefetch(Address address) {
+        throw new UnsupportedOperationException("prefetches");
+    }
+
     /** {@code factor} whole registers from interleaved lanes in memory, one member in each. */
     default List<Value> loadStructure(Type lane, int factor, Address address) {
         throw new UnsupportedOperationException("structured loads");

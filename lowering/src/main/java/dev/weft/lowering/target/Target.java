@@ -69,6 +69,11 @@ public interface Target {
         return false;
     }
 
+    /** How many bytes ahead to {@linkplain Emitter#prefetch prefetch} in a loop that covers so many, or 0 for not at all. */
+    default int prefetchDistance(double footprint) {
+        return 0;
+    }
+
     /** How many times to repeat a step of so many instructions in the main loop: a power of two. */
     default int unroll(int instructions) {
         return instructions <= 12 ? 4 : instructions <= 32 ? 2 : 1;

@@ -1,9 +1,11 @@
 package dev.weft.lowering.vector;
 
+import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.Stream;
 import java.util.Comparator;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -25,7 +27,7 @@ final class Alignment {
                 .collect(Collectors.toSet());
         Set<Integer> written = body.stores().stream().map(Body.Store::stream).collect(Collectors.toSet());
         return IntStream.range(0, body.streams().size())
-                .filter(number -> canAlign(body.streams().get(number).stride(), recipe))
+                .filter(number -> canAlign(body.streams().get(number), recipe))
                 .boxed()
                 .max(Comparator.comparingInt(
                         number -> body.streams().get(number).stride()
@@ -34,8 +36,13 @@ final class Alignment {
                 .orElse(OptionalInt.empty());
     }
 
-    private static boolean canAlign(int stride, Recipe recipe) {
+    /** Offsets are mostly whole records, so a stream that starts at a constant inside one never meets a boundary. */
+    private static boolean canAlign(Stream stream, Recipe recipe) {
+        int stride = stream.stride();
+        long startByte =
+                Linear.of(stream.start()).constant() * stream.space().element().bytes();
         return stride > 0
+                && startByte % Integer.lowestOneBit(stride) == 0
                 && stride % recipe.vectorSize() != 0
                 && stride * recipe.iterations() % recipe.vectorSize() == 0;
     }

@@ -73,16 +73,14 @@ final class Stages {
             return finish();
         }
         if (unroll > 1) {
-            kernel.when(kernel.atLeast(unroll * full + slack), () -> {
-                align(unroll * full + slack);
-                kernel.repeat(unroll * full + slack, () -> steps(recipe, unroll));
-            });
+            kernel.when(kernel.atLeast(unroll * full + slack), () -> mainLoop(unroll, slack));
         }
         kernel.when(kernel.atLeast(full + slack), () -> {
             if (unroll == 1) {
-                align(full + slack);
+                mainLoop(1, slack);
+            } else {
+                kernel.repeat(full + slack, () -> steps(recipe, 1));
             }
-            kernel.repeat(full + slack, () -> steps(recipe, 1));
         });
         tail(slack);
         return finish();
@@ -109,6 +107,15 @@ final class Stages {
     private Kernel finish() {
         kernel.startEpilogue();
         return context.target().finish(kernel.finish(results.finish()));
+    }
+
+    private void mainLoop(int unroll, int slack) {
+        int iterations = unroll * recipe.iterations();
+        align(iterations + slack);
+        kernel.repeat(iterations + slack, () -> {
+            Prefetches.write(body, iterations, context);
+            steps(recipe, unroll);
+        });
     }
 
     /** Whether the count is known, and so small that the kernel needs no branch. */

@@ -3,7 +3,9 @@ package dev.weft.targets.x86;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Bytes;
+import dev.weft.lowering.machine.Instruction.Form;
 import dev.weft.lowering.machine.Shape;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Emitter;
@@ -172,6 +174,11 @@ final class X86Emitter implements Emitter {
     @Override
     public Value vectorToMask(Type lane, Value vector) {
         return masks.fromVector(lane, vector);
+    }
+
+    @Override
+    public void prefetch(Address address) {
+        code.kernel().add(Form.store(new Prefetch(), address));
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.Target;
 import dev.weft.targets.GraalTarget;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import jdk.graal.compiler.core.common.type.IntegerStamp;
@@ -40,6 +41,11 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
             Feature.AVX512CD,
             Feature.AVX512VBMI,
             Feature.BMI2);
+
+    /** The bytes that a loop can keep in a level 1 cache of 32 KB. A smaller loop would only lose load slots to prefetches. */
+    private static final int FIRST_CACHE = 30 << 10;
+
+    private static final int PREFETCH_DISTANCE = 512;
 
     public static Outcome<Target> of(Cpu cpu, int maxVectorSize) {
         if (!cpu.has(Feature.AVX2)) {
@@ -133,6 +139,11 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     }
 
     @Override
+    public int prefetchDistance(double footprint) {
+        return footprint > FIRST_CACHE ? PREFETCH_DISTANCE : 0;
+    }
+
+    @Override
     public Emitter emitter(KernelBuilder kernel, int vectorSize) {
         return new X86Emitter(new Code(this, kernel, vectorSize));
     }
@@ -164,6 +175,10 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     @Override
     public List<Value> emit(
             LIRGeneratorTool lir, Instruction instruction, List<Value> operands, @Nullable Value pointer) {
+        if (instruction.opcode() instanceof Prefetch) {
+            Prefetch.emit(lir, Objects.requireNonNull(pointer), Objects.requireNonNull(instruction.address()));
+            return List.of();
+        }
         Value result = instruction.isStore()
                 ? Value.ILLEGAL
                 : lir.newVariable(lir.getLIRKind(stamp(instruction.outputs().getFirst())));
