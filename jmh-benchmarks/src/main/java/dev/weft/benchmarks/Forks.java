@@ -1,5 +1,6 @@
 package dev.weft.benchmarks;
 
+import dev.weft.benchmarks.report.Reports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,6 @@ import org.openjdk.jmh.util.Statistics;
 /** Runs one benchmark for one side, in JVMs of its own. */
 record Forks(boolean quick, List<String> jvmOptions) {
     private static final TimeValue ITERATION = TimeValue.milliseconds(200);
-    private static final Pattern OPTIMIZED = Pattern.compile("\"method\":\"([^\"]+)\".*\"outcome\":\"optimized\"");
 
     /** @param optimized the methods that Weft took */
     record Measurement(Statistics nanoseconds, List<String> optimized) {}
@@ -52,13 +52,7 @@ record Forks(boolean quick, List<String> jvmOptions) {
                     .runSingle()
                     .getPrimaryResult()
                     .getStatistics();
-            List<String> optimized = OPTIMIZED
-                    .matcher(Files.readString(report))
-                    .results()
-                    .map(match -> match.group(1))
-                    .distinct()
-                    .toList();
-            return new Measurement(statistics, optimized);
+            return new Measurement(statistics, Reports.optimizedIn(report));
         } finally {
             Files.delete(report);
         }

@@ -14,7 +14,7 @@ import java.util.function.BiConsumer;
 /** Many copies of one class, each with a hot loop that Weft would take. */
 final class ManyLoops implements Callable<Long> {
     private static final int PIXELS = 512;
-    private static final int CALLS = 400_000;
+    private static final int CALLS = 100_000;
 
     private final List<BiConsumer<byte[], byte[]>> copies = new ArrayList<>();
     private final byte[] rgb = new byte[3 * PIXELS];

@@ -1,5 +1,6 @@
 package dev.weft.benchmarks.overhead;
 
+import dev.weft.benchmarks.report.Reports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,8 @@ import org.openjdk.jmh.util.ListStatistics;
  * which JMH's forks could not do.
  */
 public final class Overhead {
-    private static final String ROW = "%-16s%7s%8s%14s%9s%12s%13s%11s%7s%n";
+    private static final String ROW = "%-16s%7s%8s%14s%9s%12s%13s%11s  %s%n";
+    private static final int MOST_NAMED = 5;
     private static final double MEGABYTE = 1 << 20;
 
     private final String weftFlag;
@@ -78,10 +80,14 @@ public final class Overhead {
                                     100.0 * (steady.weftNanoseconds() - warm.weftNanoseconds()) / steady.nanoseconds()),
                     Math.round((with.peakResidentBytes() - without.peakResidentBytes()) / MEGABYTE),
                     Math.round((with.liveHeapBytes() - without.liveHeapBytes()) / MEGABYTE),
-                    Files.readAllLines(report).stream()
-                            .filter(line -> line.contains("\"optimized\""))
-                            .count());
+                    taken(report));
         }
+    }
+
+    /** The methods by name, if they are few. */
+    private static String taken(Path report) throws IOException {
+        List<String> methods = Reports.optimizedIn(report);
+        return methods.size() > MOST_NAMED ? methods.size() + " methods" : String.join(" ", methods);
     }
 
     private record Turns(ListStatistics speeds, long nanoseconds, long weftNanoseconds) {}

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 
-/** A program whose work comes in rounds, each the same and some tenths of a second long. */
+/** A program whose work comes in rounds, each some tenths of a second long. */
 enum Program {
     JAVAC("javac"),
     H2("H2"),

@@ -13,7 +13,7 @@ import java.util.concurrent.Callable;
 /** H2, in memory, answers look-ups, joins, searches and sums, and takes updates. */
 final class Querying implements Callable<Long> {
     private static final int CUSTOMERS = 5_000;
-    private static final int STATEMENTS_PER_KIND = 400;
+    private static final int STATEMENTS_PER_KIND = 100;
 
     private static final String SCHEMA = """
             create table customer(id int primary key, name varchar, town int)
