@@ -132,9 +132,16 @@ final class Planner {
                         BreakEven.trips(plan, version.loop().origin(), compilation.target())))
                 .toList();
         Alternative first = alternatives.getFirst();
-        boolean loses = version.loop().origin().likelyTrips() >= LONG_LOOP && Profit.losesToScalarCode(first.plan());
+        double likelyTrips = version.loop().origin().likelyTrips();
+        boolean loses = likelyTrips >= LONG_LOOP && Profit.losesToScalarCode(first.plan());
         if (loses && !compilation.settings().force()) {
             return Outcome.declined(0, "vector code for it would be slower than scalar code");
+        }
+        if (likelyTrips < LONG_LOOP
+                && lifted.endsOnData()
+                && !compilation.settings().force()) {
+            // The step that meets the end is wasted, and the scalar loop does its iterations again.
+            return Outcome.declined(0, "it searches only %d elements on average".formatted(Math.round(likelyTrips)));
         }
         Node trips = lifted.onFirstEntry(first.plan().entry().trips());
         return trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)

@@ -1,25 +1,24 @@
 package dev.weft.intrinsics.aes;
 
+import dev.weft.intrinsics.bits.KnownTables;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Loop.Store;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.ir.Origin.Table;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The IR of one block of AES, as an engine of some style spells it. */
-final class SoftwareAes implements Origin {
+final class SoftwareAes {
     enum Tables {
         ROTATED,
         FOUR,
@@ -87,7 +86,7 @@ final class SoftwareAes implements Origin {
             Node value = state.get(i / 4).apply(Op.USHR, shiftOf(i % 4)).to(Op.TRUNC, Type.I8);
             stores.add(new Store(Space.BYTES, out, at.apply(Op.ADD, i), value, graph.bool(true), 0));
         }
-        return new Loop(graph, this, List.of(), guards, stores, List.of());
+        return new Loop(graph, knownTables(), List.of(), guards, stores, List.of());
     }
 
     /** The state after some rounds, in whole blocks. */
@@ -205,25 +204,12 @@ final class SoftwareAes implements Origin {
         return graph.leaf(Op.HOST, Type.REF, handle);
     }
 
-    @Override
-    public int line() {
-        return 0;
-    }
-
-    @Override
-    public String name(Node node) {
-        return node.toString();
-    }
-
-    @Override
-    public OptionalDouble expectedTrips() {
-        return OptionalDouble.empty();
-    }
-
-    @Override
-    public Optional<Table> table(Node array) {
-        return Optional.ofNullable(contents.get(array))
-                .filter(_ -> style.knowledge() != Knowledge.UNKNOWN)
-                .map(elements -> new Table(elements, style.knowledge() == Knowledge.PROVED));
+    private KnownTables knownTables() {
+        Map<Node, Table> tables = new HashMap<>();
+        if (style.knowledge() != Knowledge.UNKNOWN) {
+            contents.forEach(
+                    (array, elements) -> tables.put(array, new Table(elements, style.knowledge() == Knowledge.PROVED)));
+        }
+        return new KnownTables(tables);
     }
 }

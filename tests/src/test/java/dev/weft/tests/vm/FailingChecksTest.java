@@ -45,6 +45,11 @@ class FailingChecksTest {
             byte[] copy = new byte[50_000];
             bytes[4000] = 2;
             bytes[600] = 1;
+            bytes[40] = 3;
+            assertThat(Jit.offer(EarlyStops.class, "copyUntil", () -> copyUntil(bytes, copy, (byte) 3)))
+                    .as("passes for a search of 20 elements")
+                    .isEmpty();
+            Jit.discard(EarlyStops.class, "copyUntil");
             Jit.optimize(EarlyStops.class, "copyUntil", () -> copyUntil(bytes, copy, (byte) 2));
             for (int call = 0; call < CALLS; call++) {
                 Jit.runVectorized(() -> copyUntil(bytes, copy, (byte) 1));
