@@ -59,12 +59,14 @@ final class Agenda {
         if (next.isEmpty() || !budget.allowsWork(start) || !heapHasRoom()) {
             return false;
         }
-        if (tools.installer().hasLoadedGraal()) {
-            long before = threadTime();
-            next.get().advance();
-            budget.spend(threadTime() - before);
+        boolean wasLoaded = tools.installer().hasLoadedGraal();
+        long before = threadTime();
+        next.get().advance();
+        long taken = threadTime() - before;
+        if (wasLoaded || !tools.installer().hasLoadedGraal()) {
+            budget.spend(taken);
         } else {
-            next.get().advance(); // Loading Graal happens once, and is not charged.
+            budget.noteLoading(taken);
         }
         return true;
     }
