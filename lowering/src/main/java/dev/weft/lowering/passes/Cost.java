@@ -11,6 +11,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
+import dev.weft.lowering.target.ScalarRates;
 import dev.weft.lowering.target.Target;
 import java.util.HashMap;
 import java.util.List;
@@ -22,9 +23,7 @@ import java.util.Set;
  * constants were fitted to a Zen 4.
  */
 public final class Cost {
-    private static final double OPERATIONS_PER_CYCLE = 4;
-    private static final double LOADS_PER_CYCLE = 2.5;
-    private static final double STORES_PER_CYCLE = 1.1;
+    private static final double CHECKS_PER_CYCLE = 4;
     /** A guess: many branches on data are predictable, and C2 turns some of the others into conditional moves. */
     private static final double CYCLES_PER_BRANCH = 1.5;
     /** C2 splits a counted loop in three, and works out the limits of each. */
@@ -72,7 +71,7 @@ public final class Cost {
         long checks = Nodes.reachable(entry.roots()).stream()
                 .filter(node -> !node.args().isEmpty() && !node.is(Op.NOT))
                 .count();
-        return KERNEL_ENTRY_CYCLES + checks / OPERATIONS_PER_CYCLE;
+        return KERNEL_ENTRY_CYCLES + checks / CHECKS_PER_CYCLE;
     }
 
     /** Where C2 vectorizes too, its vector loop is as good as the kernel's, but a vector's worth runs around it. */
@@ -94,9 +93,9 @@ public final class Cost {
     private double scalarCycles() {
         double loads = (double) nodes.stream().filter(node -> node.is(Op.LOAD)).count();
         double stores = loop.stores().size();
+        ScalarRates rates = target.scalarRates();
         double throughput = Math.max(
-                (operations + stores) / OPERATIONS_PER_CYCLE,
-                Math.max(loads / LOADS_PER_CYCLE, stores / STORES_PER_CYCLE));
+                (operations + stores) / rates.operations(), Math.max(loads / rates.loads(), stores / rates.stores()));
         int branches = Logic.atoms(loop.stores().stream().map(Loop.Store::mask).toList())
                 .size();
         return Math.max(throughput, latency()) + CYCLES_PER_BRANCH * branches;

@@ -84,6 +84,10 @@ public interface Target {
     /** A model's cycles for these instructions, in a loop that is bound by throughput. */
     double cycles(List<Instruction> instructions);
 
+    default ScalarRates scalarRates() {
+        return ScalarRates.WIDE_CORE;
+    }
+
     /** What each value adds to that, for which the loop has no register. */
     default double spillCycles() {
         return 0.4;

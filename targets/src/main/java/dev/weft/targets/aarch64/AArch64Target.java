@@ -12,6 +12,7 @@ import dev.weft.lowering.machine.Shape;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Feature;
+import dev.weft.lowering.target.ScalarRates;
 import dev.weft.lowering.target.Target;
 import dev.weft.targets.GraalTarget;
 import dev.weft.targets.aarch64.isa.Pipes;
@@ -137,6 +138,11 @@ public final class AArch64Target implements GraalTarget {
     @Override
     public double cycles(List<Instruction> instructions) {
         return pipes.cycles(instructions);
+    }
+
+    @Override
+    public ScalarRates scalarRates() {
+        return pipes.scalarRates();
     }
 
     @Override

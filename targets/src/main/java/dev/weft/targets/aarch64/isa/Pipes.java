@@ -2,6 +2,7 @@ package dev.weft.targets.aarch64.isa;
 
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Instruction.Form;
+import dev.weft.lowering.target.ScalarRates;
 import java.util.List;
 
 /**
@@ -10,9 +11,9 @@ import java.util.List;
  */
 public enum Pipes {
     /** Two 64-bit pipes for floating point and permutes, so most 128-bit forms of those take several passes. */
-    CORTEX_A57(1, 3),
-    NEOVERSE_N1(1, 4),
-    NEOVERSE_V2(2, 6);
+    CORTEX_A57(1, 3, new ScalarRates(2.5, 1, 1)),
+    NEOVERSE_N1(1, 4, new ScalarRates(3.5, 2, 1)),
+    NEOVERSE_V2(2, 6, new ScalarRates(5, 3, 2));
 
     /** What a micro-operation costs even off the critical resource, so that the shorter of two equal loops wins. */
     private static final double FRICTION = 0.02;
@@ -39,9 +40,17 @@ public enum Pipes {
     private final int pipesOfEachKind;
     private final int dispatchWidth;
 
-    Pipes(int pipesOfEachKind, int dispatchWidth) {
+    @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
+    private final ScalarRates scalarRates;
+
+    Pipes(int pipesOfEachKind, int dispatchWidth, ScalarRates scalarRates) {
         this.pipesOfEachKind = pipesOfEachKind;
         this.dispatchWidth = dispatchWidth;
+        this.scalarRates = scalarRates;
+    }
+
+    public ScalarRates scalarRates() {
+        return scalarRates;
     }
 
     public double cycles(List<Instruction> instructions) {
