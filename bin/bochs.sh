@@ -62,21 +62,20 @@ romimage: file="$tools/usr/share/bochs/BIOS-bochs-latest"
 vgaromimage: file="$tools/usr/share/vgabios/vgabios.bin"
 ata0-master: type=cdrom, path=disc.iso, status=inserted
 boot: cdrom
-com1: enabled=1, mode=file, dev=console
+com1: enabled=1, mode=file, dev=/dev/fd/3
 display_library: term
 sound: driver=dummy
 log: bochs.log
 panic: action=fatal
 error: action=ignore
 CONFIG
-  : >console
-  LTDL_LIBRARY_PATH=$tools/$LIBRARIES/bochs/plugins TERM=vt100 \
-    "${with_loader[@]}" "$tools/usr/bin/bochs-bin" -q -f bochsrc </dev/null >screen 2>&1 &
+  export LTDL_LIBRARY_PATH=$tools/$LIBRARIES/bochs/plugins TERM=vt100
+  exec 4< <(exec "${with_loader[@]}" "$tools/usr/bin/bochs-bin" -q -f bochsrc 3>&1 </dev/null >screen 2>&1)
   bochs=$!
   trap 'kill -KILL "$bochs" 2>/dev/null || true' EXIT
-  while IFS= read -r -t $((60 * SILENT_MINUTES)) line; do
+  while IFS= read -r -t $((60 * SILENT_MINUTES)) -u 4 line; do
     echo "${line%$'\r'}"
-  done < <(tail -n +1 -f --pid="$bochs" console)
+  done | tee console
 )
 
 # run_in_bochs GUEST WORK: the folder GUEST becomes the root, and its run.sh runs there. Fails if that does.
