@@ -25,7 +25,8 @@ final class Reparser {
         var wefts = new HighTierContext(context.getProviders(), parser, context.getOptimisticOptimizations());
 
         graph.setStart(graph.add(new StartNode()));
-        new DeadCodeEliminationPhase().apply(graph);
+        // Not apply(), which under assertions would reject the empty graph.
+        new DeadCodeEliminationPhase().run(graph);
         parser.apply(graph, wefts);
         new DeadCodeEliminationPhase().apply(graph);
         return wefts;

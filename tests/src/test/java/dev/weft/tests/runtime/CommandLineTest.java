@@ -195,6 +195,7 @@ class CommandLineTest {
         Run.of(Run.command(
                         Path.of(System.getProperty("java.home"), "bin", "java"),
                         Run.weft("flag", "--top-tier").succeeded().out().strip(),
+                        "-ea:jdk.graal.compiler.phases...",
                         "-Djdk.graal.GraalCompileOnly=UntilReordered.sum",
                         "-Dweft.fp.reorder=" + UntilReordered.class.getName(),
                         "-cp",
