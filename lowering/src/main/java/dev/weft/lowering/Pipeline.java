@@ -16,6 +16,7 @@ import dev.weft.lowering.passes.Inductions;
 import dev.weft.lowering.passes.Lanes;
 import dev.weft.lowering.passes.Lookups;
 import dev.weft.lowering.passes.Masks;
+import dev.weft.lowering.passes.MinMaxPairs;
 import dev.weft.lowering.passes.Narrowing;
 import dev.weft.lowering.passes.Pairs;
 import dev.weft.lowering.passes.Periods;
@@ -42,6 +43,7 @@ public final class Pipeline {
             onLoop("forwarding", Forwarding::run),
             onLoop("masks", Masks::run),
             onLoop("extremes", loop -> loop.map(Extremes.rewriter())),
+            new Stage.OnLoop("min-max-pairs", MinMaxPairs::run),
             onLoop("lookups", Lookups::run),
             new Stage.Form("streams", Streams::form),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),

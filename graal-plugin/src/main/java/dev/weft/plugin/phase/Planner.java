@@ -144,9 +144,14 @@ final class Planner {
             return Outcome.declined(0, "it searches only %d elements on average".formatted(Math.round(likelyTrips)));
         }
         Node trips = lifted.onFirstEntry(first.plan().entry().trips());
-        return trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)
-                ? Outcome.declined(0, "the loop runs only " + trips.immediate() + " times")
-                : Outcome.done(alternatives);
+        if (trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)) {
+            return Outcome.declined(0, "the loop runs only " + trips.immediate() + " times");
+        }
+        boolean canStart = plans.stream().anyMatch(plan -> plan.checks().stream()
+                .noneMatch(check -> lifted.onFirstEntry(check).isConstant(0)));
+        return canStart
+                ? Outcome.done(alternatives)
+                : Outcome.declined(0, "the values that it starts from fail the checks before its vector code");
     }
 
     private static boolean isPlanned(Outcome<PlannedLoop> outcome) {

@@ -23,6 +23,11 @@ public final class Screen {
     /** Below this, the call that replaces C2's inlined copy costs more than vectors save. */
     private static final int FEWEST_TRIPS = 12;
 
+    /** A loop that does a whole group of elements in each trip gains sooner. */
+    private static final int FEWEST_LARGE_TRIPS = 8;
+
+    private static final int ACCESSES_OF_LARGE_BODY = 12;
+
     /** All code shares java.base's loops, so one program's profile of them must be far more convincing. */
     private static final int FEWEST_TRIPS_IN_CORE = 256;
 
@@ -149,7 +154,8 @@ public final class Screen {
         if (trips.exits() > (census.stores() == 0 ? 1 : MOST_EXITS)) {
             return new Rejected(loop.firstBci(), Cause.CODE, "the loop may end at any element, as a search does");
         }
-        if (trips.average() < (isCore(code.method()) ? FEWEST_TRIPS_IN_CORE : FEWEST_TRIPS)) {
+        int fewestTrips = work >= ACCESSES_OF_LARGE_BODY ? FEWEST_LARGE_TRIPS : FEWEST_TRIPS;
+        if (trips.average() < (isCore(code.method()) ? FEWEST_TRIPS_IN_CORE : fewestTrips)) {
             String reason = String.format(Locale.ROOT, "the loop runs only %.0f times on average", trips.average());
             // A second look costs recompilations, so only what looks like a kernel gets one.
             boolean isKernel = trips.exits() == 1 && trips.average() >= 2 && census.loads() + census.stores() > 1;

@@ -67,7 +67,7 @@ public final class Periods {
             return List.of(loop);
         }
         Periods periods = new Periods();
-        Loop unrolled = repeat(loop, (int) period).map(Nodes.rewriter(periods::divide));
+        Loop unrolled = Inductions.run(repeat(loop, (int) period).map(Nodes.rewriter(periods::divide)));
         List<Loop.Guard> guards = new ArrayList<>(unrolled.guards());
         periods.assumptions.forEach(condition ->
                 guards.add(Loop.Guard.assumption(condition, loop.origin().line())));
@@ -76,6 +76,11 @@ public final class Periods {
 
     private static long periodOf(Loop loop) {
         List<Node> roots = new ArrayList<>(Counters.positions(loop));
+        List<Node> inPositions = Nodes.reachable(roots);
+        // A cursor whose step repeats, as chroma's does beside luma, has a constant one once it is unrolled.
+        loop.carried().stream()
+                .filter(carried -> inPositions.contains(carried.value()))
+                .forEach(cursor -> roots.add(cursor.next()));
         loop.stores().forEach(store -> roots.add(store.mask()));
         Nodes.reachable(loop.roots()).stream()
                 .filter(node -> node.is(Op.SELECT))

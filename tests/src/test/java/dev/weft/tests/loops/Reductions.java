@@ -2,6 +2,7 @@ package dev.weft.tests.loops;
 
 import dev.weft.tests.harness.Case;
 import dev.weft.tests.harness.Case.Count;
+import dev.weft.tests.harness.Case.Expect;
 import dev.weft.tests.harness.Case.Length;
 import dev.weft.tests.harness.Case.Offset;
 import dev.weft.tests.harness.Case.Range;
@@ -167,5 +168,40 @@ final class Reductions {
             out[i] = (short) v;
         }
         return clipped;
+    }
+
+    @Case(passes = "min-max-pairs")
+    static long minimumElseMaximum(@Length(plus = 1) short[] samples) {
+        int min = samples[0];
+        int max = samples[0];
+        for (int i = 1; i < samples.length; i++) {
+            int sample = samples[i];
+            if (sample < min) min = sample;
+            else if (sample > max) max = sample;
+        }
+        return (long) min << 32 | (max & 0xffffffffL);
+    }
+
+    /** Half of its calls start with the two out of order, where the {@code else} matters. */
+    @Case(passes = "min-max-pairs")
+    static float maximumElseMinimum(float[] samples, float firstMin, float firstMax) {
+        float min = firstMin;
+        float max = firstMax;
+        for (float sample : samples) {
+            if (sample > max) max = sample;
+            else if (sample < min) min = sample;
+        }
+        return max + 3 * min;
+    }
+
+    @Case(Expect.DECLINED)
+    static long extremesThatStartOutOfOrder(int[] samples) {
+        int min = Integer.MAX_VALUE;
+        int max = Integer.MIN_VALUE;
+        for (int sample : samples) {
+            if (sample < min) min = sample;
+            else if (sample > max) max = sample;
+        }
+        return (long) min << 32 | (max & 0xffffffffL);
     }
 }

@@ -177,4 +177,23 @@ final class Shapes {
         }
         return sum;
     }
+
+    @Case(passes = "periods")
+    static void chromaCursor(byte[] luma, @Length(plus = 2) byte[] chroma, @Length(per = 2) byte[] out) {
+        int pair = 0;
+        for (int x = 0; x < luma.length; x++) {
+            out[2 * x] = (byte) (luma[x] + chroma[pair]);
+            out[2 * x + 1] = (byte) (luma[x] - chroma[pair + 1]);
+            pair += 2 * (x & 1);
+        }
+    }
+
+    @Case(passes = "periods")
+    static void cursorMovedByBranch(byte[] luma, @Length(plus = 2) byte[] chroma, byte[] out) {
+        int at = 0;
+        for (int x = 0; x < luma.length; x++) {
+            out[x] = (byte) (luma[x] ^ chroma[at]);
+            if (x % 2 == 1) at++;
+        }
+    }
 }
