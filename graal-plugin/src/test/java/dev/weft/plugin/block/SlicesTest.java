@@ -54,11 +54,15 @@ class SlicesTest {
     }
 
     @Test
-    void whatUsesAValueFromBeforeATableCheckStaysBehindIt() {
+    void aTableCheckBecomesAResultBeforeTheStore() {
         Kernel kernel = kernel(Space.BYTES, load, new Statement.Leave(load.output(0)), round, store);
         List<Node> checks = List.of(isLong(in), isLong(key), isLong(out));
 
-        assertThat(Slices.of(checks, kernel)).containsExactly(new Slice(checks, kernel));
+        List<Slice> slices = Slices.of(checks, kernel);
+
+        assertThat(slices).map(Slice::checks).containsExactly(checks, List.of());
+        assertThat(slices).map(slice -> slice.code().body()).containsExactly(List.of(load), List.of(round, store));
+        assertThat(slices.getFirst().code().results()).containsExactly(load.output(0));
     }
 
     private Kernel kernel(Space input, Statement... body) {

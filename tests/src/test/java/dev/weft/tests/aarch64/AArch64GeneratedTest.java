@@ -2,6 +2,8 @@ package dev.weft.tests.aarch64;
 
 import dev.weft.tests.generated.Dialect;
 import dev.weft.tests.generated.Fuzzer;
+import dev.weft.tests.harness.Effort;
+import dev.weft.tests.harness.Jvm;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -9,7 +11,8 @@ import org.junit.jupiter.api.io.TempDir;
 class AArch64GeneratedTest {
     @Test
     void programsAgreeWithTheInterpreter(@TempDir Path scratch) {
-        try (Fuzzer fuzzer = new Fuzzer(Emulated.jvm("neoverse-n1", scratch), Dialect.FULL, scratch)) {
+        Jvm jvm = Emulated.jvm("neoverse-n1", scratch).with("-Dweft.force=true");
+        try (Fuzzer fuzzer = new Fuzzer(jvm, Effort.BRIEF, Dialect.FULL, scratch)) {
             fuzzer.assertAgreement(2001, 20);
         }
     }

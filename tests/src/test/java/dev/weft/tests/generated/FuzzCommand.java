@@ -1,6 +1,7 @@
 package dev.weft.tests.generated;
 
 import dev.weft.tests.generated.Fuzzer.Finding;
+import dev.weft.tests.harness.Effort;
 import dev.weft.tests.harness.Jvm;
 import dev.weft.tests.harness.Verdict.Status;
 import java.io.IOException;
@@ -38,6 +39,9 @@ final class FuzzCommand implements Callable<Integer> {
     @Option(names = "--dialect", description = "FULL, or PLAIN for static methods on primitive arrays.")
     private Dialect dialect = Dialect.FULL;
 
+    @Option(names = "--effort", description = "How hard each is tried: BRIEF, QUICK or THOROUGH.")
+    private Effort effort = Effort.QUICK;
+
     @Option(names = "--shrink", description = "How many faults to shrink. Later ones are saved as they are.")
     private int toShrink = 10;
 
@@ -61,7 +65,7 @@ final class FuzzCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Jvm jvm = (java == null ? Jvm.host() : Jvm.of(List.of(java.toString()))).with(options.toArray(String[]::new));
         Files.createDirectories(out);
-        try (Fuzzer fuzzer = new Fuzzer(jvm, dialect, out.resolve("classes"));
+        try (Fuzzer fuzzer = new Fuzzer(jvm, effort, dialect, out.resolve("classes"));
                 PrintWriter log = new PrintWriter(Files.newBufferedWriter(out.resolve("verdicts.log")), true)) {
             fuzzer.run(seed, programs).forEach(finding -> {
                 log.println(finding.program().className() + " "

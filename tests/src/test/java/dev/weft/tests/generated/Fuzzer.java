@@ -34,7 +34,11 @@ public final class Fuzzer implements AutoCloseable {
     private final Dialect dialect;
 
     public Fuzzer(Jvm jvm, Dialect dialect, Path scratch) {
-        this.worker = new Worker(jvm, Effort.QUICK);
+        this(jvm, Effort.QUICK, dialect, scratch);
+    }
+
+    public Fuzzer(Jvm jvm, Effort effort, Dialect dialect, Path scratch) {
+        this.worker = new Worker(jvm, effort);
         this.javac = new Javac(scratch);
         this.dialect = dialect;
     }

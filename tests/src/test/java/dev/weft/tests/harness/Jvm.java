@@ -44,6 +44,8 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
             "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.runtime=ALL-UNNAMED",
             // Otherwise a hot reflective call could inline the case, and so go around Weft's code.
             "-Djdk.reflect.useNativeAccessorOnly=true",
+            // A short loop's profile must be ready before C1 takes the method, since a busy C1 does not profile.
+            "-XX:ProfileMaturityPercentage=10",
             "-XX:-OmitStackTraceInFastThrow");
 
     private static final String FLAG = askForFlag();
