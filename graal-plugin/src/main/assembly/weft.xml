@@ -10,7 +10,7 @@
       <includes>
         <include>README.md</include>
         <include>THIRD-PARTY-NOTICES.md</include>
-        <include>docs/*.md</include>
+        <include>docs/*</include>
         <include>bin/jdk.sh</include>
       </includes>
     </fileSet>
