@@ -1,6 +1,7 @@
 package dev.weft.plugin.screen;
 
 import java.lang.classfile.Opcode;
+import java.util.Arrays;
 import java.util.List;
 import jdk.vm.ci.meta.ProfilingInfo;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
@@ -30,8 +31,9 @@ final class ProfiledCode {
         if (profile.isMature()) {
             countRuns();
         } else {
-            assumeNothingIsThrown();
+            Arrays.fill(runs, 1);
         }
+        leaveOutThrows();
         reached = instructions.stream()
                 .filter(instruction -> runs[instruction.bci()] > 0)
                 .toList();
@@ -52,13 +54,14 @@ final class ProfiledCode {
         }
     }
 
-    private void assumeNothingIsThrown() {
+    /** Making an exception allocates, but says nothing about the work that a method is hot for. */
+    private void leaveOutThrows() {
         boolean throwing = false;
         for (Instruction instruction : instructions.reversed()) {
             if (instruction.leavesMethod() || !instruction.targets().isEmpty()) {
                 throwing = instruction.opcode() == Opcode.ATHROW;
             }
-            runs[instruction.bci()] = throwing ? 0 : 1;
+            runs[instruction.bci()] *= throwing ? 0 : 1;
         }
     }
 
@@ -101,7 +104,7 @@ final class ProfiledCode {
         return loops.stream().anyMatch(loop -> loop.contains(instruction.bci()));
     }
 
-    /** The instructions that ran at least once. */
+    /** The instructions that ran at least once, but for those on the way to a throw. */
     List<Instruction> reached() {
         return reached;
     }

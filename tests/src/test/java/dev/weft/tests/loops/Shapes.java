@@ -150,10 +150,10 @@ final class Shapes {
     }
 
     @Case
-    static int stepReadAfterStore(@Table(2) byte[] steps, byte[] out) {
+    static int stepReadAfterStore(@Table(2) byte[] steps, @Length(per = 2) byte[] in, byte[] out) {
         int value = 0;
         for (int i = 0; i < out.length; i++) {
-            out[i] = (byte) value;
+            out[i] = (byte) (in[2 * i] + value);
             value += steps[1];
         }
         return value;
