@@ -45,7 +45,7 @@ final class Agenda {
     }
 
     /** Checks on all installed code, and then compiles at most one method. Says whether it did. */
-    boolean doNext() {
+    boolean doNext(boolean compilersAreIdle) {
         List<Takeover> takeovers =
                 open.stream().map(WeakReference::get).filter(Objects::nonNull).toList();
         takeovers.forEach(Takeover::check);
@@ -54,7 +54,7 @@ final class Agenda {
 
         long start = System.nanoTime();
         Optional<Takeover> next = takeovers.stream()
-                .filter(takeover -> takeover.isDue(start))
+                .filter(takeover -> takeover.isDue(start, compilersAreIdle))
                 .max(Comparator.comparingDouble(Takeover::priority));
         if (next.isEmpty() || !budget.allowsWork(start) || !heapHasRoom()) {
             return false;

@@ -8,7 +8,6 @@ import dev.weft.plugin.compile.Linking;
 import dev.weft.plugin.hotspot.HotSpot;
 import dev.weft.plugin.hotspot.Jvmci;
 import dev.weft.plugin.hotspot.JvmciInternals;
-import dev.weft.plugin.hotspot.Nmethod;
 import dev.weft.plugin.report.Reporter;
 import dev.weft.plugin.screen.Screen;
 import java.time.Duration;
@@ -38,7 +37,6 @@ final class Takeover {
 
     private static final List<Duration> SECOND_LOOKS =
             List.of(Duration.ofSeconds(10), Duration.ofMinutes(2), Duration.ofMinutes(30));
-    private static final int MOST_CALLERS_FOR_SECOND_LOOK = 4;
 
     private sealed interface State {}
 
@@ -103,10 +101,11 @@ final class Takeover {
         return state instanceof Closed;
     }
 
-    boolean isDue(long now) {
+    /** A method that is being profiled runs slowly until C2 gets to it again, so that waits until C2 has nothing to do. */
+    boolean isDue(long now, boolean compilersAreIdle) {
         return switch (state) {
             case Queued(long due) -> now - due >= 0;
-            case TooShort(long due) -> now - due >= 0;
+            case TooShort(long due) -> now - due >= 0 && compilersAreIdle;
             case Installed installed -> installed.mayBeRunningElsewhere();
             case Idle _, Closed _ -> false;
         };
@@ -149,16 +148,15 @@ final class Takeover {
         }
     }
 
+    /** C2 would compile an evicted caller again at once, with the empty profile, and that slow code would stay. */
     private void profileAfresh() {
-        List<Nmethod> callers = tools.callers.of(method);
-        if (callers.size() > MOST_CALLERS_FOR_SECOND_LOOK) {
+        if (!tools.callers.of(method).isEmpty()) {
             close();
             return;
         }
         secondLooks++;
         state = new Idle();
         method.reprofile();
-        callers.forEach(JvmciInternals::deoptimize);
     }
 
     private void compile() {

@@ -18,6 +18,9 @@ final class Watcher implements Runnable {
     private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long SHORTEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
+    /** With no new code for this long, HotSpot's compilers are taken to have nothing to do. */
+    private static final long IDLE_AFTER = TimeUnit.SECONDS.toNanos(1);
+
     /** While HotSpot is busy compiling, the thread rests this many times as long as it looks. */
     private static final int REST_FACTOR = 10;
 
@@ -57,6 +60,7 @@ final class Watcher implements Runnable {
         Agenda agenda = new Agenda(options, new Takeover.Tools(vm, installer, callers, reporter));
         BitSet seen = new BitSet();
         long pause = SHORTEST_PAUSE;
+        long lastCompiled = System.nanoTime();
         while (true) {
             boolean worked = false;
             try {
@@ -67,7 +71,8 @@ final class Watcher implements Runnable {
                 hotMethods.in(fresh).forEach(agenda::consider);
                 long looked = System.nanoTime() - start;
                 pause = Math.clamp(fresh.isEmpty() ? 2 * pause : REST_FACTOR * looked, SHORTEST_PAUSE, LONGEST_PAUSE);
-                worked = agenda.doNext();
+                lastCompiled = fresh.isEmpty() ? lastCompiled : start;
+                worked = agenda.doNext(start - lastCompiled > IDLE_AFTER);
             } catch (OutOfMemoryError _) {
                 pause = LONGEST_PAUSE; // The application filled the heap, and may well recover.
             }

@@ -24,7 +24,7 @@ public final class Screen {
     private static final int FEWEST_TRIPS = 12;
 
     /** A loop that does a whole group of elements in each trip gains sooner. */
-    private static final int FEWEST_LARGE_TRIPS = 8;
+    private static final int FEWEST_LARGE_TRIPS = 6;
 
     private static final int ACCESSES_OF_LARGE_BODY = 12;
 

@@ -31,6 +31,7 @@ class TakeoverTest {
                 "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.runtime=ALL-UNNAMED",
                 "-XX:CompileCommand=quiet",
                 "-XX:CompileCommand=inline," + SCENARIOS + "::inlined",
+                "-XX:CompileCommand=dontinline," + SCENARIOS + "::shortAtFirst",
                 "-XX:StartFlightRecording=settings=none,+dev.weft.Decision#enabled=true,filename="
                         + directory.resolve("run.jfr"),
                 "-Dweft.log=true",
