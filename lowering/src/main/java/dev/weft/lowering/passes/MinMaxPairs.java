@@ -33,7 +33,7 @@ public final class MinMaxPairs {
             for (Carried second : loop.carried()) {
                 for (Node test : Nodes.reachable(List.of(second.next()), node -> !node.isInvariant())) {
                     Optional<Loop> parted =
-                            test.is(Op.LT) && test.args().contains(first.value()) && !first.equals(second)
+                            isOrder(test) && test.args().contains(first.value()) && !first.equals(second)
                                     ? part(loop, first, second, test)
                                     : Optional.empty();
                     if (parted.isPresent()) {
@@ -45,6 +45,10 @@ public final class MinMaxPairs {
         return loop;
     }
 
+    private static boolean isOrder(Node test) {
+        return test.is(Op.LT) || test.is(Op.ULT);
+    }
+
     /** The test compares an element with {@code first}, and is part of how {@code second} is updated. */
     private static Optional<Loop> part(Loop loop, Carried first, Carried second, Node test) {
         boolean firstIsMinimum = test.arg(1).equals(first.value());
@@ -52,8 +56,9 @@ public final class MinMaxPairs {
         if (element.type() != second.value().type() || Nodes.dependsOn(element, node -> node.is(Op.CARRIED))) {
             return Optional.empty();
         }
-        Node alone = extreme(second.value(), element, !firstIsMinimum);
-        boolean firstIsPlain = first.next().equals(extreme(first.value(), element, firstIsMinimum))
+        Node alone = extreme(second.value(), test.op(), element, !firstIsMinimum);
+        Node plain = extreme(first.value(), test.op(), element, firstIsMinimum);
+        boolean firstIsPlain = first.next().equals(plain)
                 || (given(test, true, first.next()).equals(element)
                         && given(test, false, first.next()).equals(first.value()));
         if (!firstIsPlain
@@ -62,13 +67,13 @@ public final class MinMaxPairs {
             return Optional.empty();
         }
         List<Carried> carried = new ArrayList<>(loop.carried());
-        carried.set(carried.indexOf(first), withNext(first, extreme(first.value(), element, firstIsMinimum)));
+        carried.set(carried.indexOf(first), withNext(first, plain));
         carried.set(carried.indexOf(second), withNext(second, alone));
         Node low = (firstIsMinimum ? first : second).initial();
         Node high = (firstIsMinimum ? second : first).initial();
         Node inOrder = low.type().isFloat()
                 ? low.apply(Op.LE, high)
-                : high.apply(Op.LT, low).apply(Op.NOT);
+                : high.apply(test.op(), low).apply(Op.NOT);
         List<Guard> guards = new ArrayList<>(loop.guards());
         guards.add(Guard.assumption(inOrder, loop.origin().line()));
         return Optional.of(loop.withCarried(carried).withGuards(guards));
@@ -78,8 +83,8 @@ public final class MinMaxPairs {
         return new Carried(carried.value(), carried.initial(), next);
     }
 
-    private static Node extreme(Node value, Node element, boolean isMinimum) {
-        Node passes = isMinimum ? element.apply(Op.LT, value) : value.apply(Op.LT, element);
+    private static Node extreme(Node value, Op less, Node element, boolean isMinimum) {
+        Node passes = isMinimum ? element.apply(less, value) : value.apply(less, element);
         return Extremes.rewriter().apply(passes.select(element, value));
     }
 

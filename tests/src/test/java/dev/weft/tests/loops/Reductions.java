@@ -172,10 +172,21 @@ final class Reductions {
 
     @Case(passes = "min-max-pairs")
     static long minimumElseMaximum(@Length(plus = 1) short[] samples) {
-        int min = samples[0];
-        int max = samples[0];
+        int min = samples[0] & 0xffff;
+        int max = samples[0] & 0xffff;
         for (int i = 1; i < samples.length; i++) {
-            int sample = samples[i];
+            int sample = samples[i] & 0xffff;
+            if (sample < min) min = sample;
+            else if (sample > max) max = sample;
+        }
+        return (long) min << 32 | (max & 0xffffffffL);
+    }
+
+    @Case(passes = "min-max-pairs")
+    static long signedMinimumElseMaximum(int[] samples, int first) {
+        int min = first;
+        int max = first;
+        for (int sample : samples) {
             if (sample < min) min = sample;
             else if (sample > max) max = sample;
         }
