@@ -13,8 +13,8 @@ import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 
 /**
- * Stands in for the type profile of a loop's call to a ByteBuffer that was never made, so that it can be inlined. The
- * buffer is expected to be of the class that the method's other calls have met, or else to be on the heap.
+ * Makes a loop's calls to a ByteBuffer direct, so that the parser inlines them to the bottom. A call that was never made
+ * expects the class that the method's other calls have met, or else a buffer on the heap.
  */
 final class ExpectBufferClasses implements NodePlugin {
     private final ResolvedJavaType anyBuffer = Jvmci.type(ByteBuffer.class);
@@ -34,10 +34,11 @@ final class ExpectBufferClasses implements NodePlugin {
             return false;
         }
         ProfilingInfo profile = caller.getMethod().getProfilingInfo();
-        if (buffersMet(profile, caller.bci()).findAny().isPresent()) {
+        if (buffersMet(profile, caller.bci()).count() > 1) {
             return false;
         }
-        ResolvedJavaType likely = IntStream.range(0, profile.getCodeSize())
+        ResolvedJavaType likely = IntStream.concat(
+                        IntStream.of(caller.bci()), IntStream.range(0, profile.getCodeSize()))
                 .boxed()
                 .flatMap(bci -> buffersMet(profile, bci))
                 .findFirst()

@@ -56,7 +56,7 @@ final class HelperCalls {
 
     /** A constructor, or a method that makes an object, is on the way to an exception or a message. */
     private static boolean isHelper(ResolvedJavaMethod method) {
-        JavaType result = method.getSignature().getReturnType(null);
+        JavaType result = method.getSignature().getReturnType(method.getDeclaringClass());
         return method.hasBytecodes()
                 && method.getCodeSize() <= Screen.LARGEST_HELPER
                 && method.canBeInlined()
