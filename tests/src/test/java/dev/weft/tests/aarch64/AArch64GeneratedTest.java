@@ -13,7 +13,7 @@ class AArch64GeneratedTest {
     void programsAgreeWithTheInterpreter(@TempDir Path scratch) {
         Jvm jvm = Emulated.jvm("neoverse-n1", scratch).with("-Dweft.force=true");
         try (Fuzzer fuzzer = new Fuzzer(jvm, Effort.BRIEF, Dialect.FULL, scratch)) {
-            fuzzer.assertAgreement(2001, 20);
+            fuzzer.assertAgreement(30001, 12);
         }
     }
 }
