@@ -218,12 +218,12 @@ final class Spellings {
     }
 
     @Case(compile = "#readInts")
-    static void eitherByteOrder(@Length(per = 4) ByteBuffer in, boolean big, int[] out) {
+    static void eitherByteOrder(@Length(per = 8) ByteBuffer in, boolean big, int[] out) {
         readInts(in.order(big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN), out);
     }
 
     static void readInts(ByteBuffer in, int[] out) {
-        for (int i = 0; i < out.length; i++) out[i] = in.getInt(4 * i) >> 3;
+        for (int i = 0; i < out.length; i++) out[i] = in.getInt(8 * i) >> 3;
     }
 
     @Case(compile = "#addPairs")
