@@ -3,6 +3,7 @@ package dev.weft.tests.arm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.weft.tests.harness.ClassPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -106,7 +107,7 @@ class AotCommandTest {
         return List.of(
                 "aot",
                 "--cp",
-                Compiled.home(Misfits.class),
+                ClassPaths.locationOf(Misfits.class),
                 "--cpu",
                 cpu,
                 method,

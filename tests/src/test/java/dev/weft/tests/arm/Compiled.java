@@ -2,10 +2,10 @@ package dev.weft.tests.arm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.harness.ClassPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Method;
-import java.net.URISyntaxException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -49,21 +49,10 @@ record Compiled(Request request, Command command, Path object) {
         }
     }
 
-    static String home(Class<?> type) {
-        try {
-            return Path.of(type.getProtectionDomain()
-                            .getCodeSource()
-                            .getLocation()
-                            .toURI())
-                    .toString();
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
     private static List<String> commandLine(Request request, Path object) {
         Class<?> owner = request.method().getDeclaringClass();
-        List<String> line = new ArrayList<>(List.of("aot", "--cp", home(owner), "--cpu", request.unit().core));
+        List<String> line =
+                new ArrayList<>(List.of("aot", "--cp", ClassPaths.locationOf(owner), "--cpu", request.unit().core));
         line.addAll(List.of(owner.getName() + "#" + request.method().getName(), "--name", "kernel"));
         line.addAll(List.of("-o", object.toString(), "-Dweft.fp.reorder=" + Kernels.Reordered.class.getName()));
         if (request.flushes()) {

@@ -3,11 +3,11 @@ package dev.weft.tests.generated;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.tests.harness.Case;
+import dev.weft.tests.harness.ClassPaths;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,12 +31,8 @@ public final class Javac {
     public Path compile(List<Program> programs) {
         try {
             Path classes = Files.createTempDirectory(Files.createDirectories(scratch), "classes");
-            Path harness = Path.of(Case.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-            List<String> options = List.of("-proc:none", "-g", "-cp", harness.toString(), "-d", classes.toString());
+            String harness = ClassPaths.locationOf(Case.class);
+            List<String> options = List.of("-proc:none", "-g", "-cp", harness, "-d", classes.toString());
             List<JavaFileObject> sources = programs.stream()
                     .map(p -> SimpleJavaFileObject.forSource(
                             URI.create("string:///" + p.className() + ".java"), p.source()))
@@ -48,8 +44,6 @@ public final class Javac {
             return classes;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
         }
     }
 }

@@ -2,10 +2,10 @@ package dev.weft.tests.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.harness.ClassPaths;
 import dev.weft.tests.harness.Jvm;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** A command that has ended, with its two streams kept apart. */
 record Run(int status, String out, String err) {
     static final Path WEFT = Jvm.PROJECT_ROOT.resolve("bin/weft");
-    static final String TEST_CLASSES = locationOf(Run.class);
+    static final String TEST_CLASSES = ClassPaths.locationOf(Run.class);
 
     static Run of(ProcessBuilder command) {
         try {
@@ -60,18 +60,6 @@ record Run(int status, String out, String err) {
     static ProcessBuilder command(Path program, String... arguments) {
         return new ProcessBuilder(Stream.concat(Stream.of(program.toString()), Stream.of(arguments))
                 .toArray(String[]::new));
-    }
-
-    static String locationOf(Class<?> type) {
-        try {
-            return Path.of(type.getProtectionDomain()
-                            .getCodeSource()
-                            .getLocation()
-                            .toURI())
-                    .toString();
-        } catch (URISyntaxException e) {
-            throw new AssertionError(e);
-        }
     }
 
     Run succeeded() {
