@@ -2,6 +2,7 @@ package dev.weft.plugin.lift;
 
 import dev.weft.lowering.ir.Node;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,6 +12,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Stream;
 import jdk.graal.compiler.nodes.AbstractEndNode;
+import jdk.graal.compiler.nodes.AbstractMergeNode;
 import jdk.graal.compiler.nodes.ControlSplitNode;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.LoopBeginNode;
@@ -74,11 +76,23 @@ public record Region(
         return end.merge().valuePhis().stream().map(phi -> phi.valueAt(end)).toList();
     }
 
-    /** The mean number of times that a loop goes round, if there is a profile. */
+    /** The mean number of times that a loop goes round, if its usual exit has a profile. */
     public static OptionalDouble profiledTrips(ControlFlowGraph cfg, LoopBeginNode loop) {
-        return cfg.localLoopFrequencySource(loop).isProfiled()
-                ? OptionalDouble.of(Math.max(0, cfg.localLoopFrequency(loop) - 1))
-                : OptionalDouble.empty();
+        boolean isProfiled = loop.loopExits().stream()
+                .max(Comparator.comparingDouble(exit -> cfg.blockFor(exit).getRelativeFrequency()))
+                .map(Region::hasProfile)
+                .orElse(false);
+        return isProfiled ? OptionalDouble.of(Math.max(0, cfg.localLoopFrequency(loop) - 1)) : OptionalDouble.empty();
+    }
+
+    /** Of the last branch before a node. Graal's own test is content with any earlier one. */
+    private static boolean hasProfile(FixedNode node) {
+        return switch (node) {
+            case ControlSplitNode branch ->
+                branch.getProfileData().getProfileSource().isProfiled();
+            case AbstractMergeNode merge -> merge.forwardEnds().stream().anyMatch(Region::hasProfile);
+            default -> node.predecessor() instanceof FixedNode earlier && hasProfile(earlier);
+        };
     }
 
     public static boolean hasColdPaths(ControlFlowGraph cfg, LoopBeginNode loop) {
@@ -93,7 +107,7 @@ public record Region(
     }
 
     /** The blocks from which a goal can be reached without entering any of {@code cut}. */
-    Set<HIRBlock> liveBlocks(Set<HIRBlock> cut) {
+    public Set<HIRBlock> liveBlocks(Set<HIRBlock> cut) {
         Set<HIRBlock> live = new HashSet<>();
         Deque<HIRBlock> work = new ArrayDeque<>();
         goals.keySet().forEach(goal -> work.add(cfg.blockFor(goal)));

@@ -36,7 +36,9 @@ public final class WeftPhases {
     public static void addToHighTier(PhaseSuite<HighTierContext> tier, Compilation compilation) {
         ListIterator<BasePhase<? super HighTierContext>> high = tier.findPhase(LoopFullUnrollPhase.class);
         high.previous();
+        high.add(new RareThrowsPhase());
         high.add(new PruneIdleLoopsPhase());
+        high.add(new HoistCurrentThreadPhase());
         high.add(new RemoveTemporariesPhase());
         high.add(compilation
                 .replacement()

@@ -44,8 +44,12 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
             "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.runtime=ALL-UNNAMED",
             // Otherwise a hot reflective call could inline the case, and so go around Weft's code.
             "-Djdk.reflect.useNativeAccessorOnly=true",
-            // A short loop's profile must be ready before C1 takes the method, since a busy C1 does not profile.
+            // What has run a little has a profile, however busy the compilers are: the interpreter starts one early,
+            // and
+            // C1 keeps it up even while C2 has a queue.
             "-XX:ProfileMaturityPercentage=10",
+            "-XX:Tier0ProfilingStartPercentage=10",
+            "-XX:Tier3DelayOn=1000000",
             "-XX:-OmitStackTraceInFastThrow");
 
     private static final String FLAG = askForFlag();

@@ -8,6 +8,9 @@ import dev.weft.tests.harness.Case.Range;
 /** Conditions, which become masks, selects and saturating instructions. */
 @SuppressWarnings({"OperatorPrecedence", "NarrowingCompoundAssignment"}) // Spelled as in real code.
 final class Branches {
+    @SuppressWarnings("StaticAssignmentOfThrowable") // Thrown too often for a stack trace each time.
+    private static final IllegalArgumentException NO_NIBBLE = new IllegalArgumentException("not a nibble");
+
     private Branches() {}
 
     @Case
@@ -172,6 +175,28 @@ final class Branches {
             if (text[i] > 127) throw new IllegalArgumentException("not ASCII at " + i);
             ascii[i] = (byte) text[i];
         }
+    }
+
+    /** By its own profile, the helper throws in every few calls. */
+    @Case(compile = "#joinNibbles")
+    static void helperThatThrowsElsewhere(@Length(per = 2) @Range(max = 15) byte[] in, byte[] out) {
+        for (int i = 0; i < out.length && i < 1000; i++) {
+            try {
+                out[i] = (byte) nibble(16);
+            } catch (IllegalArgumentException _) {
+                out[i] = -1;
+            }
+        }
+        joinNibbles(in, out);
+    }
+
+    static void joinNibbles(byte[] in, byte[] out) {
+        for (int i = 0; i < out.length; i++) out[i] = (byte) (nibble(in[2 * i]) << 4 | nibble(in[2 * i + 1]));
+    }
+
+    private static int nibble(int value) {
+        if ((value & ~15) != 0) throw NO_NIBBLE;
+        return value;
     }
 
     @Case(Expect.ANYTHING)

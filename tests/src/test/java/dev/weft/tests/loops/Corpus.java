@@ -12,6 +12,7 @@ public final class Corpus {
                 Shapes.class,
                 Places.class,
                 Spellings.class,
+                Segments.class,
                 Operations.class,
                 Branches.class,
                 Lookups.class,

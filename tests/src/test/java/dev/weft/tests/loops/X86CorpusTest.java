@@ -51,6 +51,15 @@ class X86CorpusTest {
         return Corpus.all().matching("BitMaps|byteShifts").on(jvm, Effort.QUICK);
     }
 
+    /** As in a service whose JIT is busy: the JDK's argument checks have no profile, and must not pass for exits. */
+    @TestFactory
+    Stream<DynamicTest> helpersWithoutAProfile() {
+        Jvm jvm = Jvm.host().with("-XX:TieredStopAtLevel=2", "-XX:Tier0ProfilingStartPercentage=1000000");
+        return Corpus.all()
+                .matching("rareThrow|heapBuffers|BufferPosition|eitherByteOrder|handleOnABuffer")
+                .on(jvm, Effort.BRIEF);
+    }
+
     private static Stream<DynamicTest> share(int number, String option) {
         return Corpus.all().every(SHARES, number).on(Jvm.host().with(option), Effort.QUICK);
     }
