@@ -14,10 +14,14 @@ import java.util.concurrent.CompletableFuture;
 final class Segments {
     private Segments() {}
 
+    /** The message of the exception holds the segment's address, so it is not compared. */
     @Case(compile = "#leftChannel")
-    static void confinedSegment(@Length(per = 4) byte[] stereo, float[] out) {
+    static boolean confinedSegment(@Length(per = 4) byte[] stereo, float[] out) {
         try (Arena arena = Arena.ofConfined()) {
             leftChannel(arena.allocateFrom(JAVA_BYTE, stereo), out);
+            return true;
+        } catch (IndexOutOfBoundsException _) {
+            return false;
         }
     }
 
