@@ -65,15 +65,6 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
                 .anyMatch(guard -> Nodes.dependsOn(guard.holds(), node -> node.is(Op.LOAD) && !node.isInvariant()));
     }
 
-    /** A node with the constants filled in that the loop's phis start from. */
-    public Node onFirstEntry(Node node) {
-        return Nodes.rewriter(part -> hosts.meaning(part) instanceof Host.Initial(ValuePhiNode phi)
-                                && phi.valueAt(0).isJavaConstant()
-                        ? part.constant(Kinds.bits(phi.valueAt(0).asJavaConstant()))
-                        : part)
-                .apply(node);
-    }
-
     private static List<Carried> carried(Trace trace, List<ValuePhiNode> phis, List<Node> inputs, Hosts hosts) {
         List<Carried> carried = new ArrayList<>();
         for (int i = 0; i < phis.size(); i++) {

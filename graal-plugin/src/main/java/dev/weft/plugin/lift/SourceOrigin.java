@@ -2,6 +2,7 @@ package dev.weft.plugin.lift;
 
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Type;
 import dev.weft.plugin.tables.ConstantTables;
@@ -76,6 +77,15 @@ public final class SourceOrigin implements Origin {
     @Override
     public OptionalDouble expectedTrips() {
         return expectedTrips;
+    }
+
+    @Override
+    public Node onFirstEntry(Node node) {
+        return Nodes.rewriter(part -> hosts.meaning(part) instanceof Host.Initial(ValuePhiNode phi)
+                                && phi.valueAt(0).isJavaConstant()
+                        ? part.constant(Kinds.bits(phi.valueAt(0).asJavaConstant()))
+                        : part)
+                .apply(node);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.weft.lowering.Pipeline;
 import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Origin;
 import dev.weft.plugin.block.RoundLoops;
 import dev.weft.plugin.lift.LiftedLoop;
 import dev.weft.plugin.lift.Limits;
@@ -125,14 +126,13 @@ final class Planner {
 
     /** Turns down plans that gain nothing. A loop that is always short is left whole, for Graal to unroll. */
     private Outcome<List<Alternative>> weigh(List<Plan> plans, LiftedLoop.Version version, LiftedLoop lifted) {
+        Origin origin = version.loop().origin();
         List<Alternative> alternatives = plans.stream()
-                .map(plan -> new Alternative(
-                        plan,
-                        version.cells(),
-                        BreakEven.trips(plan, version.loop().origin(), compilation.target())))
+                .map(plan ->
+                        new Alternative(plan, version.cells(), BreakEven.trips(plan, origin, compilation.target())))
                 .toList();
         Alternative first = alternatives.getFirst();
-        double likelyTrips = version.loop().origin().likelyTrips();
+        double likelyTrips = origin.likelyTrips();
         boolean loses = likelyTrips >= LONG_LOOP && Profit.losesToScalarCode(first.plan());
         if (loses && !compilation.settings().force()) {
             return Outcome.declined(0, "vector code for it would be slower than scalar code");
@@ -143,12 +143,12 @@ final class Planner {
             // The step that meets the end is wasted, and the scalar loop does its iterations again.
             return Outcome.declined(0, "it searches only %d elements on average".formatted(Math.round(likelyTrips)));
         }
-        Node trips = lifted.onFirstEntry(first.plan().entry().trips());
+        Node trips = origin.onFirstEntry(first.plan().entry().trips());
         if (trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)) {
             return Outcome.declined(0, "the loop runs only " + trips.immediate() + " times");
         }
         boolean canStart = plans.stream().anyMatch(plan -> plan.checks().stream()
-                .noneMatch(check -> lifted.onFirstEntry(check).isConstant(0)));
+                .noneMatch(check -> origin.onFirstEntry(check).isConstant(0)));
         return canStart
                 ? Outcome.done(alternatives)
                 : Outcome.declined(0, "the values that it starts from fail the checks before its vector code");

@@ -20,6 +20,11 @@ public interface Origin {
         return expectedTrips().orElse(4096);
     }
 
+    /** A node with the constants filled in that the carried values have when the source first enters the loop. */
+    default Node onFirstEntry(Node node) {
+        return node;
+    }
+
     /** The contents of an array, if the front end can tell which array a node is. */
     Optional<Table> table(Node array);
 

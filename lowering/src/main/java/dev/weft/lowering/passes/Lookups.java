@@ -40,6 +40,9 @@ public final class Lookups {
 
     private final Set<Node> added = new LinkedHashSet<>();
 
+    /** What has taken the place of the reads so far. */
+    private final Set<Node> elements = new HashSet<>();
+
     private Lookups(Loop loop) {
         this.loop = loop;
     }
@@ -63,7 +66,8 @@ public final class Lookups {
         if (load.space() == Space.RAW || load.type() != load.space().element() || !array.isInvariant()) {
             return load;
         }
-        Linear form = Linear.of(position);
+        List<Node> assumed = new ArrayList<>();
+        Linear form = Linear.of(asSum(position, assumed));
         if (form.isAffine()) {
             return load;
         }
@@ -73,9 +77,10 @@ public final class Lookups {
                 : form.keeping(term -> !term.isInvariant()).toNode();
         Optional<Origin.Table> table = base.isConstant() ? loop.origin().table(array) : Optional.empty();
         Range range = ranges.of(index);
-        long first = base.isConstant() ? Math.max(range.min(), 0) : range.min();
+        Range likely = likelyRange(index);
+        long first = base.isConstant() ? Math.max(likely.min(), 0) : likely.min();
         long last =
-                Math.min(range.max(), table.map(t -> t.elements().size() - 1L).orElse(Long.MAX_VALUE));
+                Math.min(likely.max(), table.map(t -> t.elements().size() - 1L).orElse(Long.MAX_VALUE));
         if (last < first || last - first >= MAX_ENTRIES) {
             return load;
         }
@@ -97,7 +102,35 @@ public final class Lookups {
             added.add(base.apply(Op.ADD, first).apply(Op.ULT, length));
             added.add(base.apply(Op.ADD, last).apply(Op.ULT, length));
         }
-        return lookUp(lane.to(Op.TRUNC, Type.I8), entries);
+        added.addAll(assumed);
+        Node element = lookUp(lane.to(Op.TRUNC, Type.I8), entries);
+        elements.add(element);
+        return element;
+    }
+
+    /** {@code row << 8 | x} is a sum, provided that the row has none of the bits of x. */
+    private Node asSum(Node position, List<Node> assumed) {
+        if (!position.is(Op.OR)
+                || position.arg(0).isInvariant() == position.arg(1).isInvariant()) {
+            return position;
+        }
+        int side = position.arg(0).isInvariant() ? 0 : 1;
+        Node row = position.arg(side);
+        Node column = position.arg(1 - side);
+        if (row.isConstant()) {
+            return position;
+        }
+        assumed.add(row.apply(Op.AND, ranges.of(column).bits()).apply(Op.EQ, 0));
+        return row.apply(Op.ADD, column);
+    }
+
+    /** An index that comes straight from a small table is taken for a byte, as in {@code exp[log[x] + logFactor]}. */
+    private Range likelyRange(Node index) {
+        Range range = ranges.of(index);
+        boolean isElement = elements.contains(index.is(Op.SEXT) || index.is(Op.ZEXT) ? index.arg(0) : index);
+        return isElement && range.max() - range.min() >= MAX_ENTRIES
+                ? Range.between(index.type(), 0, MAX_ENTRIES - 1)
+                : range;
     }
 
     private static Node lookUp(Node index, List<Node> entries) {

@@ -21,7 +21,8 @@ import java.util.OptionalDouble;
 import java.util.Set;
 
 /**
- * Unrolls a loop whose indices or branches repeat every few iterations, so that each copy has affine ones.
+ * Unrolls a loop whose indices or branches repeat every few iterations, so that each copy has affine ones. They repeat
+ * because they divide a counter, or follow a {@link Cycle}.
  *
  * <pre>
  * out[i] = in[i / 2]    =>    if i starts even:  out[i] = in[i/2];  out[i+1] = in[i/2];  i += 2
@@ -60,21 +61,29 @@ public final class Periods {
 
     /** The unrolled loop, if there is one, and then the loop itself. What is left over needs a scalar loop to finish. */
     public static List<Loop> unroll(Loop loop, Target target) {
-        long period = periodOf(loop);
+        List<Cycle> cycles = Cycle.in(loop, MAX_PERIOD);
+        long period = periodOf(loop, cycles.stream().mapToLong(Cycle::period).reduce(1, Periods::commonMultiple));
         if (period == 1
+                || period > MAX_PERIOD
                 || target.finishesEveryTrip()
                 || period * Nodes.reachable(loop.roots()).size() > MAX_NODES) {
             return List.of(loop);
         }
         Periods periods = new Periods();
-        Loop unrolled = Inductions.run(repeat(loop, (int) period).map(Nodes.rewriter(periods::divide)));
+        cycles.forEach(cycle -> periods.assumptions.add(cycle.assumption()));
+        Loop unrolled = Inductions.run(repeat(loop, (int) period, cycles).map(Nodes.rewriter(periods::divide)));
         List<Loop.Guard> guards = new ArrayList<>(unrolled.guards());
         periods.assumptions.forEach(condition ->
                 guards.add(Loop.Guard.assumption(condition, loop.origin().line())));
         return List.of(unrolled.withGuards(guards), loop);
     }
 
-    private static long periodOf(Loop loop) {
+    private static long commonMultiple(long a, long b) {
+        return a * b / BigInteger.valueOf(a).gcd(BigInteger.valueOf(b)).longValue();
+    }
+
+    /** A multiple of {@code least} that suits as many of the divided counters as it can. */
+    private static long periodOf(Loop loop, long least) {
         List<Node> roots = new ArrayList<>(Counters.positions(loop));
         List<Node> inPositions = Nodes.reachable(roots);
         // A cursor whose step repeats, as chroma's does beside luma, has a constant one once it is unrolled.
@@ -85,7 +94,7 @@ public final class Periods {
         Nodes.reachable(loop.roots()).stream()
                 .filter(node -> node.is(Op.SELECT))
                 .forEach(select -> roots.add(select.arg(0)));
-        long period = 1;
+        long period = least;
         for (Node node : Counters.among(roots)) {
             long divisor = Counters.divisorOf(node);
             Linear counter = divisor > 0 && node.type() == Type.I32 ? Linear.of(node.arg(0)) : null;
@@ -101,7 +110,7 @@ public final class Periods {
         return period;
     }
 
-    private static Loop repeat(Loop loop, int period) {
+    private static Loop repeat(Loop loop, int period, List<Cycle> cycles) {
         Graph graph = loop.graph();
         List<Loop.Guard> guards = new ArrayList<>();
         List<Loop.Store> stores = new ArrayList<>();
@@ -109,6 +118,7 @@ public final class Periods {
         for (int phase = 0; phase < period; phase++) {
             Map<Node, Node> state = new HashMap<>();
             state.put(graph.iteration(), graph.iteration().apply(Op.MUL, period).apply(Op.ADD, phase));
+            cycles.forEach(cycle -> state.put(cycle.carried().value(), cycle.start()));
             carried.forEach(each -> state.put(each.value(), each.next()));
             Loop copy = afterStores(loop, stores.size()).map(Nodes.replacer(state));
             guards.addAll(copy.guards());

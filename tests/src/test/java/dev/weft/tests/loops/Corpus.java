@@ -13,6 +13,7 @@ public final class Corpus {
                 Places.class,
                 Spellings.class,
                 Segments.class,
+                Cycles.class,
                 Operations.class,
                 Branches.class,
                 Lookups.class,

@@ -110,6 +110,23 @@ final class Lookups {
         for (int i = 0; i < in.length; i++) out[i] = in[i] >= 0 && in[i] < 32 ? escapes[in[i]] : in[i];
     }
 
+    /** The rows that have any of their four low bits set must not be taken for sums. */
+    @Case
+    static void rowByOr(byte[] in, @Table(512) byte[] rows, @Range(max = 7) int row, byte[] out) {
+        int start = out.length % 5 == 0 ? row << 4 | 2 : row << 4;
+        for (int i = 0; i < in.length; i++) out[i] = rows[start | in[i] & 15];
+    }
+
+    @Case(Expect.ANYTHING)
+    static void logAndExp(
+            byte[] in,
+            @Table(256) @Range(max = 255) int[] log,
+            @Table(512) byte[] exp,
+            @Range(max = 256) int logFactor,
+            byte[] out) {
+        for (int i = 0; i < in.length; i++) out[i] ^= in[i] == 0 ? 0 : exp[log[in[i] & 255] + logFactor];
+    }
+
     /** Whether a table this large pays depends on the CPU. */
     @Case(Expect.ANYTHING)
     static void gamma(@Table(256) byte[] curve, byte[] pixels) {
