@@ -17,6 +17,8 @@ final class Emulated {
                         "-Dweft.timeout=600000",
                         // C1 alone would switch the interpreter's profiles off.
                         "-XX:TieredStopAtLevel=2",
+                        // The default, so that Graal's own code is not profiled.
+                        "-XX:Tier0ProfilingStartPercentage=200",
                         "-XX:+UseSerialGC",
                         "-Xmn256m",
                         "-XX:+UnlockDiagnosticVMOptions",
