@@ -95,7 +95,7 @@ public final class BlockSplicer {
             }
             boolean isLast = slice.equals(slices.getLast());
             code.runKernel(slice.code(), plan.count(), backend.target(), isLast ? later : List.of());
-            if (!isLast && !slice.code().results().isEmpty()) {
+            if (slice.comparesTables()) {
                 failures.add(code.checkResultIsZero());
             }
         }

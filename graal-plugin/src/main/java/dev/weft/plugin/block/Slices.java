@@ -30,8 +30,12 @@ import java.util.stream.IntStream;
  * </pre>
  */
 final class Slices {
-    /** Some checks, and the code that may run after them. It may use the values of earlier slices. */
-    record Slice(List<Node> checks, Kernel code) {}
+    /**
+     * Some checks, and the code that may run after them. It may use the values of earlier slices.
+     *
+     * @param comparesTables whether its result must be zero for the rest to run
+     */
+    record Slice(List<Node> checks, Kernel code, boolean comparesTables) {}
 
     private final Kernel kernel;
     /** For each node, how many checks it takes to have seen all that look at it. */
@@ -46,10 +50,7 @@ final class Slices {
         }
     }
 
-    /**
-     * In order. The last has the stores and the results. None leaves early: the one that compares the tables has a result
-     * instead, which must be zero for the rest to run.
-     */
+    /** In order. The last has the stores and the results, and none leaves early. */
     static List<Slice> of(List<Node> checks, Kernel kernel) {
         Slices slices = new Slices(checks, kernel);
         List<Slice> result = new ArrayList<>();
@@ -61,7 +62,9 @@ final class Slices {
                 break;
             }
             result.add(new Slice(
-                    checks.subList(checked, needed), slices.part(List.of(instruction), List.of(), List.of())));
+                    checks.subList(checked, needed),
+                    slices.part(List.of(instruction), List.of(), List.of()),
+                    /* comparesTables= */ false));
             moved.add(instruction);
             checked = needed;
         }
@@ -73,13 +76,15 @@ final class Slices {
                 List<Statement> comparison = rest.subList(0, rest.indexOf(statement)).stream()
                         .filter(Instruction.class::isInstance)
                         .toList();
-                result.add(new Slice(unchecked, slices.part(comparison, List.of(), List.of(flag))));
+                result.add(new Slice(
+                        unchecked, slices.part(comparison, List.of(), List.of(flag)), /* comparesTables= */ true));
                 rest.removeAll(comparison);
                 rest.remove(statement);
                 unchecked = List.of();
             }
         }
-        result.add(new Slice(unchecked, slices.part(rest, kernel.epilogue(), kernel.results())));
+        result.add(new Slice(
+                unchecked, slices.part(rest, kernel.epilogue(), kernel.results()), /* comparesTables= */ false));
         return result;
     }
 

@@ -7,7 +7,6 @@ import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderContext;
 import jdk.graal.compiler.nodes.graphbuilderconf.NodePlugin;
 import jdk.vm.ci.code.BytecodePosition;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
-import jdk.vm.ci.meta.JavaTypeProfile;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ final class InlineBlocks implements NodePlugin {
         if (caller.equals(replacing) || !caller.getGraph().method().equals(root) || !helpers.isInKernel(site)) {
             return false;
         }
-        ResolvedJavaType receiver = named.canBeStaticallyBound() ? null : onlyReceiver(caller);
+        ResolvedJavaType receiver = named.canBeStaticallyBound() ? null : Receivers.only(caller);
         ResolvedJavaMethod callee = receiver == null
                 ? named
                 : receiver.resolveConcreteMethod(named, caller.getMethod().getDeclaringClass());
@@ -57,11 +56,6 @@ final class InlineBlocks implements NodePlugin {
             replacing = outer;
         }
         return true;
-    }
-
-    private static @Nullable ResolvedJavaType onlyReceiver(GraphBuilderContext caller) {
-        JavaTypeProfile types = caller.getMethod().getProfilingInfo().getTypeProfile(caller.bci());
-        return types == null ? null : types.asSingleType();
     }
 
     /** The direction that a running program has not used is left as a call. */

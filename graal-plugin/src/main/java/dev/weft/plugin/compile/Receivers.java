@@ -14,6 +14,7 @@ import jdk.vm.ci.meta.DeoptimizationReason;
 import jdk.vm.ci.meta.JavaTypeProfile;
 import jdk.vm.ci.meta.ProfilingInfo;
 import jdk.vm.ci.meta.ResolvedJavaType;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a virtual call direct while it is being parsed, earlier than Graal would. */
 final class Receivers {
@@ -24,6 +25,12 @@ final class Receivers {
         return Stream.ofNullable(profile.getTypeProfile(bci))
                 .flatMap(types -> Arrays.stream(types.getTypes()))
                 .map(JavaTypeProfile.ProfiledType::getType);
+    }
+
+    /** The class of the call that is being parsed, if it has met no other. */
+    static @Nullable ResolvedJavaType only(GraphBuilderContext caller) {
+        JavaTypeProfile types = caller.getMethod().getProfilingInfo().getTypeProfile(caller.bci());
+        return types == null ? null : types.asSingleType();
     }
 
     /** Deoptimizes unless the receiver is of one class, and gives arguments that say so. */

@@ -1,10 +1,9 @@
 package dev.weft.tests.aarch64;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.harness.Command;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -62,18 +61,7 @@ final class Llvm {
     }
 
     private static String run(String words, String... more) {
-        List<String> command =
-                Stream.of(words.split(" "), more).flatMap(Stream::of).toList();
-        try {
-            Process process =
-                    new ProcessBuilder(command).redirectErrorStream(true).start();
-            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            assertThat(process.onExit().join().exitValue())
-                    .as("%s: %s", command, output)
-                    .isZero();
-            return output;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Command.run(Stream.of(words.split(" "), more).flatMap(Stream::of).toList())
+                .succeeded();
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.tests.arm;
 
+import dev.weft.tests.harness.Command;
 import dev.weft.tests.harness.Jvm;
 import java.io.File;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.weft.tests.arm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.harness.ClassPaths;
+import dev.weft.tests.harness.Command;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Method;

@@ -2,6 +2,7 @@ package dev.weft.tests.arm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.tests.harness.Command;
 import dev.weft.tests.harness.Emulators;
 import dev.weft.tests.harness.Jvm;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.weft.tests.arm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.harness.Arguments;
+import dev.weft.tests.harness.Command;
 import dev.weft.tests.harness.Trial;
 import java.io.IOException;
 import java.lang.reflect.Method;

@@ -2,6 +2,7 @@ package dev.weft.tests.arm;
 
 import dev.weft.lowering.target.Cpu;
 import dev.weft.targets.arm.ArmCpus;
+import dev.weft.tests.harness.Command;
 import dev.weft.tests.harness.Emulators;
 import java.util.ArrayList;
 import java.util.List;

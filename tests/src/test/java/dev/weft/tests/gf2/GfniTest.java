@@ -1,10 +1,10 @@
 package dev.weft.tests.gf2;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.tests.harness.Cases;
+import dev.weft.tests.harness.Command;
 import dev.weft.tests.harness.Effort;
 import dev.weft.tests.harness.Emulators;
 import dev.weft.tests.harness.Jit;
@@ -33,8 +33,6 @@ class GfniTest {
 
     @TempDir
     Path directory;
-
-    private record Ended(int status, String output) {}
 
     @Test
     void theFeatureSelectsTheInstructionAndItRuns() throws IOException {
@@ -66,42 +64,37 @@ class GfniTest {
 
     /** No CPU of QEMU's has GFNI, so the handler is tested even where the host has no need of it. */
     @Test
-    void theHandlerDoesWhatTheInstructionWould() throws IOException {
+    void theHandlerDoesWhatTheInstructionWould() {
         String qemu = Emulators.directory().resolve("qemu/usr/bin/qemu-x86_64").toString();
         String probe = compile("gfni_probe");
 
-        assertThat(run(qemu, "-cpu", "max", "-E", "LD_PRELOAD=" + handler(), probe))
-                .isEqualTo(new Ended(0, "emulated 64 GFNI instructions"));
+        assertThat(Command.run(qemu, "-cpu", "max", "-E", "LD_PRELOAD=" + handler(), probe)
+                        .succeeded())
+                .isEqualToIgnoringNewLines("emulated 64 GFNI instructions");
     }
 
     @Test
     void theProbeExpectsWhatARealCpuDoes() throws IOException {
         assumeTrue(cpuHasGfni(), "this CPU has no GFNI");
 
-        assertThat(run(compile("gfni_probe"))).isEqualTo(new Ended(0, ""));
+        assertThat(Command.run(compile("gfni_probe")).succeeded()).isEmpty();
     }
 
     private static boolean cpuHasGfni() throws IOException {
         return Files.readString(Path.of("/proc/cpuinfo")).contains(" gfni");
     }
 
-    private String handler() throws IOException {
+    private String handler() {
         return compile("gfni_trap", "-shared", "-fPIC");
     }
 
-    private String compile(String name, String... options) throws IOException {
+    private String compile(String name, String... options) {
         String output = directory.resolve(name).toString();
         List<String> command = new ArrayList<>(List.of("cc", "-O2", "-Wall", "-Wextra", "-o", output));
         command.addAll(List.of(options));
         command.add(SOURCES.resolve(name + ".c").toString());
-        assertThat(run(command.toArray(String[]::new))).isEqualTo(new Ended(0, ""));
+        assertThat(Command.run(command).succeeded()).isEmpty();
         return output;
-    }
-
-    private static Ended run(String... command) throws IOException {
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return new Ended(process.onExit().join().exitValue(), output.strip());
     }
 
     static final class RotateEveryByte {

@@ -1,11 +1,5 @@
 package dev.weft.tests.harness;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
-
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -22,19 +16,11 @@ public final class Emulators {
     }
 
     public static Path directory() {
-        try {
-            Process fetch = new ProcessBuilder(
-                            Jvm.PROJECT_ROOT.resolve("bin/fetch-emulators").toString())
-                    .redirectErrorStream(true)
-                    .start();
-            String output = new String(fetch.getInputStream().readAllBytes(), UTF_8);
-            if (fetch.onExit().join().exitValue() != 0) {
-                assertThat(System.getenv("CI")).withFailMessage(output).isNull();
-                abort(output);
-            }
-            return Path.of(output.lines().toList().getLast());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        Command fetch =
+                Command.run(Jvm.PROJECT_ROOT.resolve("bin/fetch-emulators").toString());
+        if (fetch.status() != 0) {
+            Command.skipUnlessInCi(fetch.output());
         }
+        return Path.of(fetch.output().lines().toList().getLast());
     }
 }

@@ -1,6 +1,5 @@
 package dev.weft.tests.harness;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -131,14 +130,10 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
     }
 
     private static String outputOf(Process process, String description) {
-        try {
-            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-            assertThat(process.onExit().join().exitValue())
-                    .as("exit status of %s, which printed:%n%s", description, output)
-                    .isZero();
-            return output;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Command ended = Command.waitFor(process);
+        assertThat(ended.status())
+                .as("exit status of %s, which printed:%n%s", description, ended.output())
+                .isZero();
+        return ended.output();
     }
 }
