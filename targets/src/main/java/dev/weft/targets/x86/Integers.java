@@ -2,6 +2,8 @@ package dev.weft.targets.x86;
 
 import static dev.weft.targets.x86.Insn.forLane;
 
+import dev.weft.lowering.analysis.Ranges;
+import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
@@ -41,7 +43,7 @@ final class Integers {
                         ? masks.select(lane, masks.compare(Op.LT, lane, a, code.zero()), apply(Op.NEG, lane, a), a)
                         : code.op(direct(op, lane), a);
             case MIN, MAX, UMIN, UMAX -> lacks64 ? extreme(op, lane, a, b) : code.op(direct(op, lane), a, b);
-            case MUL -> lacks64 ? multiply64(a, b) : code.op(direct(op, lane), a, b);
+            case MUL -> lane == Type.I64 ? multiply64(a, b) : code.op(direct(op, lane), a, b);
             case MUL_HIGH, UMUL_HIGH -> lane == Type.I32 ? multiplyHigh32(op, a, b) : code.op(direct(op, lane), a, b);
             case SHL, SHR, USHR -> shift(op, lane, a, b);
             case ABS_DIFF -> absoluteDifference(lane, a, b);
@@ -87,9 +89,34 @@ final class Integers {
     }
 
     private Value multiply64(Value a, Value b) {
+        if (holdsInts(a) && holdsInts(b)) {
+            return code.op(Insn.VPMULDQ, a, b);
+        }
+        if (code.evex()) {
+            return code.op(Insn.VPMULLQ, a, b);
+        }
         Value cross = code.op(
                 Insn.VPADDQ, code.op(Insn.VPMULUDQ, highHalves(a), b), code.op(Insn.VPMULUDQ, a, highHalves(b)));
         return code.op(Insn.VPADDQ, code.op(Insn.VPMULUDQ, a, b), code.op(Insn.VPSLLQ, 32, cross));
+    }
+
+    /** Whether each 64-bit lane is known to be a sign-extended int. */
+    private boolean holdsInts(Value value) {
+        OptionalLong constant = code.splatOf(value, Type.I64);
+        if (constant.isPresent()) {
+            return constant.getAsLong() == (int) constant.getAsLong();
+        }
+        if (value instanceof Value.Scalar(Node node)) {
+            return new Ranges().fits(node, Type.I32, true);
+        }
+        return code.behind(value, Insn.VPMOVSXBQ, Insn.VPMOVSXWQ, Insn.VPMOVSXDQ)
+                        .isPresent()
+                || code.behind(value, Insn.VPBROADCASTQ)
+                        .flatMap(broadcast -> broadcast.operands().stream().findFirst())
+                        .flatMap(moved -> code.behind(moved, Insn.VMOVQ))
+                        .flatMap(move -> move.operands().stream().findFirst())
+                        .filter(this::holdsInts)
+                        .isPresent();
     }
 
     private Value multiplyHigh32(Op op, Value a, Value b) {
@@ -162,6 +189,9 @@ final class Integers {
     }
 
     private Value bitCount(Type lane, Value value) {
+        if (lane.bytes() >= Type.I32.bytes() && code.evex() && code.has(Feature.AVX512VPOPCNTDQ)) {
+            return code.op(lane == Type.I32 ? Insn.VPOPCNTD : Insn.VPOPCNTQ, value);
+        }
         Value counts = code.constant(Type.I8, at -> Integer.bitCount(at % 16));
         Value low = logic.apply(Op.AND, value, code.splat(Type.I8, 15));
         Value bytes = code.op(

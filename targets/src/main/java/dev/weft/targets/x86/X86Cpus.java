@@ -8,6 +8,7 @@ import static dev.weft.lowering.target.Feature.AVX512DQ;
 import static dev.weft.lowering.target.Feature.AVX512F;
 import static dev.weft.lowering.target.Feature.AVX512VBMI;
 import static dev.weft.lowering.target.Feature.AVX512VL;
+import static dev.weft.lowering.target.Feature.AVX512VPOPCNTDQ;
 import static dev.weft.lowering.target.Feature.BMI2;
 import static dev.weft.lowering.target.Feature.FMA;
 import static dev.weft.lowering.target.Feature.GFNI;
@@ -31,7 +32,8 @@ public final class X86Cpus {
     private static final Set<Feature> HASWELL = plus(V3, AES, PCLMUL);
     private static final Set<Feature> ZEN3 = plus(HASWELL, VAES, VPCLMULQDQ);
     private static final Set<Feature> SKYLAKE_SERVER = plus(V4, AES, PCLMUL);
-    private static final Set<Feature> ICE_LAKE = plus(SKYLAKE_SERVER, AVX512VBMI, GFNI, VAES, VPCLMULQDQ);
+    private static final Set<Feature> ICE_LAKE =
+            plus(SKYLAKE_SERVER, AVX512VBMI, AVX512VPOPCNTDQ, GFNI, VAES, VPCLMULQDQ);
 
     public static final List<Cpu> ALL = List.of(
             cpu("x86-64-v3", V3),
@@ -59,6 +61,7 @@ public final class X86Cpus {
             Map.entry(CPUFeature.AVX512VL, AVX512VL),
             Map.entry(CPUFeature.AVX512CD, AVX512CD),
             Map.entry(CPUFeature.AVX512_VBMI, AVX512VBMI),
+            Map.entry(CPUFeature.AVX512_VPOPCNTDQ, AVX512VPOPCNTDQ),
             Map.entry(CPUFeature.GFNI, GFNI),
             Map.entry(CPUFeature.AES, AES),
             Map.entry(CPUFeature.AVX512_VAES, VAES),

@@ -1,7 +1,6 @@
 package dev.weft.tests.loops;
 
 import dev.weft.tests.harness.Case;
-import dev.weft.tests.harness.Case.Count;
 import dev.weft.tests.harness.Case.Expect;
 import dev.weft.tests.harness.Case.Length;
 
@@ -54,6 +53,20 @@ final class Operations {
     @Case(Expect.ANYTHING)
     static void longProducts(@Length(per = 2) long[] in, long[] out) {
         for (int i = 0; i < out.length; i++) out[i] = in[2 * i] * in[2 * i + 1];
+    }
+
+    /** Only the first three products have two factors that fit an int. */
+    @Case
+    static void productsOfWidenedInts(@Length(per = 2) int[] in, int gain, long wide, long[] out) {
+        for (int i = 0; i < out.length; i++) {
+            long x = in[2 * i], y = in[2 * i + 1];
+            out[i] = (x * y + x * gain) ^ (y * -77 + x * wide) ^ (y * 0x80000001L + (x & 0xffffffffL) * y);
+        }
+    }
+
+    @Case
+    static void longBitCounts(@Length(per = 2) long[] in, int[] out) {
+        for (int i = 0; i < out.length; i++) out[i] = Long.bitCount(in[2 * i] ^ in[2 * i + 1]);
     }
 
     @Case
@@ -137,11 +150,9 @@ final class Operations {
     }
 
     @Case
-    static void roundings(@Length(per = 3) double[] in, @Length(per = 3) double[] out, @Count int n) {
-        for (int i = 0; i < 3 * n; i += 3) {
-            out[i] = Math.floor(in[i]);
-            out[i + 1] = Math.ceil(in[i + 1]);
-            out[i + 2] = Math.rint(in[i + 2]);
+    static void roundings(@Length(per = 2) double[] in, double[] out) {
+        for (int i = 0; i < out.length; i++) {
+            out[i] = Math.floor(in[2 * i]) * 5 + Math.ceil(in[2 * i + 1]) * 3 - Math.rint(in[2 * i]);
         }
     }
 
