@@ -20,6 +20,8 @@ final class Census {
     private static final Set<String> SCALAR_MATH =
             Set.of("sin", "cos", "tan", "tanh", "exp", "log", "log10", "pow", "cbrt");
 
+    private static final Set<String> SEGMENT_ACCESSES = Set.of("get", "getAtIndex", "set", "setAtIndex");
+
     private final boolean isLoop;
 
     /** The code has no array work of its own, like an engine's method that checks its arguments and picks a direction. */
@@ -120,6 +122,8 @@ final class Census {
         JavaMethod named = pool.lookupMethod(call.poolIndex(), call.opcode().bytecode());
         boolean isVoid = named.getSignature().getReturnKind() == JavaKind.Void;
         if (owner.equals("java.lang.invoke.VarHandle")) {
+            access(isVoid, depth, own);
+        } else if (owner.equals("java.lang.foreign.MemorySegment") && SEGMENT_ACCESSES.contains(named.getName())) {
             access(isVoid, depth, own);
         } else if (owner.startsWith("java.nio.") && owner.endsWith("Buffer") && !takesArray(named)) {
             if (named.getName().startsWith("get") || named.getName().startsWith("put")) {
