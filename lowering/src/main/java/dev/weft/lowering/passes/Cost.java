@@ -16,7 +16,9 @@ import dev.weft.lowering.target.Target;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 
 /**
  * A rough model of the cycles that C2's code for a loop takes, beside those of a kernel and its entry checks. The
@@ -30,10 +32,8 @@ public final class Cost {
     private static final double STOCK_ENTRY_CYCLES = 6;
 
     private static final double KERNEL_ENTRY_CYCLES = 2;
-    /** C2 shifts bytes by widening and packing them each time. */
-    private static final double BYTE_SHIFT_SLOWDOWN = 3;
-    /** C2 does not unroll a longer body far enough to fill a vector with bytes or shorts. */
-    private static final int MAX_NARROW_OPERATIONS = 12;
+    /** To C2's limit on unrolling, a slow operation such as a division is no larger than this. */
+    private static final double LARGEST_OPERATION = 2;
 
     private final Loop loop;
     private final Body body;
@@ -41,7 +41,7 @@ public final class Cost {
     /** The varying nodes that C2 computes in each iteration. */
     private final List<Node> nodes;
 
-    private final double operations;
+    private final Set<Node> addresses;
 
     /** The loop is as it was lifted, and the body as its streams were formed. */
     public Cost(Loop loop, Body body, Target target) {
@@ -54,11 +54,7 @@ public final class Cost {
                 .filter(guard -> !guard.condition().isInvariant() && !counting.contains(guard.condition()))
                 .toList();
         this.nodes = Nodes.reachable(loop.withGuards(onData).roots(), node -> !node.isInvariant());
-        Set<Node> addresses = Counters.among(Counters.positions(loop));
-        this.operations = nodes.stream()
-                .filter(node -> !addresses.contains(node))
-                .mapToDouble(Cost::weight)
-                .sum();
+        this.addresses = Counters.among(Counters.positions(loop));
     }
 
     public Plan.Estimate estimate(Entry entry, KernelWriter.Written written) {
@@ -80,13 +76,14 @@ public final class Cost {
                 * loop.origin().likelyTrips()
                 / Math.max(body.origin().likelyTrips(), 1e-9);
         double scalar = scalarCycles();
-        int lane = vectorLane();
-        double scalarTrips = lane == 0 ? trips : (double) target.vectorSizes().getFirst() / lane;
+        StockVectorizer stock = new StockVectorizer(loop, body, nodes);
+        OptionalInt lane = stock.lane(operations(weight -> Math.min(weight, LARGEST_OPERATION)));
+        double scalarTrips =
+                lane.isEmpty() ? trips : (double) target.vectorSizes().getFirst() / lane.getAsInt();
         if (trips <= scalarTrips) {
             return trips * scalar;
         }
-        boolean shiftsBytes = lane == 1 && nodes.stream().anyMatch(n -> n.is(Op.SHL) || n.is(Op.SHR) || n.is(Op.USHR));
-        double vectorCycles = kernelCycles * (1 - scalarTrips / trips) * (shiftsBytes ? BYTE_SHIFT_SLOWDOWN : 1);
+        double vectorCycles = kernelCycles * (1 - scalarTrips / trips) * stock.slowdown();
         return Math.min(trips * scalar, scalarTrips * scalar + vectorCycles);
     }
 
@@ -95,10 +92,19 @@ public final class Cost {
         double stores = loop.stores().size();
         ScalarRates rates = target.scalarRates();
         double throughput = Math.max(
-                (operations + stores) / rates.operations(), Math.max(loads / rates.loads(), stores / rates.stores()));
+                (operations(weight -> weight) + stores) / rates.operations(),
+                Math.max(loads / rates.loads(), stores / rates.stores()));
         int branches = Logic.atoms(loop.stores().stream().map(Loop.Store::mask).toList())
                 .size();
         return Math.max(throughput, latency()) + CYCLES_PER_BRANCH * branches;
+    }
+
+    private double operations(DoubleUnaryOperator ofWeight) {
+        return nodes.stream()
+                .filter(node -> !addresses.contains(node))
+                .mapToDouble(Cost::weight)
+                .map(ofWeight)
+                .sum();
     }
 
     /** The longest chain from a carried value to its next one. Counters do not count, since C2 unrolls. */
@@ -124,53 +130,10 @@ public final class Cost {
         return longest;
     }
 
-    /** The element size if C2 vectorizes the loop, which takes one size, unit strides and no branch; or else zero. */
-    private int vectorLane() {
-        int size = body.streams().isEmpty() ? 0 : body.streams().getFirst().stride();
-        boolean plain = body.streams().stream()
-                        .allMatch(s -> s.stride() == size && s.space().element().bytes() == size)
-                && (size >= Type.I32.bytes() || operations <= MAX_NARROW_OPERATIONS)
-                && body.laneGuards().isEmpty()
-                && loop.guards().stream().noneMatch(Cost::assumesACount)
-                && loop.stores().stream().allMatch(store -> store.mask().isConstant(1))
-                && nodes.stream().noneMatch(Cost::stopsVectorizing)
-                && body.results().stream().allMatch(result -> isStockReduction(result, size))
-                && Strides.of(Inductions.run(loop)).isEmpty();
-        return plain ? size : 0;
-    }
-
-    /** The front end unrolled an inner loop for one count. To C2 that is still a loop, and it vectorizes no nest. */
-    private static boolean assumesACount(Loop.Guard guard) {
-        Node test = guard.condition();
-        return guard.kind() == Loop.Guard.Kind.ASSUMPTION
-                && test.is(Op.EQ)
-                && test.arg(1).isConstant()
-                && test.arg(1).immediate() > 1;
-    }
-
-    private static boolean isStockReduction(Body.Result result, int size) {
-        return result instanceof Body.Reduction reduction
-                && reduction.type().bytes() == size
-                && !(reduction.type().isFloat() && reduction.op() == Op.ADD);
-    }
-
-    private static boolean stopsVectorizing(Node node) {
-        return switch (node.op()) {
-            case SELECT -> true;
-            case DIV, REM, UDIV -> node.type().isInteger();
-            // C2 keeps bytes in narrow lanes only if no high bit of the promoted value matters.
-            case SHR, USHR -> Nodes.dependsOn(node, Cost::isPromotion) && !isPromotion(node.arg(0));
-            case MIN, MAX, UMIN, UMAX, ABS, CONVERT, BIT_COUNT, REVERSE_BITS ->
-                Nodes.dependsOn(node, Cost::isPromotion);
-            default -> false;
-        };
-    }
-
-    private static boolean isPromotion(Node node) {
-        return (node.is(Op.SEXT) || node.is(Op.ZEXT)) && node.arg(0).is(Op.LOAD);
-    }
-
     private static double weight(Node node) {
+        if (node.is(Op.DIV) && Floats.byPowerOfTwo(node) != null) {
+            return 1;
+        }
         return switch (node.op()) {
             case CARRIED, ITERATION, TRUNC, ZEXT, SEXT, BYTE -> 0;
             case NOT -> node.type() == Type.BOOL ? 0 : 1;

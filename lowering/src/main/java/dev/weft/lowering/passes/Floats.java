@@ -100,7 +100,8 @@ public final class Floats {
         return exact ? source.to(Op.CONVERT, Type.F32) : null;
     }
 
-    private static @Nullable Node byPowerOfTwo(Node quotient) {
+    /** The product that a quotient equals, if there is one. */
+    static @Nullable Node byPowerOfTwo(Node quotient) {
         Node divisor = quotient.arg(1);
         if (!divisor.isConstant() || !divisor.type().isFloat()) {
             return null;

@@ -1,5 +1,6 @@
 package dev.weft.tests.loops;
 
+import dev.weft.tests.harness.Cases;
 import dev.weft.tests.harness.Effort;
 import dev.weft.tests.harness.Jvm;
 import java.util.stream.Stream;
@@ -49,6 +50,12 @@ class X86CorpusTest {
     Stream<DynamicTest> avx2WithoutGfni() {
         Jvm jvm = Jvm.host().with("-XX:UseAVX=2", "-Dweft.features=-gfni");
         return Corpus.all().matching("BitMaps|byteShifts").on(jvm, Effort.QUICK);
+    }
+
+    /** With short vectors, since a kernel gains on the scalar iterations that C2 runs around long ones. */
+    @TestFactory
+    Stream<DynamicTest> whatC2VectorizesIsLeftToIt() {
+        return Cases.in(UnitStrides.class).on(Jvm.host().with("-XX:MaxVectorSize=16"), Effort.QUICK);
     }
 
     /** As in a service whose JIT is busy: the JDK's argument checks have no profile, and must not pass for exits. */
