@@ -50,7 +50,7 @@ class SlicesTest {
         Kernel kernel = kernel(Space.RAW, load, round, store);
         List<Node> checks = List.of(exists(in), isLong(key), isLong(out));
 
-        assertThat(Slices.of(checks, kernel)).containsExactly(new Slice(checks, kernel));
+        assertThat(Slices.of(checks, kernel)).containsExactly(new Slice(checks, kernel, /* comparesTables= */ false));
     }
 
     @Test
@@ -61,6 +61,7 @@ class SlicesTest {
         List<Slice> slices = Slices.of(checks, kernel);
 
         assertThat(slices).map(Slice::checks).containsExactly(checks, List.of());
+        assertThat(slices).map(Slice::comparesTables).containsExactly(true, false);
         assertThat(slices).map(slice -> slice.code().body()).containsExactly(List.of(load), List.of(round, store));
         assertThat(slices.getFirst().code().results()).containsExactly(load.output(0));
     }
