@@ -44,7 +44,7 @@ public final class Pipeline {
             onLoop("masks", Masks::run),
             onLoop("extremes", loop -> loop.map(Extremes.rewriter())),
             new Stage.OnLoop("min-max-pairs", MinMaxPairs::run),
-            onLoop("lookups", Lookups::run),
+            new Stage.OnLoop("lookups", Lookups::run),
             new Stage.Form("streams", Streams::form),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
             always("floats", (body, _) -> Floats.run(body)),

@@ -11,6 +11,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,6 +35,7 @@ public final class Lookups {
     private static final int MAX_ENTRIES = 256;
 
     private final Loop loop;
+    private final Target target;
     private final Ranges ranges = new Ranges();
     /** For each bounds test of a table, the guard condition that takes its place. */
     private final Map<Node, Node> bounds = new LinkedHashMap<>();
@@ -43,18 +45,19 @@ public final class Lookups {
     /** What has taken the place of the reads so far. */
     private final Set<Node> elements = new HashSet<>();
 
-    private Lookups(Loop loop) {
+    private Lookups(Loop loop, Target target) {
         this.loop = loop;
+        this.target = target;
     }
 
-    public static Loop run(Loop loop) {
+    public static Loop run(Loop loop, Target target) {
         Set<Node> onState = new HashSet<>();
         for (Node node : Nodes.reachable(loop.roots())) {
             if (node.is(Op.CARRIED) || node.args().stream().anyMatch(onState::contains)) {
                 onState.add(node);
             }
         }
-        Lookups lookups = new Lookups(loop);
+        Lookups lookups = new Lookups(loop, target);
         Loop rewritten = loop.map(
                 Nodes.rewriter(node -> node.is(Op.LOAD) && !onState.contains(node) ? lookups.rewrite(node) : node));
         return lookups.bounds.isEmpty() ? rewritten : rewritten.withGuards(lookups.guards(rewritten.guards()));
@@ -67,7 +70,8 @@ public final class Lookups {
             return load;
         }
         List<Node> assumed = new ArrayList<>();
-        Linear form = Linear.of(asSum(position, assumed));
+        // An assumption needs a scalar loop to fall back on.
+        Linear form = Linear.of(target.finishesEveryTrip() ? position : asSum(position, assumed));
         if (form.isAffine()) {
             return load;
         }
