@@ -169,7 +169,34 @@ public final class SourceOrigin implements Origin {
         return constant(array).flatMap(constant -> tables.computeIfAbsent(constant, _ -> snapshot(constant, array)));
     }
 
+    @Override
+    public List<List<Long>> possibleContents(Node array) {
+        List<Optional<List<Long>>> contents = field(array)
+                .filter(_ -> !settings.alwaysCheckTables())
+                .map(ConstantTables::copiedInto)
+                .orElse(List.of())
+                .stream()
+                .map(original -> read(original, null).flatMap(this::elements))
+                .toList();
+        return contents.contains(Optional.empty())
+                ? List.of()
+                : contents.stream().flatMap(Optional::stream).toList();
+    }
+
+    private Optional<ResolvedJavaField> field(Node node) {
+        return switch (hosts.meaning(node)) {
+            case Host.Field(ResolvedJavaField field) -> Optional.of(field);
+            case Host.Outside(ValueNode value)
+            when GraphUtil.skipPi(value) instanceof LoadFieldNode load -> Optional.of(load.field());
+            case null, default -> Optional.empty();
+        };
+    }
+
     private Optional<Table> snapshot(JavaConstant array, Node node) {
+        return elements(array).map(elements -> new Table(elements, !settings.alwaysCheckTables() && isProved(node)));
+    }
+
+    private Optional<List<Long>> elements(JavaConstant array) {
         ConstantReflectionProvider heap = providers.getConstantReflection();
         Integer length = heap.readArrayLength(array);
         if (length == null
@@ -181,10 +208,9 @@ public final class SourceOrigin implements Origin {
                         .isPrimitive()) {
             return Optional.empty();
         }
-        List<Long> elements = IntStream.range(0, length)
+        return Optional.of(IntStream.range(0, length)
                 .mapToObj(i -> Kinds.bits(heap.readArrayElement(array, i)))
-                .toList();
-        return Optional.of(new Table(elements, !settings.alwaysCheckTables() && isProved(node)));
+                .toList());
     }
 
     private boolean isProved(Node array) {

@@ -157,7 +157,10 @@ final class ArrayFlow {
         Set<ArrayRef> contents = uses.contentsOf(field);
         int slots = field.getJavaKind().getSlotCount();
         if (opcode == PUTSTATIC || opcode == PUTFIELD) {
-            write(contents);
+            // Another array in an instance field changes no elements, and the proof looks at each such array.
+            if (opcode == PUTSTATIC) {
+                write(contents);
+            }
             uses.join(contents, frame.pop(slots).getFirst());
         }
         if (opcode == GETFIELD || opcode == PUTFIELD) {
@@ -233,7 +236,7 @@ final class ArrayFlow {
     private Set<ArrayRef> copyOf(Set<ArrayRef> arrays) {
         Set<ArrayRef> copies = new HashSet<>(withRows(arrays));
         if (copies.size() < arrays.size()) {
-            copies.addAll(uses.allocate(here(), 1));
+            copies.addAll(uses.allocateClone(here(), arrays));
         }
         return copies;
     }

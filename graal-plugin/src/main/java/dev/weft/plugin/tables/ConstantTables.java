@@ -1,11 +1,17 @@
 package dev.weft.plugin.tables;
 
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import jdk.graal.compiler.bytecode.BytecodeStream;
+import jdk.graal.compiler.bytecode.Bytecodes;
 import jdk.vm.ci.hotspot.HotSpotJVMCIRuntime;
 import jdk.vm.ci.meta.MetaAccessProvider;
 import jdk.vm.ci.meta.ResolvedJavaField;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaType;
 
 /**
  * {@code static final} fixes which array a field holds, but not what is in it. The contents are constant too if the
@@ -16,10 +22,10 @@ import jdk.vm.ci.meta.ResolvedJavaMethod;
  * file. It cannot see reflection, method handles, native code or a later redefinition.
  */
 public final class ConstantTables {
-    /** Verdicts by field name. They refer to no class, and so keep no loader alive. */
-    private static final ClassValue<Map<String, Boolean>> VERDICTS = new ClassValue<>() {
+    /** For each field, the constant tables whose elements it may hold. These names keep no loader alive. */
+    private static final ClassValue<Map<String, List<String>>> VERDICTS = new ClassValue<>() {
         @Override
-        protected Map<String, Boolean> computeValue(Class<?> holder) {
+        protected Map<String, List<String>> computeValue(Class<?> holder) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -28,32 +34,70 @@ public final class ConstantTables {
 
     /** Whether the field holds a primitive array, flat or jagged, of which no element or row can change any more. */
     public static boolean isConstant(ResolvedJavaField field) {
-        boolean candidate = field.isStatic()
-                && field.isFinal()
-                && field.isPrivate()
-                && ArrayRef.dimensionsOf(field.getType()) > 0
-                && field.getDeclaringClass().isInitialized();
-        if (!candidate) {
+        return field.isStatic() && field.isFinal() && !originals(field).isEmpty();
+    }
+
+    /**
+     * The constant tables of its class of which an instance field holds a clone, if it holds nothing else but null, and no
+     * clone is written or escapes. Otherwise none.
+     */
+    public static List<ResolvedJavaField> copiedInto(ResolvedJavaField field) {
+        // Deserialization and handles fill fields that no bytecode names.
+        boolean candidate = !field.isStatic()
+                && !field.isVolatile()
+                && !Serializable.class.isAssignableFrom(holderOf(field))
+                && ArrayRef.dimensionsOf(field.getType()) == 1
+                && isInitializedUnseen(field.getDeclaringClass());
+        List<String> originals = candidate ? originals(field) : List.of();
+        return Arrays.stream(field.getDeclaringClass().getStaticFields())
+                .filter(table -> originals.contains(key(table)))
+                .toList();
+    }
+
+    /** Whether a class's initializer runs no other code, which could clone a table that is not yet finished. */
+    private static boolean isInitializedUnseen(ResolvedJavaType type) {
+        ResolvedJavaMethod initializer = type.getClassInitializer();
+        if (initializer == null || !type.isInitialized()) {
             return false;
         }
-        Class<?> holder = HotSpotJVMCIRuntime.runtime().getMirror(field.getDeclaringClass());
-        Map<String, Boolean> verdicts = VERDICTS.get(holder);
-        String key = field.getName() + field.getType().getName();
-        Boolean verdict = verdicts.get(key);
+        for (var at = new BytecodeStream(initializer.getCode()); at.currentBCI() < at.endBCI(); at.next()) {
+            int opcode = at.currentBC();
+            boolean reachesOut = opcode == Bytecodes.GETSTATIC || opcode == Bytecodes.PUTSTATIC
+                    ? !initializer
+                            .getConstantPool()
+                            .lookupField(at.readCPI(), initializer, opcode)
+                            .getDeclaringClass()
+                            .equals(type)
+                    : opcode == Bytecodes.NEW || Bytecodes.isInvoke(opcode);
+            if (reachesOut) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static List<String> originals(ResolvedJavaField field) {
+        if (!field.isPrivate()
+                || ArrayRef.dimensionsOf(field.getType()) == 0
+                || !field.getDeclaringClass().isInitialized()) {
+            return List.of();
+        }
+        Map<String, List<String>> verdicts = VERDICTS.get(holderOf(field));
+        List<String> verdict = verdicts.get(key(field));
         if (verdict == null) {
             // Not computeIfAbsent: the proof may load classes, and must hold no lock while their loader runs.
-            verdict = prove(field, holder);
-            verdicts.put(key, verdict);
+            verdict = prove(field).stream().map(ConstantTables::key).toList();
+            verdicts.put(key(field), verdict);
         }
         return verdict;
     }
 
-    private static boolean prove(ResolvedJavaField field, Class<?> holder) {
+    private static List<ResolvedJavaField> prove(ResolvedJavaField field) {
         MetaAccessProvider meta =
                 HotSpotJVMCIRuntime.runtime().getHostJVMCIBackend().getMetaAccess();
         TableUses uses = new TableUses(field);
         try {
-            for (Class<?> nestmate : holder.getNestMembers()) {
+            for (Class<?> nestmate : holderOf(field).getNestMembers()) {
                 for (ResolvedJavaMethod method : meta.lookupJavaType(nestmate).getAllMethods(true)) {
                     if (uses.isNamedIn(method)) {
                         ArrayFlow.followFrom(method, uses);
@@ -61,8 +105,16 @@ public final class ConstantTables {
                 }
             }
         } catch (LinkageError unreadableNestmate) {
-            return false;
+            return List.of();
         }
-        return uses.leaveTableConstant();
+        return uses.originals();
+    }
+
+    private static Class<?> holderOf(ResolvedJavaField field) {
+        return HotSpotJVMCIRuntime.runtime().getMirror(field.getDeclaringClass());
+    }
+
+    private static String key(ResolvedJavaField field) {
+        return field.getName() + field.getType().getName();
     }
 }

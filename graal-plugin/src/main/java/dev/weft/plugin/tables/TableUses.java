@@ -26,6 +26,10 @@ final class TableUses {
     private final Map<Integer, Integer> parents = new HashMap<>();
 
     private final Set<ArrayRef> writtenLate = new HashSet<>();
+    /** For an instance field: the constant tables that its code names, and what each clone may have been made from. */
+    private final Map<ArrayRef, ResolvedJavaField> constants = new HashMap<>();
+
+    private final Map<ArrayRef, Set<ArrayRef>> clones = new HashMap<>();
     private int steps;
 
     TableUses(ResolvedJavaField field) {
@@ -40,7 +44,10 @@ final class TableUses {
         }
         for (var at = new BytecodeStream(code); at.currentBCI() < at.endBCI(); at.next()) {
             int opcode = at.currentBC();
-            if ((opcode == Bytecodes.GETSTATIC || opcode == Bytecodes.PUTSTATIC)
+            boolean mayName = field.isStatic()
+                    ? opcode == Bytecodes.GETSTATIC || opcode == Bytecodes.PUTSTATIC
+                    : opcode == Bytecodes.GETFIELD || opcode == Bytecodes.PUTFIELD;
+            if (mayName
                     && contentsOf(method.getConstantPool().lookupField(at.readCPI(), method, opcode))
                             .contains(table)) {
                 return true;
@@ -50,7 +57,9 @@ final class TableUses {
     }
 
     boolean isInitializer(ResolvedJavaMethod method) {
-        return method.isClassInitializer() && method.getDeclaringClass().equals(field.getDeclaringClass());
+        return field.isStatic()
+                && method.isClassInitializer()
+                && method.getDeclaringClass().equals(field.getDeclaringClass());
     }
 
     /** A standard charset is like null: it is no array, and keeps none. */
@@ -58,10 +67,28 @@ final class TableUses {
         if (other.getDeclaringClass().getName().equals("Ljava/nio/charset/StandardCharsets;")) {
             return Set.of();
         }
-        if (other instanceof ResolvedJavaField) {
-            return other.equals(field) ? Set.of(table) : ArrayRef.UNKNOWN;
+        if (other instanceof ResolvedJavaField resolved) {
+            return other.equals(field) ? Set.of(table) : constantIn(resolved);
         }
         return other.getName().equals(field.getName()) ? Set.of(table, ArrayRef.FOREIGN) : ArrayRef.UNKNOWN;
+    }
+
+    private Set<ArrayRef> constantIn(ResolvedJavaField other) {
+        if (field.isStatic()
+                || !other.getDeclaringClass().equals(field.getDeclaringClass())
+                || !ConstantTables.isConstant(other)) {
+            return ArrayRef.UNKNOWN;
+        }
+        Set<ArrayRef> array = allocate(List.of(other), ArrayRef.dimensionsOf(other.getType()));
+        array.forEach(each -> constants.put(each, other));
+        return array;
+    }
+
+    /** The clone of a flat array. */
+    Set<ArrayRef> allocateClone(List<Object> site, Set<ArrayRef> originals) {
+        Set<ArrayRef> clone = allocate(site, 1);
+        clone.forEach(each -> clones.computeIfAbsent(each, _ -> new HashSet<>()).addAll(originals));
+        return clone;
     }
 
     /** The array that is allocated at the end of a chain of calls. */
@@ -106,8 +133,25 @@ final class TableUses {
         return !hasEscaped();
     }
 
-    boolean leaveTableConstant() {
-        return !hasEscaped() && writtenLate.stream().noneMatch(array -> groupOf(array) == groupOf(table));
+    /** The constant tables whose elements the field may hold, of which a static one is its own. None if that is unproved. */
+    List<ResolvedJavaField> originals() {
+        if (hasEscaped() || writtenLate.stream().anyMatch(array -> groupOf(array) == groupOf(table))) {
+            return List.of();
+        }
+        if (field.isStatic()) {
+            return List.of(field);
+        }
+        // An array that is no clone counts as made from something unknown.
+        List<ArrayRef> originals = allocations.values().stream()
+                .map(number -> new ArrayRef(number, 1))
+                .filter(array -> groupOf(array) == groupOf(table))
+                .flatMap(array -> clones.getOrDefault(array, ArrayRef.UNKNOWN).stream())
+                .filter(original -> !original.equals(table))
+                .distinct()
+                .toList();
+        return constants.keySet().containsAll(originals)
+                ? originals.stream().map(constants::get).toList()
+                : List.of();
     }
 
     private boolean hasEscaped() {

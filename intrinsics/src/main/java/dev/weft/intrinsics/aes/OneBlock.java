@@ -51,7 +51,7 @@ public final class OneBlock {
     /** The method has no ITERATION and no CARRIED node: its carried values are just its results. */
     public static Outcome<OneBlock> prove(Loop method) {
         return AesRecognition.rewrite(method)
-                .map(blocks -> Outcome.done(new OneBlock(method, blocks)))
+                .map(blocks -> Outcome.done(new OneBlock(method, Witnesses.replaceTableChecks(blocks))))
                 .orElse(Outcome.declined(0, "its look-ups do not add up to rounds of AES"));
     }
 

@@ -28,6 +28,11 @@ public interface Origin {
     /** The contents of an array, if the front end can tell which array a node is. */
     Optional<Table> table(Node array);
 
+    /** If an array is proved to hold, for good, the elements of one of a few tables: those. Otherwise none. */
+    default List<List<Long>> possibleContents(Node array) {
+        return List.of();
+    }
+
     /**
      * The elements of a primitive array as it is now, each in the form that {@link Type#wrap} gives.
      *

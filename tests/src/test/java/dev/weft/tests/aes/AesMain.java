@@ -26,6 +26,7 @@ public final class AesMain {
         checks.put("interface", AesChecks::blocksThroughAnInterface);
         Subject.ALL.forEach(subject -> checks.put(subject.owner().getSimpleName(), () -> check(subject)));
         checks.put("bothDirections", AesMain::checkBothDirectionsInOneMethod);
+        checks.put("otherClone", NearMisses::cloneOfTheOtherBox);
         checks.put("pages", AesChecks::pages);
         checks.put("variants", NearMisses::variants);
         checks.put("SM4", () -> NearMisses.check(new SM4Engine(), "processBlock"));
