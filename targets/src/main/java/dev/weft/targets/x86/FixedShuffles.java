@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** The shuffles that are one instruction, with no register spent on a control vector. */
 final class FixedShuffles {
@@ -70,7 +71,25 @@ final class FixedShuffles {
                             : code.op(Insn.VSHUFPS, selector, values(code, pattern, operands, 2)));
         }
         int[] quads = pattern.byLanes(Long.BYTES);
-        if (code.size() != 32 || quads == null || pattern.inputs().size() > 1) {
+        if (code.size() != 32 || quads == null) {
+            return Optional.empty();
+        }
+        return quadsInBlocks(code, pattern, quads).or(() -> quadsOfOneInput(code, pattern, quads));
+    }
+
+    /** Unlike the others, this immediate has bits of its own for each block. */
+    private static Optional<Value> quadsInBlocks(Code code, Pattern pattern, int[] quads) {
+        int selector = IntStream.range(0, quads.length)
+                .map(i -> quads[i] == ANY ? 0 : quads[i] / Long.BYTES % 2 << i)
+                .sum();
+        int[] operands = pattern.fit(
+                at -> at % BLOCK / 8 * INPUT + at / BLOCK * BLOCK + (selector >> (at / 8) & 1) * 8 + at % 8);
+        return Optional.ofNullable(operands)
+                .map(inputs -> code.op(Insn.VSHUFPD, selector, values(code, pattern, inputs, 2)));
+    }
+
+    private static Optional<Value> quadsOfOneInput(Code code, Pattern pattern, int[] quads) {
+        if (pattern.inputs().size() > 1) {
             return Optional.empty();
         }
         Value input = pattern.inputs().getFirst();

@@ -35,9 +35,10 @@ final class Loads {
             }
             return loaded;
         }
+        boolean zips = zipsTwoBlocks(sources);
         for (int at = 0; at < loaded.size(); at++) {
             if (loaded.get(at) instanceof Source.Memory(Window window, int _)) {
-                loadWindow(window, loaded);
+                loadWindow(window, loaded, zips);
             }
         }
         return loaded;
@@ -89,11 +90,37 @@ final class Loads {
         return code.size() == 64 ? Insn.VBROADCASTI32X4 : Insn.VBROADCASTI128;
     }
 
-    private void loadWindow(Window window, List<Source> sources) {
+    /**
+     * Whether two windows each give the same half of a whole load. The register beside this one then wants the other
+     * halves, and the two share their loads and unpacks.
+     */
+    private boolean zipsTwoBlocks(List<Source> sources) {
+        if (code.evex() || code.size() == BLOCK || !sources.stream().allMatch(Source.Memory.class::isInstance)) {
+            return false;
+        }
+        List<Source.Memory> bytes =
+                sources.stream().map(Source.Memory.class::cast).distinct().toList();
+        List<Window> windows =
+                bytes.stream().map(Source.Memory::window).distinct().toList();
+        return bytes.size() == code.size()
+                && windows.size() == 2
+                && windows.stream().allMatch(window -> window.size() % code.size() == 0)
+                && bytes.stream()
+                                .map(each -> (each.offset() - each.window().from()) / BLOCK)
+                                .distinct()
+                                .count()
+                        == 1;
+    }
+
+    private void loadWindow(Window window, List<Source> sources, boolean zips) {
         int size = code.size();
         Optional<Integer> inPlace = startInPlace(window, sources, size);
         if (inPlace.isPresent()) {
             use(tile(window, inPlace.get(), size), window, inPlace.get(), size, 0, size, 0, sources);
+        } else if (zips) {
+            int first = offsets(window, sources, 0, size).first();
+            int start = first - (first - window.from()) % size;
+            use(tile(window, start, size), window, start, size, 0, size, 0, sources);
         } else if (code.evex() || size == BLOCK || suitsWholeTiles(window, sources)) {
             NavigableSet<Integer> wanted = offsets(window, sources, 0, size);
             int bytes = tileSize(window, wanted.last() - wanted.first() + 1, size);
