@@ -26,6 +26,8 @@ public enum Feature {
     VFP4("vfp4"),
     MVE("mve"),
     MVE_FP("mve.fp"),
+    /** AVX2's masked store is microcoded. LLVM has no name for this. */
+    SLOW_VPMASKMOV("slow-vpmaskmov"),
     /** Fuse a product into its sums even if it has several uses. */
     AGGRESSIVE_FMA("aggressive-fma"),
     BALANCE_FP_OPS("balance-fp-ops"),

@@ -41,7 +41,12 @@ public interface Target {
     /** Whether a store can leave out some lanes of this type, without writing them at all. */
     boolean masksStores(Type lane);
 
-    /** The same, where it is known beforehand which lanes are left out. */
+    /** Whether such a store is really one for each lane. A load that follows many small stores may have to wait. */
+    default boolean masksLaneByLane(Type lane) {
+        return false;
+    }
+
+    /** Like {@link #masksStores}, where it is known beforehand which lanes are left out. */
     default boolean skipsGaps(Type lane) {
         return masksStores(lane);
     }

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The few ways of vectorizing a body that are worth costing. */
 final class Recipes {
+    private static final int LANE_BY_LANE_STEP = 32;
+
     private final Body body;
     private final Target target;
     private final Recurrences recurrences;
@@ -113,6 +115,12 @@ final class Recipes {
         // Part-filled narrow registers may be better than spilled wide ones.
         if (widest * filling > size && (target.vectorRegisters() <= 16 || widest * filling > 4 * size)) {
             choices.add(Math.min(Math.max(1, filling / 2), maxStep()));
+        }
+        // A step does all its loads before its stores, so a long one seldom waits.
+        if (Vectorizer.trips(body) >= 4.0 * LANE_BY_LANE_STEP
+                && StoreGroup.of(body).stream()
+                        .anyMatch(group -> group.isConditional() && target.masksLaneByLane(group.granule()))) {
+            choices.add(Math.min(Math.max(filling, LANE_BY_LANE_STEP), maxStep()));
         }
         if (target.scatters()) {
             IntStream.of(1, 2, 4).forEach(lane -> choices.add(Math.min(size / lane, maxStep())));

@@ -6,6 +6,7 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction.Form;
+import dev.weft.lowering.machine.Shape;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Window;
 import dev.weft.targets.x86.X86Opcode.Masking;
@@ -37,13 +38,21 @@ final class Stores {
         add(Insn.VMOVDQU8_OUT, size, Masking.PLAIN, window, offset, value, mask);
     }
 
-    void storeWhere(Type lane, Value mask, Window window, int offset, Value value) {
+    /** The mask has no lane set past the first {@code used} bytes. */
+    void storeWhere(Type lane, Value mask, Window window, int offset, Value value, int used) {
         if (code.evex()) {
             Insn insn =
                     Insn.forLane(lane, Insn.VMOVDQU8_OUT, Insn.VMOVDQU16_OUT, Insn.VMOVDQU32_OUT, Insn.VMOVDQU64_OUT);
             add(insn, code.size(), Masking.PLAIN, window, offset, value, limited(mask, window, offset, lane));
-        } else {
+        } else if (!code.target().masksLaneByLane(lane)) {
             add(Insn.VPMASKMOVD_OUT, code.size(), Masking.NONE, window, offset, mask, value);
+        } else {
+            int size = Integer.highestOneBit(2 * used - 1);
+            Value bits = code.to(new Shape.Scalar(Type.I32), Insn.VPMOVMSKB, 0, mask);
+            Value[] operands = used <= BLOCK
+                    ? new Value[] {bits, value}
+                    : new Value[] {bits, value, code.op(Insn.VEXTRACTI128, 1, value)};
+            code.kernel().add(Form.store(new LaneStore(lane.bytes(), size), window.at(offset), operands));
         }
     }
 
@@ -90,17 +99,20 @@ final class Stores {
     private void storePiece(Window window, int offset, Value value, int from, int bytes) {
         Value block = from < BLOCK ? value : code.op(Insn.VEXTRACTI128, 1, value);
         int lane = from % BLOCK / bytes;
-        Insn insn =
-                switch (bytes) {
-                    case 1 -> Insn.VPEXTRB_OUT;
-                    case 2 -> Insn.VPEXTRW_OUT;
-                    case 4 -> lane == 0 ? Insn.VMOVD_OUT : Insn.VPEXTRD_OUT;
-                    case 8 -> lane == 0 ? Insn.VMOVQ_OUT : Insn.VPEXTRQ_OUT;
-                    default -> Insn.VMOVDQU_OUT;
-                };
         code.kernel()
-                .add(Form.store(X86Opcode.of(insn, bytes, Masking.NONE), window.at(offset), block)
+                .add(Form.store(X86Opcode.of(ofLane(bytes, lane), bytes, Masking.NONE), window.at(offset), block)
                         .withImmediate(lane));
+    }
+
+    /** The store of one lane of a block. */
+    static Insn ofLane(int bytes, int lane) {
+        return switch (bytes) {
+            case 1 -> Insn.VPEXTRB_OUT;
+            case 2 -> Insn.VPEXTRW_OUT;
+            case 4 -> lane == 0 ? Insn.VMOVD_OUT : Insn.VPEXTRD_OUT;
+            case 8 -> lane == 0 ? Insn.VMOVQ_OUT : Insn.VPEXTRQ_OUT;
+            default -> Insn.VMOVDQU_OUT;
+        };
     }
 
     private void add(Insn insn, int size, Masking masking, Window window, int offset, Value... operands) {

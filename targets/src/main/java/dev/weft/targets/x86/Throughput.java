@@ -9,6 +9,12 @@ import java.util.Map;
 final class Throughput {
     private static final double SLOW_CYCLES = 5;
 
+    /** As measured on Zen 3 under a mixed mask. */
+    private static final double CYCLES_PER_LANE = 1.4;
+
+    /** The next step's loads may wait for the stores of single lanes, when their addresses agree in the low bits. */
+    private static final double STALL_CYCLES = 6;
+
     /** Of two loops with the same bottleneck, the shorter is better. */
     private static final double CYCLES_PER_INSTRUCTION = 0.04;
 
@@ -18,7 +24,13 @@ final class Throughput {
         Map<Unit, Double> work = new EnumMap<>(Unit.class);
         double loads = 0;
         double stores = 0;
+        double stall = 0;
         for (Instruction instruction : instructions) {
+            if (instruction.opcode() instanceof LaneStore store) {
+                stores += CYCLES_PER_LANE * store.lanes();
+                stall = STALL_CYCLES;
+                continue;
+            }
             X86Opcode opcode = (X86Opcode) instruction.opcode();
             // In units of 256 bits, of which the cores do about twice as many as of 512.
             double width = opcode.size() == 64 ? 1.8 : 1;
@@ -31,7 +43,7 @@ final class Throughput {
         double multiplies = work.getOrDefault(Unit.MULTIPLY, 0.0);
         double all = shuffles + multiplies + work.getOrDefault(Unit.ALU, 0.0);
         double ports = Math.max(Math.max(shuffles, multiplies) / 2, all / 3.2);
-        double memory = Math.max(loads / 2, stores);
+        double memory = Math.max(loads / 2, stores) + stall;
         return Math.max(Math.max(ports, memory), SLOW_CYCLES * work.getOrDefault(Unit.SLOW, 0.0))
                 + CYCLES_PER_INSTRUCTION * instructions.size();
     }

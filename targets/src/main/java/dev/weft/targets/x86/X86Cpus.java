@@ -13,6 +13,7 @@ import static dev.weft.lowering.target.Feature.BMI2;
 import static dev.weft.lowering.target.Feature.FMA;
 import static dev.weft.lowering.target.Feature.GFNI;
 import static dev.weft.lowering.target.Feature.PCLMUL;
+import static dev.weft.lowering.target.Feature.SLOW_VPMASKMOV;
 import static dev.weft.lowering.target.Feature.VAES;
 import static dev.weft.lowering.target.Feature.VPCLMULQDQ;
 
@@ -30,7 +31,7 @@ public final class X86Cpus {
     private static final Set<Feature> V3 = Set.of(AVX2, FMA, BMI2);
     private static final Set<Feature> V4 = plus(V3, AVX512F, AVX512BW, AVX512DQ, AVX512VL, AVX512CD);
     private static final Set<Feature> HASWELL = plus(V3, AES, PCLMUL);
-    private static final Set<Feature> ZEN3 = plus(HASWELL, VAES, VPCLMULQDQ);
+    private static final Set<Feature> VAES_256 = plus(HASWELL, VAES, VPCLMULQDQ);
     private static final Set<Feature> SKYLAKE_SERVER = plus(V4, AES, PCLMUL);
     private static final Set<Feature> ICE_LAKE =
             plus(SKYLAKE_SERVER, AVX512VBMI, AVX512VPOPCNTDQ, GFNI, VAES, VPCLMULQDQ);
@@ -40,16 +41,16 @@ public final class X86Cpus {
             cpu("x86-64-v4", V4),
             cpu("haswell", HASWELL),
             cpu("skylake", HASWELL),
-            cpu("alderlake", plus(ZEN3, GFNI)),
+            cpu("alderlake", plus(VAES_256, GFNI)),
             cpu("skylake-avx512", SKYLAKE_SERVER),
             cpu("cascadelake", SKYLAKE_SERVER),
             cpu("icelake-server", ICE_LAKE),
             cpu("tigerlake", ICE_LAKE),
             cpu("sapphirerapids", ICE_LAKE),
-            cpu("znver2", HASWELL),
-            cpu("znver3", ZEN3),
-            cpu("znver4", ICE_LAKE),
-            cpu("znver5", ICE_LAKE));
+            cpu("znver2", plus(HASWELL, SLOW_VPMASKMOV)),
+            cpu("znver3", plus(VAES_256, SLOW_VPMASKMOV)),
+            cpu("znver4", plus(ICE_LAKE, SLOW_VPMASKMOV)),
+            cpu("znver5", plus(ICE_LAKE, SLOW_VPMASKMOV)));
 
     private static final Map<CPUFeature, Feature> FROM_JVMCI = Map.ofEntries(
             Map.entry(CPUFeature.AVX2, AVX2),
@@ -71,6 +72,8 @@ public final class X86Cpus {
     /** HotSpot hides these unless it uses AVX-512, though their 256-bit forms need only AVX. */
     private static final Set<Feature> HIDDEN_WITHOUT_AVX512 = Set.of(GFNI, VAES, VPCLMULQDQ);
 
+    private static final Set<String> ZEN_VENDORS = Set.of("AuthenticAMD", "HygonGenuine");
+
     private X86Cpus() {}
 
     /** The features that HotSpot allows, so {@code -XX:UseAVX} is respected. */
@@ -82,6 +85,9 @@ public final class X86Cpus {
                 .forEach(features::add);
         List<String> flags = List.of(cpuInfo.getOrDefault("flags", "").split(" "));
         HIDDEN_WITHOUT_AVX512.stream().filter(f -> flags.contains(f.llvmName())).forEach(features::add);
+        if (ZEN_VENDORS.contains(cpuInfo.getOrDefault("vendor_id", ""))) {
+            features.add(SLOW_VPMASKMOV);
+        }
         return cpu("native", features);
     }
 

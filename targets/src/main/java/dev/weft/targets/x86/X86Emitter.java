@@ -105,7 +105,12 @@ final class X86Emitter implements Emitter {
 
     @Override
     public void storeWhere(Type lane, Value mask, Window window, int offset, List<Source> bytes) {
-        stores.storeWhere(lane, mask, window, offset, gather(bytes));
+        int used = IntStream.range(0, bytes.size())
+                        .filter(at -> !(bytes.get(at) instanceof Source.Any))
+                        .max()
+                        .orElseThrow()
+                + 1;
+        stores.storeWhere(lane, mask, window, offset, gather(bytes), used);
     }
 
     @Override

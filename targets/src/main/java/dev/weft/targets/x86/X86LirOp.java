@@ -93,9 +93,9 @@ final class X86LirOp extends AMD64LIRInstruction {
         }
         if (opcode().isTied() && !place(crb, tied).equals(place(crb, result))) {
             X86Opcode move = X86Opcode.of(Insn.VMOVDQU, opcode().size(), Masking.NONE);
-            emit(masm, move, List.of(place(crb, result), place(crb, tied)));
+            emit(masm, move, List.of(place(crb, result), place(crb, tied)), 0);
         }
-        emit(masm, opcode(), places(crb));
+        emit(masm, opcode(), places(crb), (int) instruction.immediate());
     }
 
     /** So that the method ends in {@code vzeroupper}: SSE code in native libraries is slow without it. */
@@ -120,8 +120,8 @@ final class X86LirOp extends AMD64LIRInstruction {
         return places;
     }
 
-    private void emit(AMD64MacroAssembler masm, X86Opcode opcode, List<Place> places) {
-        for (byte b : X86Encoder.encode(opcode, places, (int) instruction.immediate())) {
+    static void emit(AMD64MacroAssembler masm, X86Opcode opcode, List<Place> places, int immediate) {
+        for (byte b : X86Encoder.encode(opcode, places, immediate)) {
             masm.emitByte(b & 0xFF);
         }
     }
@@ -138,7 +138,7 @@ final class X86LirOp extends AMD64LIRInstruction {
         return new X86Encoder.Memory(new X86Encoder.Register(slot.getBase().encoding), slot.getDisplacement());
     }
 
-    private static X86Encoder.Register register(Value value) {
+    static X86Encoder.Register register(Value value) {
         return new X86Encoder.Register(ValueUtil.asRegister(value).encoding);
     }
 }

@@ -115,12 +115,12 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
 
     @Override
     public boolean masksStores(Type lane) {
-        return evex || lane.bytes() >= 4;
+        return true;
     }
 
     @Override
-    public boolean skipsGaps(Type lane) {
-        return true;
+    public boolean masksLaneByLane(Type lane) {
+        return !evex && (lane.bytes() < Integer.BYTES || cpu.has(Feature.SLOW_VPMASKMOV));
     }
 
     @Override
@@ -179,11 +179,19 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
             Prefetch.emit(lir, Objects.requireNonNull(pointer), Objects.requireNonNull(instruction.address()));
             return List.of();
         }
+        List<Value> allocatable =
+                operands.stream().<Value>map(lir::asAllocatable).toList();
+        if (instruction.opcode() instanceof LaneStore store) {
+            store.emit(
+                    lir,
+                    allocatable,
+                    Objects.requireNonNull(pointer),
+                    Objects.requireNonNull(instruction.address()).offset());
+            return List.of();
+        }
         Value result = instruction.isStore()
                 ? Value.ILLEGAL
                 : lir.newVariable(lir.getLIRKind(stamp(instruction.outputs().getFirst())));
-        List<Value> allocatable =
-                operands.stream().<Value>map(lir::asAllocatable).toList();
         lir.append(new X86LirOp(instruction, result, allocatable, pointer == null ? null : lir.asAllocatable(pointer)));
         return instruction.isStore() ? List.of() : List.of(result);
     }

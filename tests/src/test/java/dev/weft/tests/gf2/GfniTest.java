@@ -7,6 +7,7 @@ import dev.weft.tests.harness.Cases;
 import dev.weft.tests.harness.Command;
 import dev.weft.tests.harness.Effort;
 import dev.weft.tests.harness.Emulators;
+import dev.weft.tests.harness.HostCpu;
 import dev.weft.tests.harness.Jit;
 import dev.weft.tests.harness.Jvm;
 import java.io.IOException;
@@ -36,30 +37,23 @@ class GfniTest {
 
     @Test
     void theFeatureSelectsTheInstructionAndItRuns() throws IOException {
-        List<String> java = new ArrayList<>();
-        if (!cpuHasGfni()) {
-            java.addAll(List.of("env", "LD_PRELOAD=" + handler()));
-        }
-        java.addAll(Jvm.host().java());
         Path dump = directory.resolve("dump");
 
-        String output = Jvm.of(java)
+        String output = withGfni()
                 .onRequest()
-                .with("-XX:UseAVX=2", "-Dweft.features=+gfni", "-Dweft.dump=" + dump)
+                .with("-XX:UseAVX=2", "-Dweft.dump=" + dump)
                 .run(RotateEveryByte.class);
 
         try (Stream<Path> files = Files.list(dump)) {
             byte[] code = Files.readAllBytes(files.findFirst().orElseThrow());
             assertThat(HexFormat.ofDelimiter(" ").formatHex(code)).containsPattern(ENCODING);
         }
-        assertThat(output.contains("emulated")).isEqualTo(!cpuHasGfni());
+        assertThat(output.contains("emulated")).isEqualTo(!HostCpu.has("gfni"));
     }
 
     @TestFactory
-    Stream<DynamicTest> aLoneByteUsesItOnlyToShortenAChain() throws IOException {
-        assumeTrue(cpuHasGfni(), "this CPU has no GFNI");
-
-        return Cases.in(LoneBytes.class).on(Jvm.host().with("-Dweft.features=+gfni"), Effort.QUICK);
+    Stream<DynamicTest> aLoneByteUsesItOnlyToShortenAChain() {
+        return Cases.in(LoneBytes.class).on(withGfni(), Effort.QUICK);
     }
 
     /** No CPU of QEMU's has GFNI, so the handler is tested even where the host has no need of it. */
@@ -74,14 +68,19 @@ class GfniTest {
     }
 
     @Test
-    void theProbeExpectsWhatARealCpuDoes() throws IOException {
-        assumeTrue(cpuHasGfni(), "this CPU has no GFNI");
+    void theProbeExpectsWhatARealCpuDoes() {
+        assumeTrue(HostCpu.has("gfni"), "this CPU has no GFNI");
 
         assertThat(Command.run(compile("gfni_probe")).succeeded()).isEmpty();
     }
 
-    private static boolean cpuHasGfni() throws IOException {
-        return Files.readString(Path.of("/proc/cpuinfo")).contains(" gfni");
+    private Jvm withGfni() {
+        List<String> java = new ArrayList<>();
+        if (!HostCpu.has("gfni")) {
+            java.addAll(List.of("env", "LD_PRELOAD=" + handler()));
+        }
+        java.addAll(Jvm.host().java());
+        return Jvm.of(java).with("-Dweft.features=+gfni");
     }
 
     private String handler() {

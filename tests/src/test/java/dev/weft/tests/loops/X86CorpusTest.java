@@ -1,11 +1,16 @@
 package dev.weft.tests.loops;
 
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+
 import dev.weft.tests.harness.Cases;
 import dev.weft.tests.harness.Effort;
+import dev.weft.tests.harness.HostCpu;
 import dev.weft.tests.harness.Jvm;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 
 /** The corpus under each set of x86 instructions that this CPU can run. */
@@ -20,23 +25,27 @@ class X86CorpusTest {
     }
 
     @TestFactory
+    @EnabledIf(HostCpu.HAS_AVX512)
     Stream<DynamicTest> avx2() {
         return Corpus.all().on(Jvm.host().with("-XX:UseAVX=2"), Effort.THOROUGH);
     }
 
     /** Graal's own code and spills are then AVX-512, around kernels that are not. */
     @TestFactory
+    @EnabledIf(HostCpu.HAS_AVX512)
     Stream<DynamicTest> avx2CodeInAnAvx512Jvm() {
         return share(0, "-Dweft.features=-avx512f");
     }
 
     /** As on a Skylake server. */
     @TestFactory
+    @EnabledIf(HostCpu.HAS_AVX512)
     Stream<DynamicTest> withoutBytePermutes() {
         return share(1, "-Dweft.features=-avx512vbmi,-gfni");
     }
 
     @TestFactory
+    @EnabledIf(HostCpu.HAS_AVX512)
     Stream<DynamicTest> vectorsOf32Bytes() {
         return share(2, "-XX:MaxVectorSize=32");
     }
@@ -47,9 +56,18 @@ class X86CorpusTest {
     }
 
     @TestFactory
+    @EnabledIf(HostCpu.HAS_AVX512)
     Stream<DynamicTest> avx2WithoutGfni() {
         Jvm jvm = Jvm.host().with("-XX:UseAVX=2", "-Dweft.features=-gfni");
         return Corpus.all().matching("BitMaps|byteShifts").on(jvm, Effort.QUICK);
+    }
+
+    @TestFactory
+    Stream<DynamicContainer> avx2MasksStoresInTwoWays() {
+        return Stream.of("+slow-vpmaskmov", "-slow-vpmaskmov").map(feature -> {
+            Jvm jvm = Jvm.host().with("-XX:UseAVX=2", "-Dweft.features=" + feature, "-Dweft.force=true");
+            return dynamicContainer(feature, Cases.in(ConditionalStores.class).on(jvm, Effort.THOROUGH));
+        });
     }
 
     /** With short vectors, since a kernel gains on the scalar iterations that C2 runs around long ones. */
@@ -67,7 +85,8 @@ class X86CorpusTest {
                 .on(jvm, Effort.BRIEF);
     }
 
+    /** These test the code, whether or not it gains under such a setting. */
     private static Stream<DynamicTest> share(int number, String option) {
-        return Corpus.all().every(SHARES, number).on(Jvm.host().with(option), Effort.QUICK);
+        return Corpus.all().every(SHARES, number).on(Jvm.host().with(option, "-Dweft.force=true"), Effort.QUICK);
     }
 }

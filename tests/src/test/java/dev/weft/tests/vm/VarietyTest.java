@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 
 import dev.weft.tests.harness.Effort;
+import dev.weft.tests.harness.HostCpu;
 import dev.weft.tests.harness.Jvm;
 import dev.weft.tests.loops.Corpus;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,7 +56,7 @@ class VarietyTest {
     }
 
     @Test
-    @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+    @EnabledIf(HostCpu.HAS_AVX512)
     void nothingOutsideAnArrayIsReadByAvx2() {
         jvm("-XX:UseAVX=2").with(GuardPages.OPTIONS).onRequest().run(GuardPages.class);
     }

@@ -1,0 +1,98 @@
+package dev.weft.targets.x86;
+
+import static dev.weft.targets.x86.Pattern.BLOCK;
+import static jdk.graal.compiler.lir.LIRInstruction.OperandFlag.REG;
+import static jdk.vm.ci.code.ValueUtil.asRegister;
+
+import dev.weft.lowering.machine.Opcode;
+import dev.weft.targets.x86.X86Opcode.Masking;
+import java.util.List;
+import jdk.graal.compiler.asm.Label;
+import jdk.graal.compiler.asm.amd64.AMD64Address;
+import jdk.graal.compiler.asm.amd64.AMD64Assembler.ConditionFlag;
+import jdk.graal.compiler.asm.amd64.AMD64MacroAssembler;
+import jdk.graal.compiler.core.common.LIRKind;
+import jdk.graal.compiler.lir.LIRInstructionClass;
+import jdk.graal.compiler.lir.amd64.AMD64LIRInstruction;
+import jdk.graal.compiler.lir.asm.CompilationResultBuilder;
+import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
+import jdk.vm.ci.amd64.AMD64;
+import jdk.vm.ci.amd64.AMD64Kind;
+import jdk.vm.ci.meta.Value;
+
+/**
+ * A masked store made of plain ones, for where {@code vpmaskmov} is slow or has no form. A full or empty mask takes a
+ * short cut. Otherwise every lane is stored, with no branch to mispredict, and the inactive ones land below the stack
+ * pointer.
+ *
+ * <p>The operands are the mask as a bit for each byte, the vector, and its high half if it has one.
+ */
+record LaneStore(int laneBytes, int size) implements Opcode {
+    @Override
+    public String mnemonic() {
+        return "cmov+" + Stores.ofLane(laneBytes, 1).mnemonic(false);
+    }
+
+    int lanes() {
+        return size / laneBytes;
+    }
+
+    void emit(LIRGeneratorTool lir, List<Value> operands, Value pointer, int offset) {
+        Value destination = lir.newVariable(LIRKind.unknownReference(AMD64Kind.QWORD));
+        lir.append(new Op(this, operands, lir.asAllocatable(pointer), offset, destination));
+    }
+
+    private static final class Op extends AMD64LIRInstruction {
+        public static final LIRInstructionClass<Op> TYPE = LIRInstructionClass.create(Op.class);
+
+        @Alive(REG)
+        private Value bits;
+
+        @Alive(REG)
+        private Value pointer;
+
+        @Use(REG)
+        private Value[] blocks;
+
+        @Temp(REG)
+        private Value destination;
+
+        private final LaneStore store;
+        private final int offset;
+
+        Op(LaneStore store, List<Value> operands, Value pointer, int offset, Value destination) {
+            super(TYPE);
+            this.store = store;
+            this.bits = operands.getFirst();
+            this.blocks = operands.stream().skip(1).toArray(Value[]::new);
+            this.pointer = pointer;
+            this.offset = offset;
+            this.destination = destination;
+        }
+
+        @Override
+        public void emitCode(CompilationResultBuilder crb, AMD64MacroAssembler masm) {
+            Label full = new Label();
+            Label done = new Label();
+            masm.cmplAndJcc(asRegister(bits), -1 >>> -store.size(), ConditionFlag.Equal, full, false);
+            masm.testlAndJcc(asRegister(bits), asRegister(bits), ConditionFlag.Zero, done, false);
+            for (int at = 0; at < store.size(); at += store.laneBytes()) {
+                masm.leaq(asRegister(destination), new AMD64Address(AMD64.rsp, -store.size() - offset));
+                masm.testl(asRegister(bits), 1 << at);
+                masm.cmovq(ConditionFlag.NotZero, asRegister(destination), asRegister(pointer));
+                int lane = at % BLOCK / store.laneBytes();
+                write(masm, Stores.ofLane(store.laneBytes(), lane), destination, at, lane);
+            }
+            masm.jmp(done);
+            masm.bind(full);
+            write(masm, Stores.ofLane(store.size(), 0), pointer, 0, 0);
+            masm.bind(done);
+        }
+
+        private void write(AMD64MacroAssembler masm, Insn insn, Value base, int at, int lane) {
+            var place = new X86Encoder.Memory(X86LirOp.register(base), offset + at);
+            X86Opcode opcode = X86Opcode.of(insn, store.size(), Masking.NONE);
+            X86LirOp.emit(masm, opcode, List.of(place, X86LirOp.register(blocks[at / BLOCK])), lane);
+        }
+    }
+}
