@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
 import dev.weft.tests.generated.Fuzzer.Finding;
+import dev.weft.tests.harness.HostCpu;
 import dev.weft.tests.harness.Jvm;
 import dev.weft.tests.harness.Verdict.Status;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,7 +34,7 @@ class GeneratedProgramsTest {
     }
 
     @Test
-    @EnabledOnOs(architectures = {"amd64", "x86_64"})
+    @EnabledIf(HostCpu.HAS_AVX512)
     void agreeWithTheInterpreterOnAvx2() {
         try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-XX:UseAVX=2"), Dialect.FULL, scratch)) {
             fuzzer.assertAgreement(1001, 100);
