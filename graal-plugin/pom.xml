@@ -115,6 +115,45 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Names each dependency's jar for the next step. -->
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>properties</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>quick-jars</id>
+            <phase>package</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.weft.plugin.packaging.QuickJars</mainClass>
+              <arguments>
+                <argument>${dev.weft:weft-lowering:jar}</argument>
+                <argument>${project.build.directory}/quick-jars/weft-lowering.jar</argument>
+                <argument>${dev.weft:weft-intrinsics:jar}</argument>
+                <argument>${project.build.directory}/quick-jars/weft-intrinsics.jar</argument>
+                <argument>${dev.weft:weft-targets:jar}</argument>
+                <argument>${project.build.directory}/quick-jars/weft-targets.jar</argument>
+                <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
+                <argument>${project.build.directory}/quick-jars/weft-graal-plugin.jar</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>
           <descriptors>

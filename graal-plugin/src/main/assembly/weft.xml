@@ -14,6 +14,10 @@
         <include>bin/jdk.sh</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/quick-jars</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
   </fileSets>
 
   <files>
@@ -34,7 +38,6 @@
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <includes>
-        <include>dev.weft:*</include>
         <include>info.picocli:picocli</include>
       </includes>
     </dependencySet>

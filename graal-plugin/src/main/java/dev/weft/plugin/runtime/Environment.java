@@ -27,7 +27,7 @@ public final class Environment {
 
     /** Tuning that any core can run, unlike the features that stand for instructions. */
     private static final Set<Feature> PREFERENCES =
-            Set.of(Feature.AGGRESSIVE_FMA, Feature.BALANCE_FP_OPS, Feature.FUSE_AES);
+            Set.of(Feature.AGGRESSIVE_FMA, Feature.BALANCE_FP_OPS, Feature.FUSE_AES, Feature.SLOW_VPMASKMOV);
 
     private static final List<String> SUSPECT_FLAGS =
             List.of("-XX:+UseShenandoahGC", "-XX:UseAVX=", "-XX:MaxMetaspaceSize=", "-XX:ReservedCodeCacheSize=");
