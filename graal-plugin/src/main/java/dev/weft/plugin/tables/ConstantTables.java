@@ -62,14 +62,13 @@ public final class ConstantTables {
         }
         for (var at = new BytecodeStream(initializer.getCode()); at.currentBCI() < at.endBCI(); at.next()) {
             int opcode = at.currentBC();
-            boolean reachesOut = opcode == Bytecodes.GETSTATIC || opcode == Bytecodes.PUTSTATIC
-                    ? !initializer
+            boolean initializesAnother = (opcode == Bytecodes.GETSTATIC || opcode == Bytecodes.PUTSTATIC)
+                    && !initializer
                             .getConstantPool()
                             .lookupField(at.readCPI(), initializer, opcode)
                             .getDeclaringClass()
-                            .equals(type)
-                    : opcode == Bytecodes.NEW || Bytecodes.isInvoke(opcode);
-            if (reachesOut) {
+                            .equals(type);
+            if (initializesAnother || opcode == Bytecodes.NEW || Bytecodes.isInvoke(opcode)) {
                 return false;
             }
         }

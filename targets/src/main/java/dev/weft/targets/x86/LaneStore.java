@@ -43,7 +43,7 @@ record LaneStore(int laneBytes, int size) implements Opcode {
     }
 
     private static final class Op extends AMD64LIRInstruction {
-        public static final LIRInstructionClass<Op> TYPE = LIRInstructionClass.create(Op.class);
+        private static final LIRInstructionClass<Op> TYPE = LIRInstructionClass.create(Op.class);
 
         @Alive(REG)
         private Value bits;
