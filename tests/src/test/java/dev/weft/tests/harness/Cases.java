@@ -70,8 +70,23 @@ public record Cases(List<Method> methods, Set<String> excused) {
     public Stream<DynamicTest> on(Jvm jvm, Effort effort) {
         Worker worker = new Worker(jvm, effort);
         return methods.stream()
-                .map(m -> dynamicTest(name(m), () -> judge(m, worker.check(m.getDeclaringClass(), m.getName()))))
+                .map(m -> dynamicTest(name(m), () -> judge(m, check(m, worker))))
                 .onClose(worker::close);
+    }
+
+    /**
+     * The JDK's helpers have one profile for all their callers, so earlier cases can hide a path that this one takes. A
+     * case that was right, but not taken as expected, therefore gets a JVM of its own. A fault gets no second try.
+     */
+    private Verdict check(Method method, Worker worker) {
+        Verdict verdict = worker.check(method.getDeclaringClass(), method.getName());
+        if (verdict.status().isFault() || isExpected(method, verdict.status())) {
+            return verdict;
+        }
+        System.out.println("trying " + name(method) + " alone, after " + verdict);
+        try (Worker alone = worker.another()) {
+            return alone.check(method.getDeclaringClass(), method.getName());
+        }
     }
 
     /** For a JVM that no test can start: checks the cases in this one, prints each verdict, and counts the failures. */
@@ -92,20 +107,29 @@ public record Cases(List<Method> methods, Set<String> excused) {
     }
 
     private void judge(Method method, Verdict verdict) {
-        Case spec = method.getAnnotation(Case.class);
-        Expect expect = excused.contains(name(method)) ? Expect.ANYTHING : spec.value();
-        Status status = verdict.status();
-        boolean met =
-                switch (expect) {
-                    case VECTORIZED -> status == Status.VECTORIZED;
-                    case INSTALLED -> status == Status.VECTORIZED || status == Status.INSTALLED;
-                    case DECLINED -> status == Status.DECLINED;
-                    case ANYTHING -> !status.isFault();
-                };
-        assertThat(met).withFailMessage("%s: %s", name(method), verdict).isTrue();
-        if (expect != Expect.ANYTHING) {
-            assertThat(verdict.passes()).as("passes of %s", name(method)).containsAll(List.of(spec.passes()));
+        assertThat(isExpected(method, verdict.status()))
+                .withFailMessage("%s: %s", name(method), verdict)
+                .isTrue();
+        if (expectation(method) != Expect.ANYTHING) {
+            assertThat(verdict.passes())
+                    .as("passes of %s", name(method))
+                    .containsAll(List.of(method.getAnnotation(Case.class).passes()));
         }
+    }
+
+    private boolean isExpected(Method method, Status status) {
+        return switch (expectation(method)) {
+            case VECTORIZED -> status == Status.VECTORIZED;
+            case INSTALLED -> status == Status.VECTORIZED || status == Status.INSTALLED;
+            case DECLINED -> status == Status.DECLINED;
+            case ANYTHING -> !status.isFault();
+        };
+    }
+
+    private Expect expectation(Method method) {
+        return excused.contains(name(method))
+                ? Expect.ANYTHING
+                : method.getAnnotation(Case.class).value();
     }
 
     private static String name(Method method) {

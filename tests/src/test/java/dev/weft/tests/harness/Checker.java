@@ -51,7 +51,9 @@ final class Checker {
         String note = "";
         for (Expectation expectation : expectations()) {
             if (!taken.stream().allMatch(Jit::isInstalled)) {
-                if (reinstalls++ == effort.reinstalls()) {
+                // If the very first trial took a new path, nothing has been checked yet.
+                boolean isUntried = reinstalls == 0 && Jit.vectorIterations() == iterationsBefore;
+                if (reinstalls++ >= effort.reinstalls() && !isUntried) {
                     break;
                 }
                 Verdict again = warmUpAndInstall();

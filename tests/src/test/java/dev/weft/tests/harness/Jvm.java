@@ -44,8 +44,7 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
             // Otherwise a hot reflective call could inline the case, and so go around Weft's code.
             "-Djdk.reflect.useNativeAccessorOnly=true",
             // What has run a little has a profile, however busy the compilers are: the interpreter starts one early,
-            // and
-            // C1 keeps it up even while C2 has a queue.
+            // and C1 keeps it up even while C2 has a queue.
             "-XX:ProfileMaturityPercentage=10",
             "-XX:Tier0ProfilingStartPercentage=10",
             "-XX:Tier3DelayOn=1000000",

@@ -16,8 +16,13 @@ public final class Worker implements AutoCloseable {
     private @Nullable Process process;
 
     public Worker(Jvm jvm, Effort effort) {
-        this.jvm = jvm.onRequest();
+        this.jvm = jvm;
         this.effort = effort;
+    }
+
+    /** With the same settings, and a JVM of its own. */
+    Worker another() {
+        return new Worker(jvm, effort);
     }
 
     public Verdict check(Class<?> owner, String method) {
@@ -31,7 +36,7 @@ public final class Worker implements AutoCloseable {
 
     private Verdict request(String line) {
         if (process == null) {
-            process = jvm.start(WorkerMain.class, effort.name());
+            process = jvm.onRequest().start(WorkerMain.class, effort.name());
         }
         Future<?> watchdog = jvm.killAfterTimeLimit(process);
         StringBuilder output = new StringBuilder();
