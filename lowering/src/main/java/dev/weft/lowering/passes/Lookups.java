@@ -83,8 +83,9 @@ public final class Lookups {
         Range range = ranges.of(index);
         Range likely = likelyRange(index);
         long first = base.isConstant() ? Math.max(likely.min(), 0) : likely.min();
-        long last =
-                Math.min(likely.max(), table.map(t -> t.elements().size() - 1L).orElse(Long.MAX_VALUE));
+        long last = Math.min(
+                Math.min(likely.max(), largestTested(index, position)),
+                table.map(t -> t.elements().size() - 1L).orElse(Long.MAX_VALUE));
         if (last < first || last - first >= MAX_ENTRIES) {
             return load;
         }
@@ -135,6 +136,31 @@ public final class Lookups {
         return isElement && range.max() - range.min() >= MAX_ENTRIES
                 ? Range.between(index.type(), 0, MAX_ENTRIES - 1)
                 : range;
+    }
+
+    /** The largest index that the branches around its reads allow, as in {@code c < 32 ? escapes[c] : c}. */
+    private long largestTested(Node index, Node position) {
+        return loop.guards().stream()
+                .filter(guard ->
+                        guard.condition().is(Op.ULT) && guard.condition().arg(0).equals(position))
+                .mapToLong(guard -> largestWhere(guard.mask(), index))
+                .max()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private static long largestWhere(Node mask, Node index) {
+        if (mask.is(Op.AND)) {
+            return Math.min(largestWhere(mask.arg(0), index), largestWhere(mask.arg(1), index));
+        }
+        boolean isNegated = mask.is(Op.NOT);
+        Node test = isNegated ? mask.arg(0) : mask;
+        if (!test.is(Op.LT) && !test.is(Op.ULT)) {
+            return Long.MAX_VALUE;
+        }
+        Node limit = test.arg(isNegated ? 0 : 1);
+        return test.arg(isNegated ? 1 : 0).equals(index) && limit.isConstant()
+                ? limit.immediate() - (isNegated ? 0 : 1)
+                : Long.MAX_VALUE;
     }
 
     private static Node lookUp(Node index, List<Node> entries) {

@@ -105,7 +105,8 @@ final class Lookups {
         for (int i = 0; i < in.length; i++) out[i] = digits[in[i]];
     }
 
-    @Case(Expect.ANYTHING)
+    /** The table is no longer than the branch needs. */
+    @Case
     static void guardedIndex(byte[] in, @Table(32) byte[] escapes, byte[] out) {
         for (int i = 0; i < in.length; i++) out[i] = in[i] >= 0 && in[i] < 32 ? escapes[in[i]] : in[i];
     }
