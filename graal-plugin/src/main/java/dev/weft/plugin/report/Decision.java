@@ -1,7 +1,6 @@
 package dev.weft.plugin.report;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
 /**
@@ -34,7 +33,7 @@ public record Decision(String method, int line, Verdict verdict) {
     public String detail() {
         return switch (verdict) {
             case Optimized(List<String> passes, double speedUp) ->
-                String.format(Locale.ROOT, "%s (estimated %.1fx)", String.join(", ", passes), speedUp);
+                String.join(", ", passes) + " (estimated " + Math.round(10 * speedUp) / 10.0 + "x)";
             case Declined(String reason, String hint) -> hint.isEmpty() ? reason : reason + "; " + hint;
             case Failed(String reason) -> reason;
         };

@@ -6,6 +6,7 @@ import dev.weft.plugin.compile.Attempt;
 import dev.weft.plugin.compile.Decisions;
 import dev.weft.plugin.compile.Linking;
 import dev.weft.plugin.compile.Optimizer;
+import dev.weft.plugin.hotspot.StringProfile;
 import dev.weft.plugin.options.Options;
 import dev.weft.plugin.report.Reporter;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
@@ -39,6 +40,7 @@ final class Installer {
     }
 
     private Optimizer load() {
+        StringProfile.prepareToFormatNumbers();
         Target target =
                 switch (Environment.target(options)) {
                     case Outcome.Done<Target>(Target value) -> value;

@@ -4,7 +4,6 @@ import dev.weft.plugin.hotspot.Jvmci;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
@@ -156,7 +155,7 @@ public final class Screen {
         }
         int fewestTrips = work >= ACCESSES_OF_LARGE_BODY ? FEWEST_LARGE_TRIPS : FEWEST_TRIPS;
         if (trips.average() < (isCore(code.method()) ? FEWEST_TRIPS_IN_CORE : fewestTrips)) {
-            String reason = String.format(Locale.ROOT, "the loop runs only %.0f times on average", trips.average());
+            String reason = "the loop runs only " + Math.round(trips.average()) + " times on average";
             // A second look costs recompilations, so only what looks like a kernel gets one.
             boolean isKernel = trips.exits() == 1 && trips.average() >= 2 && census.loads() + census.stores() > 1;
             return new Rejected(loop.firstBci(), isKernel ? Cause.SHORT : Cause.CODE, reason);
