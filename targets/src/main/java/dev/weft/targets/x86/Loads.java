@@ -14,6 +14,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Chooses the loads behind a gather, so that few shuffles remain. No load leaves its window. */
 final class Loads {
@@ -37,7 +38,7 @@ final class Loads {
         }
         boolean zips = zipsTwoBlocks(sources);
         for (int at = 0; at < loaded.size(); at++) {
-            if (loaded.get(at) instanceof Source.Memory(Window window, int _)) {
+            if (loaded.get(at) instanceof Source.Memory(Window window, int _) && !widenInPlace(window, loaded)) {
                 loadWindow(window, loaded, zips);
             }
         }
@@ -77,6 +78,31 @@ final class Loads {
         if (code.size() > BLOCK) {
             effects.add(new Effect(blockBroadcast(), 0, 1, at -> at % BLOCK));
         }
+        return firstOf(effects, sources);
+    }
+
+    /** Where a widening load puts one window's bytes in their lanes, a blend does the rest, with no control vector. */
+    private boolean widenInPlace(Window window, List<Source> sources) {
+        if (code.evex() || !sources.contains(Source.ZERO)) {
+            return false;
+        }
+        List<Source> own = new ArrayList<>();
+        boolean isOwn = false;
+        for (Source source : sources) {
+            // Zeros go with the byte below them.
+            isOwn = source instanceof Source.Memory(Window where, int _)
+                    ? where.equals(window)
+                    : isOwn && source instanceof Source.Zero;
+            own.add(isOwn ? source : Source.ANY);
+        }
+        Optional<Value> widened = own.contains(Source.ZERO) ? firstOf(FixedShuffles.WIDENINGS, own) : Optional.empty();
+        widened.ifPresent(register -> IntStream.range(0, own.size())
+                .filter(at -> !(own.get(at) instanceof Source.Any))
+                .forEach(at -> sources.set(at, new Source.Register(register, at))));
+        return widened.isPresent();
+    }
+
+    private Optional<Value> firstOf(List<Effect> effects, List<Source> sources) {
         return effects.stream()
                 .flatMap(effect -> fromMemory(effect.insn(), sources, effect.picks()).stream())
                 .findFirst();
