@@ -36,7 +36,8 @@ public final class Optimizer {
         if (method.getCodeSize() > Screen.LARGEST_METHOD) {
             return declined(method, Screen.tooLarge(method.getCodeSize()));
         }
-        Duration limit = timeout.multipliedBy(isWarm ? 1 : COLD_ALLOWANCE);
+        // Not multipliedBy, which would initialize BigDecimal: 60 ms of arithmetic.
+        Duration limit = isWarm ? timeout : Duration.ofMillis(COLD_ALLOWANCE * timeout.toMillis());
         try (CompilationAlarm alarm = alarm(limit)) {
             try {
                 return compile(method, entryBci, linking);

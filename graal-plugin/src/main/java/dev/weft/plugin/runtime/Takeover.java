@@ -31,7 +31,7 @@ final class Takeover {
     /** Including those after a deoptimization, and after a compilation by C1 or C2 that ended later than Weft's. */
     private static final int MOST_COMPILATIONS = 8;
 
-    private static final Duration FIRST_RETRY = Duration.ofMillis(15);
+    private static final long FIRST_RETRY_MILLIS = 15;
     /** A method inlined in more places than this is a utility, whose profile says little about any one use. */
     private static final int MOST_CALLERS = 64;
 
@@ -185,7 +185,7 @@ final class Takeover {
     }
 
     private void requeue() {
-        state = new Queued(after(FIRST_RETRY.multipliedBy(1L << compilations)));
+        state = new Queued(after(Duration.ofMillis(FIRST_RETRY_MILLIS << compilations)));
     }
 
     private void giveUp(String reason) {
