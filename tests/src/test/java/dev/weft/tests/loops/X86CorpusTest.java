@@ -73,7 +73,8 @@ class X86CorpusTest {
     /** With short vectors, since a kernel gains on the scalar iterations that C2 runs around long ones. */
     @TestFactory
     Stream<DynamicTest> whatC2VectorizesIsLeftToIt() {
-        return Cases.in(UnitStrides.class).on(Jvm.host().with("-XX:MaxVectorSize=16"), Effort.QUICK);
+        Jvm jvm = Jvm.host().with("-XX:UseAVX=2", "-XX:MaxVectorSize=16", "-Dweft.features=-gfni");
+        return Cases.in(UnitStrides.class).on(jvm, Effort.QUICK);
     }
 
     /** As in a service whose JIT is busy: the JDK's argument checks have no profile, and must not pass for exits. */
