@@ -84,8 +84,7 @@ public final class Lookups {
         Range likely = likelyRange(index);
         long first = base.isConstant() ? Math.max(likely.min(), 0) : likely.min();
         long last = Math.min(
-                Math.min(likely.max(), largestTested(index, position)),
-                table.map(t -> t.elements().size() - 1L).orElse(Long.MAX_VALUE));
+                likely.max(), table.map(t -> t.elements().size() - 1L).orElseGet(() -> largestTested(index, position)));
         if (last < first || last - first >= MAX_ENTRIES) {
             return load;
         }
