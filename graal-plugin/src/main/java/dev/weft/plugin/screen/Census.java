@@ -121,9 +121,8 @@ final class Census {
                 .toJavaName();
         JavaMethod named = pool.lookupMethod(call.poolIndex(), call.opcode().bytecode());
         boolean isVoid = named.getSignature().getReturnKind() == JavaKind.Void;
-        if (owner.equals("java.lang.invoke.VarHandle")) {
-            access(isVoid, depth, own);
-        } else if (owner.equals("java.lang.foreign.MemorySegment") && SEGMENT_ACCESSES.contains(named.getName())) {
+        if (owner.equals("java.lang.invoke.VarHandle")
+                || (owner.equals("java.lang.foreign.MemorySegment") && SEGMENT_ACCESSES.contains(named.getName()))) {
             access(isVoid, depth, own);
         } else if (owner.startsWith("java.nio.") && owner.endsWith("Buffer") && !takesArray(named)) {
             if (named.getName().startsWith("get") || named.getName().startsWith("put")) {

@@ -1,5 +1,6 @@
 package dev.weft.plugin.tables;
 
+import dev.weft.plugin.hotspot.Jvmci;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -7,8 +8,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import jdk.graal.compiler.bytecode.BytecodeStream;
 import jdk.graal.compiler.bytecode.Bytecodes;
-import jdk.vm.ci.hotspot.HotSpotJVMCIRuntime;
-import jdk.vm.ci.meta.MetaAccessProvider;
 import jdk.vm.ci.meta.ResolvedJavaField;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
@@ -92,12 +91,10 @@ public final class ConstantTables {
     }
 
     private static List<ResolvedJavaField> prove(ResolvedJavaField field) {
-        MetaAccessProvider meta =
-                HotSpotJVMCIRuntime.runtime().getHostJVMCIBackend().getMetaAccess();
         TableUses uses = new TableUses(field);
         try {
             for (Class<?> nestmate : holderOf(field).getNestMembers()) {
-                for (ResolvedJavaMethod method : meta.lookupJavaType(nestmate).getAllMethods(true)) {
+                for (ResolvedJavaMethod method : Jvmci.type(nestmate).getAllMethods(true)) {
                     if (uses.isNamedIn(method)) {
                         ArrayFlow.followFrom(method, uses);
                     }
@@ -110,7 +107,7 @@ public final class ConstantTables {
     }
 
     private static Class<?> holderOf(ResolvedJavaField field) {
-        return HotSpotJVMCIRuntime.runtime().getMirror(field.getDeclaringClass());
+        return Jvmci.mirror(field.getDeclaringClass());
     }
 
     private static String key(ResolvedJavaField field) {

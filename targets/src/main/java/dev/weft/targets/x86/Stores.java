@@ -24,9 +24,8 @@ final class Stores {
     }
 
     void store(Window window, int offset, Value value, IntPredicate isWritten) {
-        int[] written = IntStream.range(0, code.size()).filter(isWritten).toArray();
-        int end = written[written.length - 1] + 1;
-        boolean unbroken = written.length == end;
+        int end = end(isWritten);
+        boolean unbroken = IntStream.range(0, end).allMatch(isWritten);
         if (!code.evex() || (unbroken && window.limit() == null && Integer.bitCount(end) == 1)) {
             storePieces(window, offset, value, isWritten);
             return;
@@ -38,8 +37,8 @@ final class Stores {
         add(Insn.VMOVDQU8_OUT, size, Masking.PLAIN, window, offset, value, mask);
     }
 
-    /** The mask has no lane set past the first {@code used} bytes. */
-    void storeWhere(Type lane, Value mask, Window window, int offset, Value value, int used) {
+    /** The mask has no lane set where nothing is written. */
+    void storeWhere(Type lane, Value mask, Window window, int offset, Value value, IntPredicate isWritten) {
         if (code.evex()) {
             Insn insn =
                     Insn.forLane(lane, Insn.VMOVDQU8_OUT, Insn.VMOVDQU16_OUT, Insn.VMOVDQU32_OUT, Insn.VMOVDQU64_OUT);
@@ -47,13 +46,18 @@ final class Stores {
         } else if (!code.target().masksLaneByLane(lane)) {
             add(Insn.VPMASKMOVD_OUT, code.size(), Masking.NONE, window, offset, mask, value);
         } else {
-            int size = Integer.highestOneBit(2 * used - 1);
+            int size = Integer.highestOneBit(2 * end(isWritten) - 1);
             Value bits = code.to(new Shape.Scalar(Type.I32), Insn.VPMOVMSKB, 0, mask);
-            Value[] operands = used <= BLOCK
+            Value[] operands = size <= BLOCK
                     ? new Value[] {bits, value}
                     : new Value[] {bits, value, code.op(Insn.VEXTRACTI128, 1, value)};
             code.kernel().add(Form.store(new LaneStore(lane.bytes(), size), window.at(offset), operands));
         }
+    }
+
+    /** One past the last byte that is written. */
+    private int end(IntPredicate isWritten) {
+        return IntStream.range(0, code.size()).filter(isWritten).max().orElseThrow() + 1;
     }
 
     /** The mask of the bytes from an offset on that are inside a window. */

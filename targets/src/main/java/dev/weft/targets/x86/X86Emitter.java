@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Hands each request of the vectorizer to the class that knows that part of x86. */
@@ -100,17 +101,16 @@ final class X86Emitter implements Emitter {
 
     @Override
     public void store(Window window, int offset, List<Source> bytes) {
-        stores.store(window, offset, gather(bytes), at -> !(bytes.get(at) instanceof Source.Any));
+        stores.store(window, offset, gather(bytes), isWritten(bytes));
     }
 
     @Override
     public void storeWhere(Type lane, Value mask, Window window, int offset, List<Source> bytes) {
-        int used = IntStream.range(0, bytes.size())
-                        .filter(at -> !(bytes.get(at) instanceof Source.Any))
-                        .max()
-                        .orElseThrow()
-                + 1;
-        stores.storeWhere(lane, mask, window, offset, gather(bytes), used);
+        stores.storeWhere(lane, mask, window, offset, gather(bytes), isWritten(bytes));
+    }
+
+    private static IntPredicate isWritten(List<Source> bytes) {
+        return at -> !(bytes.get(at) instanceof Source.Any);
     }
 
     @Override
