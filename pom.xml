@@ -25,7 +25,7 @@
     <!-- Not "release": javac then refuses to export the JDK's internal packages. -->
     <maven.compiler.source>25</maven.compiler.source>
     <maven.compiler.target>25</maven.compiler.target>
-    <graal.version>25.0.3</graal.version>
+    <graal.version>25.0.4</graal.version>
     <!-- What a module adds to the command line of its test JVM. -->
     <test.jvm.options/>
     <jvmci.options>
