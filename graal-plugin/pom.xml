@@ -138,7 +138,7 @@
               <goal>java</goal>
             </goals>
             <configuration>
-              <mainClass>dev.weft.plugin.packaging.QuickJars</mainClass>
+              <mainClass>dev.weft.plugin.tools.packaging.QuickJars</mainClass>
               <arguments>
                 <argument>${dev.weft:weft-lowering:jar}</argument>
                 <argument>${project.build.directory}/quick-jars/weft-lowering.jar</argument>

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The entry point of {@code -javaagent}. Everything here delays the application's start, so it does little. */
 public final class Agent {
-    private static final String ENGINE = "dev.weft.plugin.runtime.WeftEngine";
+    private static final String ENGINE = "dev.weft.plugin.agent.runtime.WeftEngine";
 
     private static boolean entered;
     private static volatile @Nullable Engine engine;

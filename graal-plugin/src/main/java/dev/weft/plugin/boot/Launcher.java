@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The entry point of {@code java -jar}: runs the command line with the same class loaders as the agent. */
 public final class Launcher {
-    private static final String COMMAND = "dev.weft.plugin.cli.WeftCommand";
+    private static final String COMMAND = "dev.weft.plugin.tools.cli.WeftCommand";
 
     private static @Nullable Instrumentation instrumentation;
 

@@ -45,7 +45,7 @@ public final class CommandBatch {
         Method run = engine.invoke(null)
                 .getClass()
                 .getClassLoader()
-                .loadClass("dev.weft.plugin.cli.WeftCommand")
+                .loadClass("dev.weft.plugin.tools.cli.WeftCommand")
                 .getMethod("run", File.class, String[].class);
         for (String line : Files.readAllLines(Path.of(args[0]))) {
             Object status = run.invoke(null, new File("."), line.split("\t", -1));

@@ -24,9 +24,9 @@ public enum PlantedBug {
     /** Arrays are taken never to overlap. */
     NO_OVERLAP_CHECKS("dev/weft/lowering/stream/Entry"),
     /** The lifter widens every integer with zeros. */
-    NO_SIGN_EXTENSION("dev/weft/plugin/lift/"),
+    NO_SIGN_EXTENSION("dev/weft/plugin/compiler/lift/"),
     /** The lifter reads {@code >>} as {@code >>>}. */
-    UNSIGNED_SHIFTS("dev/weft/plugin/lift/");
+    UNSIGNED_SHIFTS("dev/weft/plugin/compiler/lift/");
 
     private final String classPrefix;
 

@@ -48,7 +48,7 @@ class ArchitectureTest {
 
     @Test
     void thePluginsPackagesHaveNoCycle() {
-        slices().matching("dev.weft.plugin.(*)..").should().beFreeOfCycles().check(PRODUCT);
+        slices().matching("dev.weft.plugin.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test
@@ -67,11 +67,11 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(
-                        "dev.weft.plugin.runtime",
-                        "dev.weft.plugin.hotspot",
-                        "dev.weft.plugin.screen",
-                        "dev.weft.plugin.options",
-                        "dev.weft.plugin.report")
+                        "dev.weft.plugin.agent.runtime",
+                        "dev.weft.plugin.agent.hotspot",
+                        "dev.weft.plugin.agent.screen",
+                        "dev.weft.plugin.agent.options",
+                        "dev.weft.plugin.agent.report")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("jdk.graal..", "org.graalvm..", "picocli..")
@@ -82,7 +82,7 @@ class ArchitectureTest {
     void onlyTheDemoKnowsItsLibraries() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.weft.plugin.demo")
+                .resideOutsideOfPackage("dev.weft.plugin.tools.demo")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("com.google..", "org.apache..", "org.bouncycastle..", "org.tukaani..")

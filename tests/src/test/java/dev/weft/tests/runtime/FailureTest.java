@@ -109,7 +109,7 @@ class FailureTest {
     @Test
     void aProgramWithNoCandidateNeverLoadsGraal() {
         assertThat(Run.java(Ordinary.class, "-Xlog:class+load").succeeded().out())
-                .contains("dev.weft.plugin.runtime.HotMethods")
+                .contains("dev.weft.plugin.agent.runtime.HotMethods")
                 .doesNotContain("jdk.graal.", "picocli");
     }
 }

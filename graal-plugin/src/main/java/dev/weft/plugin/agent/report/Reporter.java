@@ -1,0 +1,79 @@
+package dev.weft.plugin.agent.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.weft.plugin.agent.options.Options;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import jdk.jfr.FlightRecorder;
+import org.jspecify.annotations.Nullable;
+
+/** Sends decisions and code where the options say. A place that cannot be written is named once, and then dropped. */
+public final class Reporter {
+    private final PrintStream err;
+    private final boolean log;
+    private @Nullable OutputStream report;
+    private @Nullable Path dumpDirectory;
+    private int dumped;
+
+    public Reporter(Options options, PrintStream err) {
+        this.err = err;
+        this.log = options.log();
+        this.dumpDirectory = options.dump().orElse(null);
+        if (options.report().isPresent()) {
+            try {
+                report = new FileOutputStream(options.report().get().toFile());
+            } catch (IOException e) {
+                complain("weft.report", e);
+            }
+        }
+    }
+
+    public synchronized void report(Decision decision) {
+        if (log) {
+            err.println("weft: " + decision.text());
+        }
+        if (report != null) {
+            try {
+                report.write((decision.json() + "\n").getBytes(UTF_8));
+            } catch (IOException e) {
+                report = null;
+                complain("weft.report", e);
+            }
+        }
+        // Touching an event class would start Flight Recorder's machinery in a JVM that has no use for it.
+        if (ModuleLayer.boot().findModule("jdk.jfr").isPresent() && FlightRecorder.isInitialized()) {
+            DecisionEvent.emit(decision);
+        }
+    }
+
+    /** Saves a method's code, unless the supplier finds it already thrown away. */
+    public synchronized void dump(String className, String methodName, Supplier<byte @Nullable []> machineCode) {
+        byte[] code = dumpDirectory == null ? null : machineCode.get();
+        if (dumpDirectory == null || code == null) {
+            return;
+        }
+        Path file = dumpDirectory.resolve(Escape.fileName(className + "." + methodName) + "-" + ++dumped + ".bin");
+        try {
+            Files.createDirectories(dumpDirectory);
+            Files.write(file, code, CREATE, TRUNCATE_EXISTING, WRITE, NOFOLLOW_LINKS);
+        } catch (IOException e) {
+            dumpDirectory = null;
+            complain("weft.dump", e);
+        }
+    }
+
+    private void complain(String property, IOException cause) {
+        err.println(
+                Escape.printable("weft: cannot write " + property + ", so going on without it: " + cause.getMessage()));
+    }
+}

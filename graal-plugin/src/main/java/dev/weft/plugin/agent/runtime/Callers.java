@@ -1,0 +1,73 @@
+package dev.weft.plugin.agent.runtime;
+
+import dev.weft.plugin.agent.hotspot.CodeCache;
+import dev.weft.plugin.agent.hotspot.JvmciInternals;
+import dev.weft.plugin.agent.hotspot.Nmethod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.runtime.JVMCICompiler;
+
+/**
+ * Gets rid of the copies of a method that C1 and C2 inlined in its callers, which would never reach Weft's code.
+ *
+ * <p>Retransforming the class would do that too. But HotSpot never again compiles a frame that was running at the
+ * time, so a long loop in the same class, such as a thread's main loop, would stay in the interpreter for good.
+ */
+final class Callers {
+    /** Longer than a compilation waits and runs. */
+    private static final Duration IN_FLIGHT = Duration.ofMinutes(2);
+
+    /** Compilations requested before {@code firstCleanId} may have inlined the method. */
+    private record Ban(long method, int firstCleanId, long expiry) {}
+
+    private final CodeCache codeCache;
+    private final List<Ban> bans = new ArrayList<>();
+    private final BitSet spared = new BitSet();
+
+    Callers(CodeCache codeCache) {
+        this.codeCache = codeCache;
+    }
+
+    /** The compiled methods that may hold a copy. A few only call it. */
+    List<Nmethod> of(HotSpotResolvedJavaMethod method) {
+        long address = JvmciInternals.address(method);
+        return codeCache.list(_ -> true).stream()
+                .filter(code -> mayHaveInlined(code, address))
+                .toList();
+    }
+
+    /** Throws away the callers of a method that may no longer be inlined, and later any that are being compiled now. */
+    void evict(HotSpotResolvedJavaMethod method) {
+        int firstCleanId = method.allocateCompileId(JVMCICompiler.INVOCATION_ENTRY_BCI);
+        bans.add(new Ban(JvmciInternals.address(method), firstCleanId, System.nanoTime() + IN_FLIGHT.toNanos()));
+        of(method).stream().filter(code -> code.id() < firstCleanId).forEach(JvmciInternals::deoptimize);
+    }
+
+    void evictStragglers(List<Nmethod> fresh) {
+        bans.removeIf(ban -> ban.expiry - System.nanoTime() < 0);
+        for (Nmethod code : fresh) {
+            if (bans.stream().anyMatch(ban -> code.id() < ban.firstCleanId && mayHaveInlined(code, ban.method))) {
+                JvmciInternals.deoptimize(code);
+            }
+        }
+    }
+
+    /** Weft's own code is never evicted: whatever it inlined went through Weft's phases there. */
+    void spare(int compileId) {
+        spared.set(compileId);
+    }
+
+    boolean isSpared(int compileId) {
+        return spared.get(compileId);
+    }
+
+    private boolean mayHaveInlined(Nmethod code, long method) {
+        return code.method() != method
+                && !spared.get(code.id())
+                && Arrays.stream(codeCache.metadata(code)).anyMatch(address -> address == method);
+    }
+}

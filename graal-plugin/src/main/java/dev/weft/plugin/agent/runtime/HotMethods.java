@@ -1,0 +1,66 @@
+package dev.weft.plugin.agent.runtime;
+
+import dev.weft.plugin.agent.hotspot.HotSpot;
+import dev.weft.plugin.agent.hotspot.JvmciInternals;
+import dev.weft.plugin.agent.hotspot.Nmethod;
+import dev.weft.plugin.agent.screen.Screen;
+import dev.weft.plugin.boot.PluginLoader;
+import java.lang.instrument.Instrumentation;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+
+/** Lets HotSpot judge what is hot: a method is, when C2 has compiled it or inlined it. */
+final class HotMethods {
+    private static final int MOST_REMEMBERED = 200_000;
+
+    private final HotSpot vm;
+    private final Instrumentation instrumentation;
+    private final PluginLoader loader = (PluginLoader) HotMethods.class.getClassLoader();
+    /** Only saves time. An address may be used again, so a method that C2 compiles by itself is never skipped. */
+    private final Set<Long> settled = new HashSet<>();
+
+    HotMethods(HotSpot vm, Instrumentation instrumentation) {
+        this.vm = vm;
+        this.instrumentation = instrumentation;
+    }
+
+    /** The hot methods in some new code that have run a loop, or are large enough for a cipher's block. */
+    List<HotSpotResolvedJavaMethod> in(List<Nmethod> fresh) {
+        if (settled.size() > MOST_REMEMBERED) {
+            settled.clear();
+        }
+        Set<Long> hot = new HashSet<>();
+        for (Nmethod code : fresh) {
+            if (code.tier() == Nmethod.TOP_TIER) {
+                settled.remove(code.method());
+                for (long address : vm.code().metadata(code)) {
+                    if (settled.add(address) && isPromising(address)) {
+                        hot.add(address);
+                    }
+                }
+            }
+        }
+        if (hot.isEmpty()) {
+            return List.of();
+        }
+        List<HotSpotResolvedJavaMethod> methods = new ArrayList<>();
+        Class<?>[] loaded = instrumentation.getAllLoadedClasses();
+        for (HotSpotResolvedJavaMethod method :
+                vm.methods().resolve(hot, loaded, type -> !loader.isCompilerClass(type))) {
+            if (method.getDeclaringClass().isLinked()
+                    && method.getProfilingInfo().isMature()) {
+                methods.add(method);
+            } else {
+                settled.remove(JvmciInternals.address(method)); // The code only names it. It may get hot later.
+            }
+        }
+        return methods;
+    }
+
+    private boolean isPromising(long address) {
+        return vm.methods().hasLooped(address) || vm.methods().codeSize(address) >= Screen.SMALLEST_BLOCK;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.weft.plugin.agent.runtime;
+
+import dev.weft.plugin.agent.hotspot.JvmciInternals;
+import dev.weft.plugin.agent.hotspot.Nmethod;
+import dev.weft.plugin.compiler.driver.Attempt;
+import dev.weft.plugin.compiler.driver.Linking;
+import java.util.List;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+
+/**
+ * Reaches a method that is called once and then loops for long, as {@code main} may. New code for its entry does not
+ * help it, so each piece of C2's on-stack-replacement code is replaced too. The running thread falls back to the
+ * interpreter, which soon finds Weft's code at the same loop.
+ */
+final class RunningLoops {
+    private static final int MOST_CALLS = 2;
+    private static final int MOST_COMPILATIONS = 8;
+
+    private final HotSpotResolvedJavaMethod method;
+    private final Takeover.Tools tools;
+    private int compilations;
+
+    RunningLoops(HotSpotResolvedJavaMethod method, Takeover.Tools tools) {
+        this.method = method;
+        this.tools = tools;
+    }
+
+    boolean isSeldomCalled() {
+        return tools.vm().methods().interpretedCalls(JvmciInternals.address(method)) <= MOST_CALLS;
+    }
+
+    /** Replaces one piece of C2's code, and says whether there may be more. */
+    boolean replaceNext() {
+        long address = JvmciInternals.address(method);
+        if (compilations >= MOST_COMPILATIONS || !isSeldomCalled()) {
+            return false;
+        }
+        List<Nmethod> entries = tools.vm().code().list(id -> !tools.callers().isSpared(id)).stream()
+                .filter(code -> code.method() == address && code.entryBci() >= 0 && code.tier() == Nmethod.TOP_TIER)
+                .toList();
+        if (entries.isEmpty()) {
+            return false;
+        }
+        compilations++;
+        Nmethod replaced = entries.getFirst();
+        Attempt attempt = tools.installer().install(method, replaced.entryBci(), Linking.NONE);
+        if (attempt instanceof Attempt.Installed installed) {
+            tools.callers().spare(JvmciInternals.compileId(installed.code()));
+            JvmciInternals.deoptimize(replaced);
+            return true;
+        }
+        if (attempt instanceof Attempt.Failed) {
+            attempt.decisions().forEach(tools.reporter()::report);
+        }
+        compilations = MOST_COMPILATIONS;
+        return false;
+    }
+}

@@ -1,7 +1,0 @@
-/**
- * The subcommands of {@code bin/weft} that need a JVM.
- */
-@NullMarked
-package dev.weft.plugin.cli;
-
-import org.jspecify.annotations.NullMarked;

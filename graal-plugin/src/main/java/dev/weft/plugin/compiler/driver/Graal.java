@@ -1,0 +1,50 @@
+package dev.weft.plugin.compiler.driver;
+
+import dev.weft.plugin.agent.hotspot.Jvmci;
+import dev.weft.plugin.agent.hotspot.JvmciInternals;
+import dev.weft.plugin.compiler.phase.Compilation;
+import dev.weft.plugin.compiler.phase.WeftPhases;
+import jdk.graal.compiler.hotspot.CommunityCompilerConfigurationFactory;
+import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
+import jdk.graal.compiler.hotspot.HotSpotGraalCompilerFactory;
+import jdk.graal.compiler.options.OptionValues;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.runtime.JVMCICompiler;
+
+/** An instance of Graal that HotSpot does not know about: it compiles only what Weft gives it. */
+public final class Graal {
+    /** Later updates of JDK 25 for AArch64 dropped this way of patching. Graal only compares with it. */
+    private static final String DROPPED_CONSTANT = "NMethodPatchingType::conc_data_patch";
+
+    private final HotSpotGraalCompiler compiler;
+    private final OptionValues options;
+
+    /** Loads Graal, which takes a second or so. */
+    public Graal() {
+        if (Jvmci.architecture().getName().equals("aarch64")) {
+            JvmciInternals.supplyConstant(DROPPED_CONSTANT, -1);
+        }
+        options = WeftPhases.options(GraalOptionNames.parse(System.getProperties()));
+        compiler = HotSpotGraalCompilerFactory.createCompiler(
+                "Weft", Jvmci.runtime(), options, new CommunityCompilerConfigurationFactory());
+        // JVMCI allows intrinsics only in the JDK's class loaders, but Graal's snippets are built from its own.
+        Module graal = HotSpotGraalCompiler.class.getModule();
+        compiler.getGraalRuntime()
+                .getHostProviders()
+                .getGraphBuilderPlugins()
+                .getInvocationPlugins()
+                .registerIntrinsificationPredicate(
+                        type -> Jvmci.mirror(type).getModule().equals(graal));
+    }
+
+    /** Takes a method as far as Weft's phases, which leave their findings in the compilation. Installs nothing. */
+    public void inspect(HotSpotResolvedJavaMethod method, Linking linking, Compilation compilation) {
+        try (Pipeline pipeline = begin(method, JVMCICompiler.INVOCATION_ENTRY_BCI, linking, compilation)) {
+            pipeline.runHighTier();
+        }
+    }
+
+    Pipeline begin(HotSpotResolvedJavaMethod method, int entryBci, Linking linking, Compilation compilation) {
+        return new Pipeline(compiler, options, method, entryBci, linking, compilation);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.weft.plugin.compiler.driver;
+
+import dev.weft.plugin.agent.hotspot.Jvmci;
+import dev.weft.plugin.agent.screen.BytecodeLoop;
+import dev.weft.plugin.agent.screen.Screen;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderContext;
+import jdk.vm.ci.code.BytecodePosition;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.JavaType;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which calls must be inlined. Graal goes by how often a call is made, and by the callee's profile. But one call left in
+ * a loop, however rare, keeps the whole loop from being vectorized, so every arithmetic helper that a loop or a cipher's
+ * block calls has to go.
+ */
+final class HelperCalls {
+    private final ResolvedJavaMethod root;
+    private final boolean rootIsBlock;
+    private final Map<ResolvedJavaMethod, List<BytecodeLoop>> loops = new HashMap<>();
+
+    HelperCalls(HotSpotResolvedJavaMethod root) {
+        this.root = root;
+        this.rootIsBlock = Screen.isBlock(root);
+    }
+
+    /** Where the parser is. */
+    static BytecodePosition site(GraphBuilderContext frame) {
+        GraphBuilderContext parent = frame.getParent();
+        return new BytecodePosition(parent == null ? null : site(parent), frame.getMethod(), frame.bci());
+    }
+
+    boolean mustInline(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
+        return isHelper(callee) && !isRecursive(callee, site) && isInKernel(site);
+    }
+
+    /** Whether a call is made from a loop or a cipher's block, directly or not. */
+    boolean isInKernel(@Nullable BytecodePosition site) {
+        if (site == null) {
+            return false;
+        }
+        return (rootIsBlock && site.getMethod().equals(root))
+                || loops.computeIfAbsent(site.getMethod(), BytecodeLoop::of).stream()
+                        .anyMatch(loop -> loop.contains(site.getBCI()))
+                || isInKernel(site.getCaller());
+    }
+
+    static boolean isRecursive(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
+        return site != null && (site.getMethod().equals(callee) || isRecursive(callee, site.getCaller()));
+    }
+
+    /** A constructor, or a method that makes an object, is on the way to an exception or a message. */
+    private static boolean isHelper(ResolvedJavaMethod method) {
+        JavaType result = method.getSignature().getReturnType(method.getDeclaringClass());
+        return method.hasBytecodes()
+                && method.getCodeSize() <= Screen.LARGEST_HELPER
+                && method.canBeInlined()
+                && !method.isSynchronized()
+                && !method.isConstructor()
+                && !((HotSpotResolvedJavaMethod) method).isIntrinsicCandidate()
+                && (result.getJavaKind().isPrimitive()
+                        || result.isArray()
+                        || result.getName().equals("V")
+                        || isChainable(method, result));
+    }
+
+    /** Such a method returns its receiver, as a buffer's {@code put} does. Text is again on the way to a message. */
+    private static boolean isChainable(ResolvedJavaMethod method, JavaType result) {
+        ResolvedJavaType owner = method.getDeclaringClass();
+        return !method.isStatic()
+                && result instanceof ResolvedJavaType returned
+                && !returned.isJavaLangObject()
+                && returned.isAssignableFrom(owner)
+                && !Jvmci.type(CharSequence.class).isAssignableFrom(owner)
+                && !Jvmci.type(Throwable.class).isAssignableFrom(owner);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.weft.plugin.compiler.driver;
+
+import dev.weft.lowering.Settings;
+import dev.weft.lowering.target.Target;
+import dev.weft.plugin.agent.report.Decision;
+import dev.weft.plugin.agent.screen.Screen;
+import dev.weft.plugin.compiler.phase.Compilation;
+import dev.weft.targets.GraalTarget;
+import java.time.Duration;
+import java.util.List;
+import jdk.graal.compiler.core.common.util.CompilationAlarm;
+import jdk.graal.compiler.options.OptionValues;
+import jdk.vm.ci.code.BailoutException;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
+
+/** Compiles a method for this JVM, and installs it if that is a gain. Whatever goes wrong comes back as a value. */
+public final class Optimizer {
+    /** Until it has installed something, Graal also spends a compilation's time on loading itself. */
+    private static final int COLD_ALLOWANCE = 10;
+
+    private final Graal graal = new Graal();
+    private final GraalTarget target;
+    private final Settings settings;
+    private final Duration timeout;
+    private boolean isWarm;
+
+    public Optimizer(Target host, Settings settings, Duration timeout) {
+        this.target = (GraalTarget) host;
+        this.settings = settings;
+        this.timeout = timeout;
+    }
+
+    /** Compiles for an ordinary call if {@code entryBci} is -1, and otherwise for a loop that is running there. */
+    public synchronized Attempt optimize(HotSpotResolvedJavaMethod method, int entryBci, Linking linking) {
+        if (method.getCodeSize() > Screen.LARGEST_METHOD) {
+            return declined(method, Screen.tooLarge(method.getCodeSize()));
+        }
+        // Not multipliedBy, which would initialize BigDecimal: 60 ms of arithmetic.
+        Duration limit = isWarm ? timeout : Duration.ofMillis(COLD_ALLOWANCE * timeout.toMillis());
+        try (CompilationAlarm alarm = alarm(limit)) {
+            try {
+                return compile(method, entryBci, linking);
+            } catch (RuntimeException | Error e) {
+                if (alarm.hasExpired()) {
+                    return declined(method, "compiling it took over " + limit.toMillis() + " ms (see weft.timeout)");
+                }
+                boolean isTransient = e instanceof BailoutException bailout && !bailout.isPermanent();
+                return new Attempt.Failed(e, isTransient, List.of(Decisions.failed(method, e)));
+            }
+        }
+    }
+
+    private static CompilationAlarm alarm(Duration limit) {
+        var period = OptionValues.asMap(CompilationAlarm.Options.CompilationExpirationPeriod, limit.toMillis() / 1e3);
+        return CompilationAlarm.trackCompilationPeriod(new OptionValues(period));
+    }
+
+    private Attempt compile(HotSpotResolvedJavaMethod method, int entryBci, Linking linking) {
+        Compilation compilation = Compilation.toRun(target, settings);
+        try (Pipeline pipeline = graal.begin(method, entryBci, linking, compilation)) {
+            pipeline.runHighTier();
+            List<Decision> decisions = Decisions.of(method, compilation);
+            if (!compilation.worthwhile()) {
+                return new Attempt.Declined(decisions);
+            }
+            Attempt installed = new Attempt.Installed(pipeline.install(target), decisions);
+            isWarm = true;
+            return installed;
+        }
+    }
+
+    private static Attempt declined(ResolvedJavaMethod method, String reason) {
+        return new Attempt.Declined(List.of(Decisions.declined(method, 0, reason)));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.weft.plugin.compiler.driver;
+
+import dev.weft.plugin.compiler.phase.Compilation;
+import dev.weft.plugin.compiler.phase.WeftPhases;
+import dev.weft.targets.GraalTarget;
+import jdk.graal.compiler.code.CompilationResult;
+import jdk.graal.compiler.debug.DebugContext;
+import jdk.graal.compiler.hotspot.HotSpotBackend;
+import jdk.graal.compiler.hotspot.HotSpotCompilationIdentifier;
+import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
+import jdk.graal.compiler.hotspot.meta.HotSpotProviders;
+import jdk.graal.compiler.hotspot.phases.OnStackReplacementPhase;
+import jdk.graal.compiler.java.GraphBuilderPhase;
+import jdk.graal.compiler.lir.asm.CompilationResultBuilderFactory;
+import jdk.graal.compiler.lir.phases.LIRSuites;
+import jdk.graal.compiler.nodes.StructuredGraph;
+import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderConfiguration;
+import jdk.graal.compiler.nodes.spi.StableProfileProvider;
+import jdk.graal.compiler.options.OptionValues;
+import jdk.graal.compiler.phases.OptimisticOptimizations;
+import jdk.graal.compiler.phases.PhaseSuite;
+import jdk.graal.compiler.phases.common.DeadCodeEliminationPhase;
+import jdk.graal.compiler.phases.tiers.HighTierContext;
+import jdk.graal.compiler.phases.tiers.LowTierContext;
+import jdk.graal.compiler.phases.tiers.MidTierContext;
+import jdk.graal.compiler.phases.tiers.Suites;
+import jdk.vm.ci.hotspot.HotSpotCompilationRequest;
+import jdk.vm.ci.hotspot.HotSpotNmethod;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.ProfilingInfo;
+
+/** Graal's own sequence of steps for one method, cut after the high tier, where most compilations can stop. */
+final class Pipeline implements AutoCloseable {
+    private final HotSpotBackend backend;
+    private final HotSpotProviders providers;
+    private final HotSpotCompilationRequest request;
+    private final DebugContext debug;
+    private final StructuredGraph graph;
+    private final ProfilingInfo profile;
+    private final OptimisticOptimizations optimism;
+    private final PhaseSuite<HighTierContext> parser;
+    private final HelperCalls helpers;
+    private final Suites suites;
+
+    Pipeline(
+            HotSpotGraalCompiler compiler,
+            OptionValues options,
+            HotSpotResolvedJavaMethod method,
+            int entryBci,
+            Linking linking,
+            Compilation compilation) {
+        backend = compiler.getGraalRuntime().getHostBackend();
+        providers = backend.getProviders();
+        request = new HotSpotCompilationRequest(method, entryBci, 0L);
+        var id = new HotSpotCompilationIdentifier(request);
+        debug = new DebugContext.Builder(options, compiler.getDebugHandlersFactories())
+                .description(new DebugContext.Description(method, id.toString()))
+                .build();
+        graph = compiler.createGraph(method, entryBci, new StableProfileProvider(), id, options, debug);
+        profile = graph.getProfileProvider().getProfilingInfo(method, !graph.isOSR(), graph.isOSR());
+        // A branch that was never taken is a select to Weft, but a way out of the loop once it is pruned.
+        optimism = new OptimisticOptimizations(profile, options)
+                .remove(OptimisticOptimizations.Optimization.RemoveNeverExecutedCode);
+        helpers = new HelperCalls(method);
+        parser = parser(method, linking, compilation, compiler.getGraalRuntime().getVMConfig().alwaysSafeConstructors);
+        suites = providers.getSuites().getDefaultSuites(options, backend.getTarget().arch);
+        InliningRules.install(suites.getHighTier(), helpers);
+        WeftPhases.install(suites, compilation);
+    }
+
+    private PhaseSuite<HighTierContext> parser(
+            HotSpotResolvedJavaMethod method, Linking linking, Compilation compilation, boolean safeConstructors) {
+        PhaseSuite<HighTierContext> suite =
+                providers.getSuites().getDefaultGraphBuilderSuite().copy();
+        var position = suite.findPhase(GraphBuilderPhase.class);
+        GraphBuilderConfiguration configuration = ((GraphBuilderPhase) position.previous())
+                .getGraphBuilderConfig()
+                .withNodeSourcePosition(true)
+                .withEagerResolving(linking != Linking.NONE)
+                .copy();
+        configuration.getPlugins().appendInlineInvokePlugin(new InlineHelpers(helpers));
+        configuration.getPlugins().appendNodePlugin(new InlineBlocks(method, helpers));
+        configuration.getPlugins().appendNodePlugin(new ExpectBufferClasses(helpers));
+        if (linking == Linking.LOAD) {
+            configuration.getPlugins().setClassInitializationPlugin(new LoadWithoutInitializing());
+        }
+        position.set(WeftPhases.parser(
+                safeConstructors ? configuration.withAlwaysSafeConstructors() : configuration, compilation));
+        if (graph.isOSR()) {
+            suite.appendPhase(new OnStackReplacementPhase());
+        }
+        return suite;
+    }
+
+    void runHighTier() {
+        HighTierContext context = new HighTierContext(providers, parser, optimism);
+        parser.apply(graph, context);
+        new DeadCodeEliminationPhase().apply(graph);
+        suites.getHighTier().apply(graph, context);
+    }
+
+    /** Runs the remaining tiers, and makes the code the method's own in place of any other compiler's. */
+    HotSpotNmethod install(GraalTarget target) {
+        suites.getMidTier().apply(graph, new MidTierContext(providers, backend, optimism, profile));
+        suites.getLowTier().apply(graph, new LowTierContext(providers, backend));
+
+        LIRSuites lirSuites = providers.getSuites().getDefaultLIRSuites(graph.getOptions());
+        target.addPhases(lirSuites);
+        CompilationResult result = new CompilationResult(graph.compilationId());
+        result.setEntryBCI(graph.getEntryBCI());
+        backend.emitBackEnd(
+                graph, null, graph.method(), result, CompilationResultBuilderFactory.Default, null, null, lirSuites);
+        return (HotSpotNmethod) backend.createInstalledCode(debug, graph.method(), request, result, null, true);
+    }
+
+    @Override
+    public void close() {
+        debug.close();
+    }
+}

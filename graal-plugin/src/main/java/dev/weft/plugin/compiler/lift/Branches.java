@@ -1,0 +1,129 @@
+package dev.weft.plugin.compiler.lift;
+
+import dev.weft.lowering.ir.Loop.Guard;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+
+/** Decides which sides of a branch an execution follows, and adds the guards that make that right. */
+final class Branches {
+    /** The profile gives only a mean trip count, so the other counts rank far below it. */
+    private static final double OTHER_TRIP_COUNT = 0.05;
+
+    enum Follow {
+        TRUE,
+        FALSE,
+        BOTH;
+
+        static Follow only(boolean side) {
+            return side ? TRUE : FALSE;
+        }
+    }
+
+    private final double rarestSide;
+    private final Guards guards;
+    private final Choices choices;
+    private final Consumer<Choices> alternatives;
+
+    Branches(Guards guards, Choices choices, Consumer<Choices> alternatives, double rarestSide) {
+        this.rarestSide = rarestSide;
+        this.guards = guards;
+        this.choices = choices;
+        this.alternatives = alternatives;
+    }
+
+    Follow require(Guard.Kind kind, Node condition, boolean side) {
+        guards.add(kind, Operations.negateIf(!side, condition));
+        return Follow.only(side);
+    }
+
+    /** Follows one side of an invariant branch, and leaves the other to another version. */
+    Follow assume(Node condition, double probability) {
+        if (condition.is(Op.NOT)) {
+            return Follow.only(assume(condition.arg(0), 1 - probability) == Follow.FALSE);
+        }
+        Boolean side = choices.conditions.get(condition);
+        if (side == null) {
+            side = probability >= 0.5;
+            double other = Math.min(probability, 1 - probability);
+            if (other >= rarestSide) {
+                Choices alternative = choices.copy(other);
+                alternative.conditions.put(condition, !side);
+                alternatives.accept(alternative);
+            }
+            choices.conditions.put(condition, side);
+            choices.likelihood *= 1 - other;
+        }
+        return require(Guard.Kind.ASSUMPTION, condition, side);
+    }
+
+    /**
+     * Whether an inner loop ends at a test that counts its trips, or nothing if the test is of another kind.
+     *
+     * @param round how often the loop has gone round so far
+     * @param likelyTrips the counts to specialize for, should the count be known only at run time
+     */
+    Optional<Boolean> endsAt(Node exits, LoopBeginNode loop, int round, List<Integer> likelyTrips) {
+        boolean exitsIfTrue = !exits.is(Op.NOT);
+        Node test = exitsIfTrue ? exits : exits.arg(0);
+        boolean counts = test.is(Op.LT) || (test.is(Op.EQ) && exitsIfTrue) || (test.is(Op.ULT) && test.isInvariant());
+        if (!counts || !test.arg(0).type().isInteger()) {
+            return Optional.empty();
+        }
+        Difference gap = new Difference(test.arg(1), test.arg(0));
+        if (gap.isConstant() && !test.is(Op.ULT)) {
+            return Optional.of(compareByGap(test, gap.constant()) == exitsIfTrue);
+        }
+        if (!gap.isInvariant()) {
+            return Optional.empty();
+        }
+        boolean ends = round >= chooseTrips(loop, likelyTrips);
+        if (ends) {
+            gap.solveFor(exitsIfTrue && !test.is(Op.EQ) ? 1 : 0).ifPresent(this::pin);
+        }
+        guards.add(exits.isInvariant() ? Guard.Kind.ASSUMPTION : Guard.Kind.CHECK, Operations.negateIf(!ends, exits));
+        return Optional.of(ends);
+    }
+
+    /** {@code x < x + gap} depends on the gap alone, unless the sum overflows. */
+    private boolean compareByGap(Node test, long gap) {
+        if (test.is(Op.EQ)) {
+            return gap == 0;
+        }
+        Node x = test.arg(0);
+        if (gap > 0) {
+            guards.check(x.apply(Op.LT, x.type().maxValue() - gap + 1));
+        } else if (gap < 0) {
+            guards.check(x.apply(Op.LT, x.type().minValue() - gap).apply(Op.NOT));
+        }
+        return gap > 0;
+    }
+
+    /** The count is often a stride too, so the whole execution should see it as a constant. */
+    private void pin(Map.Entry<Node, Node> solution) {
+        if (choices.constants.putIfAbsent(solution.getKey(), solution.getValue()) == null) {
+            throw new Choices.Revised();
+        }
+    }
+
+    private int chooseTrips(LoopBeginNode loop, List<Integer> likelyTrips) {
+        Integer chosen = choices.trips.get(loop);
+        if (chosen != null) {
+            return chosen;
+        }
+        if (likelyTrips.isEmpty()) {
+            throw Unliftable.longInnerLoop();
+        }
+        for (int rank = 1; rank < likelyTrips.size(); rank++) {
+            Choices alternative = choices.copy(OTHER_TRIP_COUNT / rank);
+            alternative.trips.put(loop, likelyTrips.get(rank));
+            alternatives.accept(alternative);
+        }
+        choices.trips.put(loop, likelyTrips.getFirst());
+        return likelyTrips.getFirst();
+    }
+}

@@ -1,0 +1,352 @@
+package dev.weft.plugin.compiler.lift;
+
+import dev.weft.lowering.ir.Graph;
+import dev.weft.lowering.ir.Loop.Guard;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.plugin.compiler.lift.Branches.Follow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import jdk.graal.compiler.nodes.AbstractBeginNode;
+import jdk.graal.compiler.nodes.AbstractEndNode;
+import jdk.graal.compiler.nodes.AbstractMergeNode;
+import jdk.graal.compiler.nodes.ControlSplitNode;
+import jdk.graal.compiler.nodes.EndNode;
+import jdk.graal.compiler.nodes.FixedGuardNode;
+import jdk.graal.compiler.nodes.FixedNode;
+import jdk.graal.compiler.nodes.FixedWithNextNode;
+import jdk.graal.compiler.nodes.FullInfopointNode;
+import jdk.graal.compiler.nodes.IfNode;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.LoopExitNode;
+import jdk.graal.compiler.nodes.UnwindNode;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.ValueProxyNode;
+import jdk.graal.compiler.nodes.calc.IntegerDivRemNode;
+import jdk.graal.compiler.nodes.cfg.HIRBlock;
+import jdk.graal.compiler.nodes.extended.BytecodeExceptionNode;
+import jdk.graal.compiler.nodes.extended.FixedValueAnchorNode;
+import jdk.graal.compiler.nodes.extended.IntegerSwitchNode;
+import jdk.graal.compiler.nodes.extended.LoadHubNode;
+import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
+import jdk.graal.compiler.nodes.extended.SwitchNode;
+import jdk.graal.compiler.nodes.extended.ValueAnchorNode;
+import jdk.graal.compiler.nodes.java.ExceptionObjectNode;
+import jdk.graal.compiler.nodes.java.ReachabilityFenceNode;
+import jdk.graal.compiler.nodes.java.TypeSwitchNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One symbolic execution of a region. It visits the blocks in order and unrolls inner loops. A branch on the data
+ * becomes masks, a branch out of the region a guard, and an invariant branch an assumption.
+ *
+ * <pre>
+ * if (a[i] == 0) break;           guard  a[i] != 0
+ * if (a[i] < 0) b[i] = 1;         store  b[i] = 1 where a[i] < 0
+ * </pre>
+ */
+final class Executor {
+    /** Enough for all the rounds of a block cipher. */
+    private static final int MAX_UNROLLED_NODES = 6000;
+
+    /** A side of a branch, which is taken if its condition is the first to hold. */
+    private record Arm(Node condition, AbstractBeginNode begin, double probability) {}
+
+    private final Explorer explorer;
+    private final Region region;
+    private final Graph graph;
+    private final Choices choices;
+    private final Set<HIRBlock> live;
+    private final Guards guards;
+    private final Values values;
+    private final Memory memory;
+    private final Branches branches;
+    private final Map<HIRBlock, List<Path>> arrivals = new HashMap<>();
+    private final Map<LoopBeginNode, Integer> rounds = new HashMap<>();
+    private final List<Path> finished = new ArrayList<>();
+    private HIRBlock block;
+    private int executed;
+
+    Executor(Explorer explorer, Choices choices, Consumer<Choices> alternatives) {
+        Hosts hosts = explorer.hosts();
+        this.explorer = explorer;
+        this.region = explorer.region();
+        this.graph = hosts.graph();
+        this.choices = choices;
+        this.live = region.liveBlocks(choices.cut);
+        this.guards = new Guards(hosts, choices.constants);
+        this.values = new Values(hosts, guards, region, explorer.providers().getConstantReflection());
+        this.memory = new Memory(
+                hosts,
+                guards,
+                values,
+                region,
+                choices.cells,
+                explorer.providers().getMetaAccess());
+        this.branches =
+                new Branches(guards, choices, alternatives, explorer.limits().rarestSide());
+        this.block = region.entry();
+    }
+
+    /** Where the execution is, or where it failed. */
+    HIRBlock block() {
+        return block;
+    }
+
+    int line() {
+        return guards.line();
+    }
+
+    Trace run() {
+        if (live.contains(region.entry())) {
+            runFrom(region.entry(), memory.path(Mask.ALWAYS, region.inputs()));
+        }
+        block = region.entry();
+        if (finished.isEmpty()) {
+            throw Unliftable.neverCompletes();
+        }
+        Path last = Path.join(finished, memory::onEntry);
+        List<Trace.Cell> cells = memory.finish(last);
+        return new Trace(guards.all(), memory.stores(), cells, last.values(), choices.likelihood);
+    }
+
+    /** Runs the region, or one round of an inner loop. */
+    private void runFrom(HIRBlock first, Path path) {
+        run(first, path);
+        HIRBlock[] order = region.cfg().reversePostOrder();
+        for (int i = first.getId() + 1; i < order.length; i++) {
+            HIRBlock next = order[i];
+            if (arrivals.containsKey(next) && (first == region.entry() || isInLoop(next, first))) {
+                if (next.isLoopHeader()) {
+                    unroll(next);
+                } else {
+                    run(next, joinArrivals(next));
+                }
+            }
+        }
+    }
+
+    private static boolean isInLoop(HIRBlock block, HIRBlock header) {
+        return block.getLoop() != null && block.getLoop().isAncestorOrSelf(header.getLoop());
+    }
+
+    private void unroll(HIRBlock header) {
+        LoopBeginNode loop = (LoopBeginNode) header.getBeginNode();
+        double expected = Region.profiledTrips(region.cfg(), loop).orElse(0);
+        for (int round = 0; arrivals.containsKey(header); round++) {
+            if (Math.max(round, expected - 1) > explorer.limits().maxTrips() || executed > MAX_UNROLLED_NODES) {
+                block = header;
+                throw Unliftable.longInnerLoop();
+            }
+            rounds.put(loop, round);
+            values.forgetDerived();
+            runFrom(header, joinArrivals(header));
+        }
+    }
+
+    private Path joinArrivals(HIRBlock target) {
+        block = target;
+        return Path.join(Objects.requireNonNull(arrivals.remove(target)), memory::onEntry);
+    }
+
+    private void run(HIRBlock next, Path path) {
+        block = next;
+        memory.switchTo(path);
+        List<? extends ValueNode> receivers =
+                switch (next.getBeginNode()) {
+                    case AbstractMergeNode merge -> merge.valuePhis().snapshot();
+                    case LoopExitNode exit -> proxies(exit);
+                    default -> List.of();
+                };
+        for (int i = 0; i < receivers.size(); i++) {
+            values.bind(receivers.get(i), path.values().get(i));
+        }
+        for (FixedNode node : next.getNodes()) {
+            int line = Sources.line(node, explorer.method());
+            guards.moveTo(path.mask(), line > 0 ? line : guards.line());
+            execute(node, path.mask());
+            executed++;
+        }
+    }
+
+    private static List<ValueProxyNode> proxies(LoopExitNode exit) {
+        return exit.proxies().filter(ValueProxyNode.class).snapshot();
+    }
+
+    private void execute(FixedNode node, Mask mask) {
+        List<ValueNode> results = region.goals().get(node);
+        if (results != null) {
+            finished.add(memory.path(mask, values.of(results)));
+            return;
+        }
+        switch (node) {
+            case AbstractEndNode end -> arrive(end.merge(), mask, Region.phiInputs(end));
+            case IfNode branch -> split(branch, mask, arms(branch));
+            case SwitchNode branch -> split(branch, mask, arms(branch));
+            case ExceptionObjectNode _ -> throw new Unliftable("the loop catches an exception");
+            case AbstractBeginNode _, ValueAnchorNode _, ReachabilityFenceNode _, FullInfopointNode _ -> {}
+            case StateSplitProxyNode proxy -> forward(proxy, proxy.object());
+            case FixedValueAnchorNode anchor -> forward(anchor, anchor.object());
+            case FixedGuardNode guard ->
+                guards.check(Operations.negateIf(guard.isNegated(), values.of(guard.condition())));
+            case IntegerDivRemNode division -> values.bind(division, divide(division));
+            default -> {
+                if (!memory.execute(node)) {
+                    throw Unliftable.operation(node);
+                }
+            }
+        }
+        if (node instanceof FixedWithNextNode fixed && fixed.next() instanceof AbstractBeginNode begin) {
+            enter(begin, mask);
+        }
+    }
+
+    private void forward(ValueNode node, @Nullable ValueNode value) {
+        if (value != null) {
+            values.bind(node, values.of(value));
+        }
+    }
+
+    private Node divide(IntegerDivRemNode division) {
+        Node x = values.of(division.getX());
+        Node y = values.of(division.getY());
+        guards.check(y.apply(Op.EQ, 0).apply(Op.NOT));
+        boolean quotient = division.getOp() == IntegerDivRemNode.Op.DIV;
+        if (division.getType() == IntegerDivRemNode.Type.SIGNED) {
+            return x.apply(quotient ? Op.DIV : Op.REM, y);
+        }
+        return quotient
+                ? x.apply(Op.UDIV, y)
+                : x.apply(Op.SUB, x.apply(Op.UDIV, y).apply(Op.MUL, y));
+    }
+
+    private void enter(AbstractBeginNode begin, Mask mask) {
+        if (!mask.equals(Mask.NEVER)) {
+            List<ValueProxyNode> proxies = begin instanceof LoopExitNode exit ? proxies(exit) : List.of();
+            arrive(begin, mask, proxies.stream().map(ValueProxyNode::value).toList());
+        }
+    }
+
+    private void arrive(AbstractBeginNode begin, Mask mask, List<ValueNode> delivered) {
+        Path path = memory.path(mask, values.of(delivered));
+        arrivals.computeIfAbsent(region.cfg().blockFor(begin), _ -> new ArrayList<>())
+                .add(path);
+    }
+
+    private List<Arm> arms(IfNode branch) {
+        return List.of(
+                arm(branch, values.of(branch.condition()), branch.trueSuccessor()),
+                arm(branch, graph.bool(true), branch.falseSuccessor()));
+    }
+
+    private List<Arm> arms(SwitchNode branch) {
+        Map<AbstractBeginNode, Node> conditions = new LinkedHashMap<>();
+        for (int key = 0; key < branch.keyCount(); key++) {
+            conditions.merge(branch.keySuccessor(key), matches(branch, key), (a, b) -> a.apply(Op.OR, b));
+        }
+        conditions.remove(branch.defaultSuccessor());
+        conditions.put(branch.defaultSuccessor(), graph.bool(true));
+        return conditions.entrySet().stream()
+                .map(entry -> arm(branch, entry.getValue(), entry.getKey()))
+                .toList();
+    }
+
+    private Node matches(SwitchNode branch, int key) {
+        return switch (branch) {
+            case IntegerSwitchNode integers -> values.of(branch.value()).apply(Op.EQ, integers.intKeyAt(key));
+            case TypeSwitchNode types
+            when branch.value() instanceof LoadHubNode hub -> values.hasExactType(hub, types.typeAt(key));
+            default -> throw Unliftable.operation(branch);
+        };
+    }
+
+    private static Arm arm(ControlSplitNode branch, Node condition, AbstractBeginNode begin) {
+        return new Arm(condition, begin, branch.probability(begin));
+    }
+
+    private void split(ControlSplitNode branch, Mask mask, List<Arm> arms) {
+        Mask left = mask;
+        for (int i = 0; i < arms.size() && !left.equals(Mask.NEVER); i++) {
+            Arm arm = arms.get(i);
+            guards.moveTo(left, guards.line());
+            Node condition = guards.fold(arm.condition());
+            Mask taken =
+                    switch (decide(branch, condition, arm, arms.subList(i + 1, arms.size()))) {
+                        case TRUE -> left;
+                        case FALSE -> Mask.NEVER;
+                        case BOTH -> left.and(Mask.of(condition));
+                    };
+            enter(arm.begin(), taken);
+            left = left.and(taken.not());
+        }
+    }
+
+    private Follow decide(ControlSplitNode branch, Node condition, Arm arm, List<Arm> rest) {
+        if (!isLive(arm)) {
+            return branches.require(kindOfLeaving(arm), condition, false);
+        }
+        if (rest.stream().noneMatch(this::isLive)) {
+            return branches.require(kindOfLeaving(rest.isEmpty() ? arm : rest.getFirst()), condition, true);
+        }
+        if (condition.isConstant()) {
+            return Follow.only(condition.isConstant(1));
+        }
+        Optional<Boolean> counted = endsInnerLoop(condition, arm)
+                .or(() -> rest.size() == 1
+                        ? endsInnerLoop(condition.apply(Op.NOT), rest.getFirst())
+                                .map(ends -> !ends)
+                        : Optional.empty());
+        if (counted.isPresent()) {
+            return Follow.only(counted.get());
+        }
+        if (!condition.isInvariant() || (explorer.selectsInvariants() && isPureDiamond(branch))) {
+            return Follow.BOTH;
+        }
+        double total =
+                arm.probability() + rest.stream().mapToDouble(Arm::probability).sum();
+        return branches.assume(condition, total > 0 ? arm.probability() / total : 0.5);
+    }
+
+    private Optional<Boolean> endsInnerLoop(Node condition, Arm arm) {
+        if (!(arm.begin() instanceof LoopExitNode exit) || !rounds.containsKey(exit.loopBegin())) {
+            return Optional.empty();
+        }
+        LoopBeginNode loop = exit.loopBegin();
+        List<Integer> likelyTrips = explorer.limits().likelyTrips().apply(Region.profiledTrips(region.cfg(), loop));
+        return branches.endsAt(condition, loop, rounds.getOrDefault(loop, 0), likelyTrips);
+    }
+
+    private boolean isLive(Arm arm) {
+        return live.contains(region.cfg().blockFor(arm.begin()));
+    }
+
+    private Guard.Kind kindOfLeaving(Arm arm) {
+        return arm.begin() instanceof LoopExitNode exit && !isFailure(exit) ? Guard.Kind.EXIT : Guard.Kind.CHECK;
+    }
+
+    /** Whether a way out leads straight to an exception, though the exception may be caught. */
+    private static boolean isFailure(LoopExitNode exit) {
+        FixedNode node = exit;
+        while (node instanceof FixedWithNextNode fixed && !(node instanceof BytecodeExceptionNode)) {
+            node = fixed.next();
+        }
+        return node instanceof BytecodeExceptionNode || node instanceof UnwindNode;
+    }
+
+    /** Whether a branch only chooses between numbers, so that following both sides costs a select. */
+    private static boolean isPureDiamond(ControlSplitNode branch) {
+        return branch instanceof IfNode test
+                && test.trueSuccessor().next() instanceof EndNode a
+                && test.falseSuccessor().next() instanceof EndNode b
+                && a.merge() == b.merge()
+                && a.merge().valuePhis().stream()
+                        .allMatch(phi -> phi.getStackKind().isPrimitive());
+    }
+}

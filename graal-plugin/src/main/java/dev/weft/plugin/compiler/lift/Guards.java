@@ -1,0 +1,127 @@
+package dev.weft.plugin.compiler.lift;
+
+import dev.weft.lowering.ir.Graph;
+import dev.weft.lowering.ir.Loop.Guard;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jdk.graal.compiler.core.common.type.ObjectStamp;
+import jdk.graal.compiler.core.common.type.Stamp;
+import jdk.graal.compiler.core.common.type.StampFactory;
+import jdk.graal.compiler.nodes.NodeView;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.type.StampTool;
+import org.jspecify.annotations.Nullable;
+
+/** The guards of one execution so far, and what follows from them. */
+final class Guards {
+    private final Hosts hosts;
+    private final Graph graph;
+    private final Map<Node, Node> constants;
+    private final List<Guard> guards = new ArrayList<>();
+    private final Set<Node> facts = new HashSet<>();
+    private final Map<Node, Stamp> stamps = new HashMap<>();
+    private Mask mask = Mask.ALWAYS;
+    private @Nullable Node maskNode;
+    private int line;
+
+    Guards(Hosts hosts, Map<Node, Node> constants) {
+        this.hosts = hosts;
+        this.graph = hosts.graph();
+        this.constants = constants;
+    }
+
+    /** Says where the execution is now. */
+    void moveTo(Mask newMask, int newLine) {
+        if (!newMask.equals(mask)) {
+            mask = newMask;
+            maskNode = null;
+        }
+        line = newLine;
+    }
+
+    Node mask() {
+        if (maskNode == null) {
+            maskNode = mask.toNode(graph);
+        }
+        return maskNode;
+    }
+
+    int line() {
+        return line;
+    }
+
+    List<Guard> all() {
+        return List.copyOf(guards);
+    }
+
+    void check(Node condition) {
+        add(Guard.Kind.CHECK, condition);
+    }
+
+    void checkNotNull(Node object) {
+        check(object.apply(Op.EQ, 0).apply(Op.NOT));
+    }
+
+    /** An invariant condition is required on every path, so that the reads that it protects are safe up front. */
+    void add(Guard.Kind kind, Node condition) {
+        Node folded = fold(condition);
+        if (folded.isConstant(0)) {
+            throw Unliftable.neverCompletes();
+        }
+        if (folded.isConstant(1)) {
+            return;
+        }
+        Node where = folded.isInvariant() ? graph.bool(true) : mask();
+        if (facts.add(where.apply(Op.NOT).apply(Op.OR, folded))) {
+            guards.add(new Guard(kind, folded, where, line));
+        }
+        if (hosts.meaning(folded) instanceof Host.TypeTest(ObjectStamp tested)) {
+            stamps.put(folded.arg(0), stampOf(folded.arg(0)).join(tested));
+        }
+    }
+
+    /** A value, or the constant that this version is specialized for. */
+    Node specialize(Node value) {
+        Node constant = constants.get(value);
+        if (constant == null) {
+            return value;
+        }
+        add(Guard.Kind.ASSUMPTION, value.apply(Op.EQ, constant));
+        return constant;
+    }
+
+    /** A condition, or a constant if the guards so far decide it. */
+    Node fold(Node condition) {
+        if (facts.contains(condition) || facts.contains(condition.apply(Op.NOT))) {
+            return graph.bool(facts.contains(condition));
+        }
+        if (condition.is(Op.NOT)) {
+            return fold(condition.arg(0)).apply(Op.NOT);
+        }
+        if (hosts.meaning(condition) instanceof Host.TypeTest(ObjectStamp tested)) {
+            Stamp known = stampOf(condition.arg(0));
+            if (tested.join(known).isEmpty()) {
+                return graph.bool(false);
+            }
+            return tested.meet(known).equals(tested) ? graph.bool(true) : condition;
+        }
+        boolean isNullTest = condition.is(Op.EQ)
+                && condition.arg(0).type() == Type.REF
+                && condition.arg(1).isConstant();
+        return isNullTest && StampTool.isPointerNonNull(stampOf(condition.arg(0))) ? graph.bool(false) : condition;
+    }
+
+    private Stamp stampOf(Node object) {
+        Stamp declared = hosts.meaning(object) instanceof Host.Outside(ValueNode value)
+                ? value.stamp(NodeView.DEFAULT)
+                : StampFactory.object();
+        return stamps.getOrDefault(object, declared);
+    }
+}

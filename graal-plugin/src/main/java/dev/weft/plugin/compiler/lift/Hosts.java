@@ -1,0 +1,37 @@
+package dev.weft.plugin.compiler.lift;
+
+import dev.weft.lowering.ir.Graph;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the HOST nodes of one IR graph, and remembers what each stands for. */
+public final class Hosts {
+    private final Graph graph = new Graph();
+    private final List<Host> hosts = new ArrayList<>();
+    private final Map<Host, Integer> handles = new HashMap<>();
+
+    public Graph graph() {
+        return graph;
+    }
+
+    public Node node(Host host, Type type, Node... args) {
+        Integer handle = handles.get(host);
+        if (handle == null) {
+            handle = hosts.size();
+            hosts.add(host);
+            handles.put(host, handle);
+        }
+        return graph.make(Op.HOST, type, List.of(args), handle);
+    }
+
+    /** The meaning of a HOST node, or null for any other node. */
+    public @Nullable Host meaning(Node node) {
+        return node.is(Op.HOST) ? hosts.get((int) node.immediate()) : null;
+    }
+}

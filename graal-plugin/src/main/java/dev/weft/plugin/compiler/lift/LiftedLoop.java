@@ -1,0 +1,93 @@
+package dev.weft.plugin.compiler.lift;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.Settings;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Loop.Carried;
+import dev.weft.lowering.ir.Loop.Guard;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Origin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.ValuePhiNode;
+import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
+import jdk.graal.compiler.nodes.spi.CoreProviders;
+
+/**
+ * A Graal loop in the IR. In each version, the carried values are the loop's {@code phis} and then its cells.
+ */
+public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hosts, List<Version> versions) {
+    /**
+     * The loop under some assumptions.
+     *
+     * @param likelihood the share of the profile in which they hold
+     */
+    public record Version(Loop loop, List<Trace.Cell> cells, double likelihood) {}
+
+    public static Outcome<LiftedLoop> lift(
+            LoopBeginNode begin, ControlFlowGraph cfg, CoreProviders providers, Settings settings, Limits limits) {
+        List<ValuePhiNode> phis = begin.valuePhis().snapshot();
+        if (!phis.stream().allMatch(phi -> phi.getStackKind().isPrimitive())) {
+            return Unliftable.varyingObject().at(0);
+        }
+        Hosts hosts = new Hosts();
+        List<Node> inputs = IntStream.range(0, phis.size())
+                .mapToObj(i -> hosts.graph().leaf(Op.CARRIED, Kinds.of(phis.get(i)), i))
+                .toList();
+        Function<Trace, Version> toVersion = trace -> {
+            List<Carried> carried = carried(trace, phis, inputs, hosts);
+            Origin origin = new SourceOrigin(
+                    hosts,
+                    providers,
+                    settings,
+                    begin.stateAfter(),
+                    Sources.line(begin),
+                    Region.profiledTrips(cfg, begin),
+                    carried.stream().map(Carried::initial).toList());
+            Loop loop = new Loop(hosts.graph(), origin, carried, withExit(trace.guards()), trace.stores(), List.of());
+            return new Version(loop, trace.cells(), trace.likelihood());
+        };
+        return Explorer.explore(Region.iteration(cfg, begin, inputs), hosts, providers, limits)
+                .map(traces -> new LiftedLoop(
+                        begin, phis, hosts, traces.stream().map(toVersion).toList()));
+    }
+
+    /** Whether an element's value can end the loop, as in a search. */
+    public boolean endsOnData() {
+        return versions.stream()
+                .flatMap(version -> version.loop().guards().stream())
+                .filter(guard -> guard.kind() == Guard.Kind.EXIT)
+                .anyMatch(guard -> Nodes.dependsOn(guard.holds(), node -> node.is(Op.LOAD) && !node.isInvariant()));
+    }
+
+    private static List<Carried> carried(Trace trace, List<ValuePhiNode> phis, List<Node> inputs, Hosts hosts) {
+        List<Carried> carried = new ArrayList<>();
+        for (int i = 0; i < phis.size(); i++) {
+            Node initial =
+                    hosts.node(new Host.Initial(phis.get(i)), inputs.get(i).type());
+            carried.add(new Carried(inputs.get(i), initial, trace.results().get(i)));
+        }
+        trace.cells().forEach(cell -> carried.add(new Carried(cell.before(), cell.initial(), cell.after())));
+        return carried;
+    }
+
+    /** Graal turns an exit that was never taken into a plain guard, as in a loop that is still on its first run. */
+    private static List<Guard> withExit(List<Guard> guards) {
+        List<Guard> marked = new ArrayList<>(guards);
+        if (guards.stream().noneMatch(guard -> guard.kind() == Guard.Kind.EXIT)) {
+            guards.stream()
+                    .filter(guard ->
+                            !guard.condition().isInvariant() && guard.mask().isConstant(1))
+                    .findFirst()
+                    .ifPresent(guard -> marked.set(
+                            guards.indexOf(guard),
+                            new Guard(Guard.Kind.EXIT, guard.condition(), guard.mask(), guard.line())));
+        }
+        return marked;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.weft.plugin.compiler.lift;
+
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+
+/**
+ * How far symbolic execution may go.
+ *
+ * @param versions the most versions to lift
+ * @param maxTrips the most times that an inner loop is unrolled
+ * @param likelyTrips for an inner loop whose count is known only at run time: given the profile's mean, if any, the
+ *     counts to specialize for, best first
+ * @param cutsColdPaths whether to leave rarely taken branches to the original code even if they can be lifted
+ * @param rarestSide a side of an invariant branch that the profile has seen less often gets no version of its own
+ */
+public record Limits(
+        int versions,
+        int maxTrips,
+        Function<OptionalDouble, List<Integer>> likelyTrips,
+        boolean cutsColdPaths,
+        double rarestSide) {
+    private static final double RARE = 0.001;
+
+    public Limits(
+            int versions, int maxTrips, Function<OptionalDouble, List<Integer>> likelyTrips, boolean cutsColdPaths) {
+        this(versions, maxTrips, likelyTrips, cutsColdPaths, RARE);
+    }
+}

@@ -1,0 +1,352 @@
+package dev.weft.plugin.compiler.lift;
+
+import dev.weft.lowering.ir.Graph;
+import dev.weft.lowering.ir.Loop.Guard;
+import dev.weft.lowering.ir.Loop.Store;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Space;
+import dev.weft.lowering.ir.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import jdk.graal.compiler.nodes.FixedNode;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.extended.JavaReadNode;
+import jdk.graal.compiler.nodes.extended.JavaWriteNode;
+import jdk.graal.compiler.nodes.extended.RawLoadNode;
+import jdk.graal.compiler.nodes.extended.RawStoreNode;
+import jdk.graal.compiler.nodes.extended.UnsafeAccessNode;
+import jdk.graal.compiler.nodes.extended.UnsafeMemoryLoadNode;
+import jdk.graal.compiler.nodes.extended.UnsafeMemoryStoreNode;
+import jdk.graal.compiler.nodes.java.AccessFieldNode;
+import jdk.graal.compiler.nodes.java.AccessIndexedNode;
+import jdk.graal.compiler.nodes.java.ArrayLengthNode;
+import jdk.graal.compiler.nodes.java.LoadFieldNode;
+import jdk.graal.compiler.nodes.java.LoadIndexedNode;
+import jdk.graal.compiler.nodes.java.StoreFieldNode;
+import jdk.graal.compiler.nodes.java.StoreIndexedNode;
+import jdk.graal.compiler.nodes.memory.OrderedMemoryAccess;
+import jdk.graal.compiler.nodes.memory.address.AddressNode;
+import jdk.graal.compiler.nodes.memory.address.IndexAddressNode;
+import jdk.graal.compiler.nodes.type.StampTool;
+import jdk.vm.ci.meta.JavaKind;
+import jdk.vm.ci.meta.MetaAccessProvider;
+import jdk.vm.ci.meta.ResolvedJavaField;
+import jdk.vm.ci.meta.ResolvedJavaType;
+
+/**
+ * The reads and writes of one execution. A field that is written, or an element that every iteration writes, is a
+ * <em>cell</em>: its value is tracked like a local variable's, and it is named by the node that would read it.
+ */
+final class Memory {
+    /** A read or write of a primitive array, or of raw memory. */
+    private record Access(Type type, Space space, Node memory, Node position) {
+        Node read(int storesBefore) {
+            return memory.graph().load(type, space, memory, position, storesBefore);
+        }
+
+        boolean isFixedElement() {
+            return space != Space.RAW && type == space.element() && position.isInvariant();
+        }
+    }
+
+    private final Hosts hosts;
+    private final Graph graph;
+    private final Guards guards;
+    private final Values values;
+    private final Region region;
+    private final Set<Node> cells;
+    private final int byteArrayBase;
+    private final List<Store> stores = new ArrayList<>();
+    private final Set<Access> accesses = new LinkedHashSet<>();
+    private final Set<Node> fields = new LinkedHashSet<>();
+    private final Map<Node, Node> onEntry = new LinkedHashMap<>();
+    private Map<Node, Node> written = Map.of();
+    private int storesBefore;
+
+    Memory(Hosts hosts, Guards guards, Values values, Region region, Set<Node> cells, MetaAccessProvider meta) {
+        this.hosts = hosts;
+        this.graph = hosts.graph();
+        this.guards = guards;
+        this.values = values;
+        this.region = region;
+        this.cells = cells;
+        this.byteArrayBase = meta.getArrayBaseOffset(JavaKind.Byte);
+    }
+
+    /** Executes a node, unless it is no access that the IR has. */
+    boolean execute(FixedNode node) {
+        if (node instanceof OrderedMemoryAccess access && access.ordersMemoryAccesses()) {
+            throw Unliftable.ordered();
+        }
+        switch (node) {
+            case ArrayLengthNode length -> values.bind(node, length(values.of(length.array())));
+            case LoadFieldNode load -> values.bind(node, read(field(load)));
+            case StoreFieldNode store ->
+                write(field(store), stored(store.value(), store.field().getJavaKind()));
+            case LoadIndexedNode load when load.elementKind().isObject() -> values.bind(node, row(load));
+            case LoadIndexedNode load -> load(node, load.elementKind(), element(load));
+            case StoreIndexedNode store -> store(stored(store.value(), store.elementKind()), element(store));
+            case RawLoadNode load -> loadUnsafe(node, load.accessKind(), raw(load));
+            case RawStoreNode store -> store(stored(store.value(), store.accessKind()), raw(store));
+            case UnsafeMemoryLoadNode load ->
+                loadUnsafe(node, load.getKind(), offHeap(load.getKind(), load.getAddress()));
+            case UnsafeMemoryStoreNode store ->
+                store(stored(store.getValue(), store.getKind()), offHeap(store.getKind(), store.getAddress()));
+            case JavaReadNode load
+            when isInByteArray(load.getAddress()) ->
+                load(node, load.getReadKind(), packed(load.getReadKind(), load.getAddress()));
+            case JavaWriteNode store
+            when isInByteArray(store.getAddress()) ->
+                store(stored(store.value(), store.getWriteKind()), packed(store.getWriteKind(), store.getAddress()));
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    List<Store> stores() {
+        return List.copyOf(stores);
+    }
+
+    /** The current path, as it arrives somewhere. */
+    Path path(Mask mask, List<Node> delivered) {
+        return new Path(mask, storesBefore, written, delivered);
+    }
+
+    void switchTo(Path path) {
+        written = path.cells();
+        storesBefore = path.storesBefore();
+    }
+
+    /** What a cell holds when the region starts. In a loop, that is a carried value, numbered after the phis. */
+    Node onEntry(Node cell) {
+        Node value = onEntry.get(cell);
+        if (value == null) {
+            int number = region.inputs().size() + onEntry.size();
+            Node read = Kinds.promote(cell, kindOf(cell));
+            value = region.repeats() ? graph.leaf(Op.CARRIED, read.type(), number) : read;
+            onEntry.put(cell, value);
+        }
+        return value;
+    }
+
+    /** Requires that no cell is reached under a second name, and gives each cell's final value. */
+    List<Trace.Cell> finish(Path last) {
+        List<Trace.Cell> finished = new ArrayList<>();
+        onEntry.forEach((cell, before) -> {
+            if (cell.is(Op.HOST)) {
+                separateField(cell);
+            } else {
+                separateElement(new Access(cell.type(), cell.space(), cell.arg(0), cell.arg(1)));
+            }
+            finished.add(new Trace.Cell(
+                    cell,
+                    Kinds.promote(cell, kindOf(cell)),
+                    before,
+                    last.cells().getOrDefault(cell, before)));
+        });
+        return finished;
+    }
+
+    private void separateField(Node cell) {
+        for (Node other : fields) {
+            if (other.immediate() == cell.immediate() && !other.equals(cell)) {
+                assumeDifferent(cell.arg(0), other.arg(0));
+            }
+        }
+    }
+
+    private void separateElement(Access cell) {
+        for (Access other : accesses) {
+            if (other.equals(cell) || !other.space().mayAlias(cell.space())) {
+                continue;
+            }
+            if (!other.memory().equals(cell.memory())) {
+                assumeDifferent(cell.memory(), other.memory());
+            } else if (other.isFixedElement()) {
+                assumeDifferent(cell.position(), other.position());
+            } else {
+                throw new Unliftable(
+                        "every iteration writes one element of an array that the loop also walks",
+                        "keep that value in a local variable, and store it after the loop");
+            }
+        }
+    }
+
+    private void assumeDifferent(Node a, Node b) {
+        guards.add(Guard.Kind.ASSUMPTION, a.apply(Op.EQ, b).apply(Op.NOT));
+    }
+
+    private JavaKind kindOf(Node place) {
+        return hosts.meaning(place) instanceof Host.Field(ResolvedJavaField field)
+                ? field.getJavaKind()
+                : Kinds.element(place.space());
+    }
+
+    private Node read(Node place) {
+        return cells.contains(place)
+                ? written.getOrDefault(place, onEntry(place))
+                : Kinds.promote(place, kindOf(place));
+    }
+
+    private void write(Node cell, Node value) {
+        if (cells.add(cell)) {
+            throw new Choices.Revised();
+        }
+        Node unused = onEntry(cell);
+        written = new LinkedHashMap<>(written);
+        written.put(cell, Kinds.promote(value, kindOf(cell)));
+    }
+
+    private void load(ValueNode node, JavaKind kind, Access access) {
+        accesses.add(access);
+        if (!cells.contains(access.read(0))) {
+            values.bind(node, Kinds.promote(access.read(storesBefore), kind));
+        } else if (kind == Kinds.element(access.space())) {
+            values.bind(node, read(access.read(0)));
+        } else {
+            values.bind(node, Kinds.promote(Kinds.demote(read(access.read(0)), kind), kind));
+        }
+    }
+
+    private void loadUnsafe(ValueNode node, JavaKind kind, Access access) {
+        if (access.space() == Space.RAW && !isSafeOnEveryPath(node)) {
+            throw new Unliftable(
+                    "memory without known bounds is read only under a condition", "read it before the branch");
+        }
+        load(node, kind, access);
+        if (kind == JavaKind.Boolean) {
+            // Unsafe reads any byte but zero as true.
+            values.bind(node, values.of(node).apply(Op.EQ, 0).select(graph.int32(0), graph.int32(1)));
+        }
+    }
+
+    /**
+     * A vector load also reads for the iterations that would skip the read. Buffers and segments have a bounds check
+     * to show that this is safe, unless Graal dropped it because a branch on the index implied it.
+     */
+    private boolean isSafeOnEveryPath(ValueNode load) {
+        List<Node> conditions = Nodes.reachable(List.of(guards.mask()), node -> node.type() == Type.BOOL);
+        Predicate<Node> testsData = test -> Nodes.dependsOn(test, node -> node.is(Op.LOAD) && !node.isInvariant());
+        return guards.mask().isConstant(1)
+                || (Sources.isCalledFrom(load, "jdk.internal.misc.ScopedMemoryAccess")
+                        && conditions.stream().allMatch(testsData));
+    }
+
+    private void store(Node value, Access access) {
+        accesses.add(access);
+        if (region.repeats() && access.isFixedElement()) {
+            write(access.read(0), value);
+        } else {
+            stores.add(
+                    new Store(access.space(), access.memory(), access.position(), value, guards.mask(), guards.line()));
+            storesBefore = stores.size();
+        }
+    }
+
+    private Node stored(ValueNode value, JavaKind kind) {
+        if (kind.isObject()) {
+            throw new Unliftable("each iteration stores a reference", "only primitive values are vectorized");
+        }
+        return Kinds.demote(values.of(value), kind);
+    }
+
+    private Node field(AccessFieldNode access) {
+        Host host = new Host.Field(access.field());
+        Type type = Kinds.stored(access.field().getJavaKind());
+        if (access.isStatic()) {
+            return hosts.node(host, type);
+        }
+        Node holder = values.of(access.object());
+        guards.checkNotNull(holder);
+        Node field = hosts.node(host, type, holder);
+        fields.add(field);
+        return field;
+    }
+
+    private Node length(Node array) {
+        guards.checkNotNull(array);
+        return graph.make(Op.LENGTH, Type.I32, array);
+    }
+
+    private Node checkedIndex(Node array, Node index) {
+        guards.check(index.apply(Op.ULT, guards.specialize(length(array))));
+        return index;
+    }
+
+    private Node row(LoadIndexedNode load) {
+        Node array = values.of(load.array());
+        Node index = values.of(load.index());
+        if (!index.isInvariant()) {
+            throw Unliftable.varyingObject();
+        }
+        return hosts.node(new Host.Row(), Type.REF, array, checkedIndex(array, index));
+    }
+
+    private Access element(AccessIndexedNode access) {
+        Node array = values.of(access.array());
+        Space space = Kinds.space(access.elementKind());
+        return new Access(space.element(), space, array, checkedIndex(array, values.of(access.index())));
+    }
+
+    private Access raw(UnsafeAccessNode access) {
+        Type type = primitive(access.accessKind());
+        Node object = values.of(access.object());
+        Node offset = values.of(access.offset());
+        if (object.type() != Type.REF) {
+            // Graal spells a null base as the number zero.
+            return new Access(type, Space.RAW, graph.constant(Type.REF, 0), offset.apply(Op.ADD, object));
+        }
+        ResolvedJavaType holder = StampTool.typeOrNull(access.object());
+        boolean isBytes =
+                holder != null && holder.isArray() && holder.getComponentType().getJavaKind() == JavaKind.Byte;
+        if (isBytes && !object.isConstant() && !mayHaveNullBase(access, object)) {
+            return bytes(type, object, Expansions.lowHalf(offset).apply(Op.SUB, byteArrayBase));
+        }
+        return new Access(type, Space.RAW, object, offset);
+    }
+
+    /** A null base means direct memory. Heap buffers never have one, though Graal cannot see that. */
+    private boolean mayHaveNullBase(UnsafeAccessNode access, Node object) {
+        return !StampTool.isPointerNonNull(access.object())
+                && !guards.fold(object.apply(Op.EQ, 0)).isConstant(0)
+                && !Sources.isCalledFrom(access, "java.nio.HeapByteBuffer");
+    }
+
+    private Access offHeap(JavaKind kind, ValueNode address) {
+        return new Access(primitive(kind), Space.RAW, graph.constant(Type.REF, 0), values.of(address));
+    }
+
+    private static boolean isInByteArray(AddressNode address) {
+        return address instanceof IndexAddressNode indexed && indexed.getArrayKind() == JavaKind.Byte;
+    }
+
+    /** A wider element of a byte array, as in a UTF-16 string. */
+    private Access packed(JavaKind kind, AddressNode address) {
+        IndexAddressNode indexed = (IndexAddressNode) address;
+        Node index = values.of(indexed.getIndex())
+                .apply(Op.MUL, indexed.getElementKind().getByteCount());
+        return bytes(primitive(kind), values.of(indexed.getArray()), index);
+    }
+
+    private Access bytes(Type type, Node array, Node index) {
+        Access access = new Access(type, Space.BYTES, array, checkedIndex(array, index));
+        Node unused = checkedIndex(array, index.apply(Op.ADD, type.bytes() - 1));
+        return access;
+    }
+
+    private static Type primitive(JavaKind kind) {
+        if (kind.isObject()) {
+            throw new Unliftable("a reference is accessed through Unsafe or a VarHandle");
+        }
+        return Kinds.stored(kind);
+    }
+}

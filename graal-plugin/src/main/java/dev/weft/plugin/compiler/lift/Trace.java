@@ -1,0 +1,24 @@
+package dev.weft.plugin.compiler.lift;
+
+import dev.weft.lowering.ir.Loop.Guard;
+import dev.weft.lowering.ir.Loop.Store;
+import dev.weft.lowering.ir.Node;
+import java.util.List;
+
+/**
+ * What one version of a region does, provided that all its guards hold.
+ *
+ * @param results the values that the region's goal delivers
+ * @param likelihood the share of the profile that this version covers
+ */
+public record Trace(List<Guard> guards, List<Store> stores, List<Cell> cells, List<Node> results, double likelihood) {
+    /**
+     * A field or an element that is written, and that no other access of the trace reaches. Its values are promoted
+     * as a local variable's are.
+     *
+     * @param place the HOST or LOAD node that reads it
+     * @param initial what that read gives
+     * @param before {@code initial} itself, or in a loop a CARRIED node
+     */
+    public record Cell(Node place, Node initial, Node before, Node after) {}
+}

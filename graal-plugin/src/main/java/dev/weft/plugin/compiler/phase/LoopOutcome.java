@@ -1,0 +1,40 @@
+package dev.weft.plugin.compiler.phase;
+
+import dev.weft.lowering.Plan;
+import dev.weft.lowering.machine.Kernel;
+import java.util.List;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
+
+/** What became of one loop. */
+public sealed interface LoopOutcome {
+    /** The method in which the loop is written, which may be one that was inlined. */
+    ResolvedJavaMethod method();
+
+    /** The loop's source line, or 0. */
+    int line();
+
+    /**
+     * A loop that has a kernel.
+     *
+     * @param listing the mnemonics of the kernel's main loop, in order
+     * @param speedUp a model's estimate, over stock Java
+     */
+    record Planned(ResolvedJavaMethod method, int line, List<String> passes, List<String> listing, double speedUp)
+            implements LoopOutcome {
+        static Planned of(ResolvedJavaMethod method, int line, Plan plan) {
+            List<String> listing = Kernel.instructions(plan.kernel().mainLoop()).stream()
+                    .map(instruction -> instruction.opcode().mnemonic())
+                    .toList();
+            return new Planned(
+                    method, line, plan.passes(), listing, plan.estimate().speedUp());
+        }
+    }
+
+    /**
+     * A loop that stays scalar.
+     *
+     * @param reason in the user's terms; it starts with the line at fault, if that is known
+     * @param hint what would help, or nothing
+     */
+    record Declined(ResolvedJavaMethod method, int line, String reason, String hint) implements LoopOutcome {}
+}

@@ -1,0 +1,32 @@
+package dev.weft.plugin.compiler.phase;
+
+import dev.weft.lowering.Plan;
+import dev.weft.plugin.compiler.lift.LiftedLoop;
+import dev.weft.plugin.compiler.lift.Sources;
+import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;
+import java.util.List;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+
+/**
+ * A loop with a plan for at least one of its versions.
+ *
+ * @param alternatives the likeliest first
+ * @param coverage the share of the profile that they serve
+ */
+public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, double coverage) {
+    Plan likeliest() {
+        return alternatives.getFirst().plan();
+    }
+
+    /** Whether the profile has the loop run long enough to reach its kernel. */
+    boolean isLongEnough() {
+        return likeliest().isFixed()
+                || lifted.versions().getFirst().loop().origin().likelyTrips()
+                        >= alternatives.getFirst().fewestTrips();
+    }
+
+    LoopOutcome outcome() {
+        LoopBeginNode loop = lifted.begin();
+        return LoopOutcome.Planned.of(Sources.method(loop), Sources.line(loop), likeliest());
+    }
+}

@@ -1,0 +1,164 @@
+package dev.weft.plugin.compiler.phase;
+
+import dev.weft.intrinsics.Intrinsics;
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.Pipeline;
+import dev.weft.lowering.Plan;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Origin;
+import dev.weft.plugin.compiler.block.RoundLoops;
+import dev.weft.plugin.compiler.lift.LiftedLoop;
+import dev.weft.plugin.compiler.lift.Limits;
+import dev.weft.plugin.compiler.lift.Region;
+import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import jdk.graal.compiler.core.common.cfg.CFGLoop;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
+import jdk.graal.compiler.nodes.cfg.HIRBlock;
+import jdk.graal.compiler.nodes.spi.CoreProviders;
+
+/** Chooses the loops of each nest to vectorize, and takes them through the pipeline. It leaves the graph as it is. */
+final class Planner {
+    private static final int MAX_VERSIONS = 6;
+    private static final int MAX_UNROLLED_TRIPS = 64;
+
+    /** An inner loop that runs no longer than this is not worth a kernel of its own. */
+    private static final int SHORT_LOOP = 8;
+
+    /** From here on, a plan's estimate is that of its main loop rather than of its entry. */
+    private static final int LONG_LOOP = 64;
+
+    /** What a band count or an element size usually is. */
+    private static final List<Integer> SMALL_COUNTS = List.of(3, 4, 2, 1);
+
+    private final ControlFlowGraph cfg;
+    private final CoreProviders providers;
+    private final Compilation compilation;
+    private final Pipeline pipeline = Intrinsics.pipeline();
+
+    Planner(ControlFlowGraph cfg, CoreProviders providers, Compilation compilation) {
+        this.cfg = cfg;
+        this.providers = providers;
+        this.compilation = compilation;
+    }
+
+    /** A loop that was unrolled into its parent's kernel is left out. */
+    Map<LoopBeginNode, Outcome<PlannedLoop>> planAll() {
+        Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
+        cfg.getLoops().stream()
+                .filter(loop -> loop.getParent() == null)
+                .forEach(nest -> outcomes.putAll(planNest(nest)));
+        return outcomes;
+    }
+
+    private Map<LoopBeginNode, Outcome<PlannedLoop>> planNest(CFGLoop<HIRBlock> loop) {
+        Outcome<PlannedLoop> outer =
+                plan(begin(loop), RoundLoops.isIn(loop) ? RoundLoops::likelyTrips : Planner::profiledCounts);
+        Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
+        outcomes.put(begin(loop), outer);
+        for (CFGLoop<HIRBlock> inner : loop.getChildren()) {
+            if (!isPlanned(outer) || Region.profiledTrips(cfg, begin(inner)).orElse(0) > SHORT_LOOP) {
+                outcomes.putAll(planNest(inner));
+            }
+        }
+        boolean lacksProfile = loop.getChildren().stream()
+                .anyMatch(inner -> Region.profiledTrips(cfg, begin(inner)).isEmpty());
+        if (lacksProfile && outcomes.values().stream().noneMatch(Planner::isPlanned)) {
+            Outcome<PlannedLoop> guessed = plan(begin(loop), _ -> SMALL_COUNTS);
+            return isPlanned(guessed) ? Map.of(begin(loop), guessed) : outcomes;
+        }
+        return outcomes;
+    }
+
+    /** The trip counts to unroll an inner loop for. A mean that is whole suggests that it is the only count. */
+    private static List<Integer> profiledCounts(OptionalDouble profile) {
+        double mean = profile.orElse(Double.MAX_VALUE);
+        int count = (int) Math.round(Math.min(mean, Integer.MAX_VALUE));
+        if (count <= SHORT_LOOP) {
+            return Stream.concat(Stream.of(count), SMALL_COUNTS.stream())
+                    .filter(n -> n > 0)
+                    .distinct()
+                    .toList();
+        }
+        return count <= MAX_UNROLLED_TRIPS / 2 && Math.abs(mean - count) < 0.1 ? List.of(count) : List.of();
+    }
+
+    /** If the whole loop is declined, it may still do without the paths that it hardly ever takes. */
+    private Outcome<PlannedLoop> plan(LoopBeginNode loop, Function<OptionalDouble, List<Integer>> counts) {
+        Outcome<PlannedLoop> whole = plan(loop, new Limits(MAX_VERSIONS, MAX_UNROLLED_TRIPS, counts, false));
+        if (isPlanned(whole) || !Region.hasColdPaths(cfg, loop)) {
+            return whole;
+        }
+        Outcome<PlannedLoop> hot = plan(loop, new Limits(MAX_VERSIONS, MAX_UNROLLED_TRIPS, counts, true));
+        return isPlanned(hot) ? hot : whole;
+    }
+
+    private Outcome<PlannedLoop> plan(LoopBeginNode loop, Limits limits) {
+        return LiftedLoop.lift(loop, cfg, providers, compilation.settings(), limits)
+                .then(this::plan);
+    }
+
+    private Outcome<PlannedLoop> plan(LiftedLoop lifted) {
+        List<Alternative> alternatives = new ArrayList<>();
+        List<Outcome<PlannedLoop>> refusals = new ArrayList<>();
+        double coverage = 0;
+        for (LiftedLoop.Version version : lifted.versions()) {
+            switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version, lifted))) {
+                case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
+                    alternatives.addAll(some);
+                    coverage += version.likelihood();
+                }
+                case Outcome.Declined<List<Alternative>> declined -> refusals.add(declined.retype());
+            }
+        }
+        return alternatives.isEmpty()
+                ? refusals.getFirst()
+                : Outcome.done(new PlannedLoop(lifted, alternatives, Math.min(1, coverage)));
+    }
+
+    /** Turns down plans that gain nothing. A loop that is always short is left whole, for Graal to unroll. */
+    private Outcome<List<Alternative>> weigh(List<Plan> plans, LiftedLoop.Version version, LiftedLoop lifted) {
+        Origin origin = version.loop().origin();
+        List<Alternative> alternatives = plans.stream()
+                .map(plan ->
+                        new Alternative(plan, version.cells(), BreakEven.trips(plan, origin, compilation.target())))
+                .toList();
+        Alternative first = alternatives.getFirst();
+        double likelyTrips = origin.likelyTrips();
+        boolean loses = likelyTrips >= LONG_LOOP && Profit.losesToScalarCode(first.plan());
+        if (loses && !compilation.settings().force()) {
+            return Outcome.declined(0, "vector code for it would be slower than scalar code");
+        }
+        if (likelyTrips < LONG_LOOP
+                && lifted.endsOnData()
+                && !compilation.settings().force()) {
+            // The step that meets the end is wasted, and the scalar loop does its iterations again.
+            return Outcome.declined(0, "it searches only %d elements on average".formatted(Math.round(likelyTrips)));
+        }
+        Node trips = origin.onFirstEntry(first.plan().entry().trips());
+        if (trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)) {
+            return Outcome.declined(0, "the loop runs only " + trips.immediate() + " times");
+        }
+        boolean canStart = plans.stream().anyMatch(plan -> plan.checks().stream()
+                .noneMatch(check -> origin.onFirstEntry(check).isConstant(0)));
+        return canStart
+                ? Outcome.done(alternatives)
+                : Outcome.declined(0, "the values that it starts from fail the checks before its vector code");
+    }
+
+    private static boolean isPlanned(Outcome<PlannedLoop> outcome) {
+        return outcome instanceof Outcome.Done<PlannedLoop>;
+    }
+
+    private static LoopBeginNode begin(CFGLoop<HIRBlock> loop) {
+        return (LoopBeginNode) loop.getHeader().getBeginNode();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.weft.plugin.compiler.phase;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.plugin.compiler.lift.Region;
+import dev.weft.plugin.compiler.lift.Sources;
+import dev.weft.plugin.compiler.splice.LoopSplicer;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import jdk.graal.compiler.nodes.GraphState;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.StructuredGraph;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.phases.BasePhase;
+import jdk.graal.compiler.phases.common.CanonicalizerPhase;
+import jdk.graal.compiler.phases.tiers.HighTierContext;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
+
+/**
+ * Plans a method's loops while they are still plain: inlined and cleaned up, but neither peeled nor unrolled. If the
+ * code is to run, it then splices the plans in.
+ */
+final class VectorizePhase extends BasePhase<HighTierContext> {
+    private final Compilation compilation;
+
+    VectorizePhase(Compilation compilation) {
+        this.compilation = compilation;
+    }
+
+    @Override
+    public Optional<NotApplicable> notApplicableTo(GraphState state) {
+        return NotApplicable.unlessRunBefore(this, GraphState.StageFlag.HIGH_TIER_LOWERING, state);
+    }
+
+    @Override
+    protected void run(StructuredGraph graph, HighTierContext context) {
+        new Planner(Region.controlFlow(graph), context, compilation).planAll().forEach(this::report);
+        List<PlannedLoop> planned = compilation.plannedLoops();
+        Map<ValueNode, Integer> fusions = new Contraction(graph, compilation.target()).sites();
+        Map<ValueNode, Integer> chains = MultiplyAddChains.sites(graph, compilation.target());
+        if (!planned.isEmpty() || !fusions.isEmpty() || !chains.isEmpty()) {
+            Profit profit = new Profit(graph, planned);
+            if (profit.favoursKernels() || (compilation.settings().force() && !planned.isEmpty())) {
+                compilation.markWorthwhile();
+            } else if (profit.favoursFusion(fusions)) {
+                compilation.markWorthwhile();
+                reportMultiplyAdds("fusion", graph.method(), fusions);
+            } else if (profit.favoursFusion(chains)) {
+                compilation.markWorthwhile();
+                reportMultiplyAdds("balance-fp-ops", graph.method(), chains);
+            }
+        }
+        compilation.backend(context.getMetaAccess()).ifPresent(backend -> {
+            planned.forEach(loop -> LoopSplicer.splice(loop.lifted(), loop.alternatives(), backend));
+            CanonicalizerPhase.create().apply(graph, context);
+        });
+    }
+
+    private void report(LoopBeginNode loop, Outcome<PlannedLoop> outcome) {
+        switch (outcome) {
+            case Outcome.Done<PlannedLoop>(PlannedLoop planned) -> compilation.add(planned);
+            case Outcome.Declined<PlannedLoop>(int line, String reason, String hint) -> {
+                int loopLine = Sources.line(loop);
+                String located = line > 0 && line != loopLine ? "line " + line + ": " + reason : reason;
+                compilation.report(new LoopOutcome.Declined(Sources.method(loop), loopLine, located, hint));
+            }
+        }
+    }
+
+    private void reportMultiplyAdds(String pass, ResolvedJavaMethod method, Map<ValueNode, Integer> sites) {
+        if (compilation.plannedLoops().isEmpty()) {
+            int line = Sources.line(sites.keySet().iterator().next(), method);
+            int count = sites.values().stream().mapToInt(Integer::intValue).sum();
+            compilation.report(
+                    new LoopOutcome.Planned(method, line, List.of(pass), Collections.nCopies(count, "fma"), 1));
+        }
+    }
+}

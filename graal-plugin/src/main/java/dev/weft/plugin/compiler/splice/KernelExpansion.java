@@ -1,0 +1,255 @@
+package dev.weft.plugin.compiler.splice;
+
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Address;
+import dev.weft.lowering.machine.Instruction;
+import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.machine.Statement;
+import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.stream.Stream;
+import dev.weft.plugin.compiler.splice.Cursor.Edge;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import jdk.graal.compiler.nodes.ConstantNode;
+import jdk.graal.compiler.nodes.EndNode;
+import jdk.graal.compiler.nodes.FixedNode;
+import jdk.graal.compiler.nodes.LogicNode;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.LoopExitNode;
+import jdk.graal.compiler.nodes.NodeView;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.ValuePhiNode;
+import jdk.graal.compiler.nodes.calc.AddNode;
+import jdk.graal.compiler.nodes.calc.IntegerEqualsNode;
+import jdk.graal.compiler.nodes.calc.IntegerLessThanNode;
+import jdk.graal.compiler.nodes.extended.FixedValueAnchorNode;
+import jdk.graal.compiler.word.WordCastNode;
+import jdk.vm.ci.meta.JavaKind;
+
+/**
+ * Replaces a kernel node with branches, loops and instructions for Graal to lay out and allocate. No safepoint is added
+ * this late, so the collector cannot move an array while the kernel points into it.
+ */
+public final class KernelExpansion {
+    private static final double LEAVES_EARLY = 0.0001;
+
+    /** Enough for Graal to align a loop and to keep spills out of it. */
+    private static final double REPEATS = 0.98;
+
+    /** Something that the statements change. */
+    private sealed interface Slot {}
+
+    private record Remaining() implements Slot {}
+
+    private record Pointer(int stream) implements Slot {}
+
+    private record Variable(Value.Variable variable) implements Slot {}
+
+    /** A way to the epilogue. */
+    private record Departure(EndNode end, Map<Slot, ValueNode> slots) {}
+
+    private final KernelNode node;
+    private final KernelNode.Contents contents;
+    private final List<Stream> streams;
+    private final Map<Value, ValueNode> outputs;
+    private final Deque<LoopBeginNode> loops = new ArrayDeque<>();
+    private final List<Departure> departures = new ArrayList<>();
+    private final Map<Slot, ValueNode> slots = new LinkedHashMap<>();
+    private final Cursor cursor;
+
+    private KernelExpansion(KernelNode node) {
+        this.node = node;
+        this.contents = node.contents();
+        this.streams = contents.kernel().streams();
+        this.outputs = contents.outputs();
+        this.cursor = Cursor.before(node);
+    }
+
+    public static void expand(KernelNode node) {
+        new KernelExpansion(node).run();
+    }
+
+    private void run() {
+        Kernel kernel = contents.kernel();
+        slots.put(new Remaining(), scalar(contents.count()));
+        for (int i = 0; i < streams.size(); i++) {
+            slots.put(new Pointer(i), startOf(i));
+        }
+        statements(kernel.body());
+        departures.add(depart(cursor));
+        join(departures);
+        statements(kernel.epilogue());
+
+        for (KernelNode.Result result :
+                node.usages().filter(KernelNode.Result.class).snapshot()) {
+            result.replaceAndDelete(value(kernel.results().get(result.index())));
+        }
+        Node remaining = contents.count().graph().leaf(Op.REMAINING, Type.I32, 0);
+        node.replaceAtUsages(scalar(contents.count().apply(Op.SUB, remaining)));
+        FixedNode next = node.next();
+        node.setNext(null);
+        cursor.finish(next);
+        node.safeDelete();
+    }
+
+    private ValueNode startOf(int stream) {
+        ValueNode offset = scalar(contents.offsets().get(stream));
+        ValueNode object = scalar(streams.get(stream).memory());
+        if (object.isNullConstant()) {
+            return offset;
+        }
+        return sum(cursor.append(WordCastNode.objectToUntrackedPointer(object, JavaKind.Long)), offset);
+    }
+
+    private void statements(List<Statement> statements) {
+        for (Statement statement : statements) {
+            switch (statement) {
+                case Instruction instruction -> instruction(instruction);
+                case Statement.Assign(Value.Variable variable, Value value) ->
+                    slots.put(new Variable(variable), value(value));
+                case Statement.Advance(Node iterations) -> advance(iterations);
+                case Statement.When(Node condition, List<Statement> body) -> when(condition, body);
+                case Statement.Repeat(int minimum, List<Statement> body) -> repeat(minimum, body);
+                case Statement.Leave(Value flag) -> leaveIf(flag);
+            }
+        }
+    }
+
+    private void instruction(Instruction instruction) {
+        Address address = instruction.address();
+        ValueNode pointer = address == null ? null : get(new Pointer(address.stream()));
+        Instruction emitted = instruction;
+        // A table starts just after its array's header, and the address has room for that.
+        if (address != null && pointer instanceof AddNode sum && fitsAddress(sum.getY())) {
+            emitted = new Instruction(instruction.form().at(address.plus((int)
+                    sum.getY().asJavaConstant().asLong())));
+            pointer = sum.getX();
+        }
+        InstructionNode machine = cursor.append(new InstructionNode(
+                contents.target(),
+                emitted,
+                instruction.operands().stream().map(this::value).toList(),
+                pointer));
+        for (int i = 0; i < instruction.outputs().size(); i++) {
+            outputs.put(
+                    instruction.output(i), i == 0 ? machine : cursor.append(new InstructionNode.Output(machine, i)));
+        }
+    }
+
+    private boolean fitsAddress(ValueNode offset) {
+        return contents.target().foldsDisplacements()
+                && offset.isJavaConstant()
+                && Long.compareUnsigned(offset.asJavaConstant().asLong(), Short.MAX_VALUE) < 0;
+    }
+
+    /** The anchors keep each sum next to its loop's branch, instead of in a block of its own on the back edge. */
+    private void advance(Node iterations) {
+        Map<Slot, ValueNode> steps = new LinkedHashMap<>();
+        for (int i = 0; i < streams.size(); i++) {
+            if (streams.get(i).stride() != 0) {
+                steps.put(
+                        new Pointer(i),
+                        scalar(iterations
+                                .to(Op.SEXT, Type.I64)
+                                .apply(Op.MUL, streams.get(i).stride())));
+            }
+        }
+        steps.put(new Remaining(), scalar(iterations.apply(Op.NEG)));
+        steps.forEach((slot, step) -> {
+            ValueNode moved = sum(get(slot), step);
+            slots.put(slot, loops.isEmpty() ? moved : cursor.append(new FixedValueAnchorNode(moved)));
+        });
+    }
+
+    private void when(Node condition, List<Statement> body) {
+        boolean holdsLoop = body.stream().anyMatch(Statement.Repeat.class::isInstance);
+        Departure skipped = depart(cursor.require(code().condition(condition), holdsLoop ? 0.9 : 0.6));
+        statements(body);
+        join(List.of(skipped, depart(cursor)));
+    }
+
+    private void repeat(int minimum, List<Statement> body) {
+        LoopBeginNode loop = cursor.beginLoop();
+        List<Slot> changed = List.copyOf(slots.keySet());
+        List<ValuePhiNode> phis = changed.stream()
+                .map(slot -> Cursor.phi(loop, List.of(get(slot))))
+                .toList();
+        for (int i = 0; i < phis.size(); i++) {
+            slots.put(changed.get(i), phis.get(i));
+        }
+        loops.push(loop);
+        statements(body);
+        loops.pop();
+
+        ValueNode tooFew = cursor.add(ConstantNode.forInt(minimum));
+        LogicNode ends = cursor.add(IntegerLessThanNode.create(get(new Remaining()), tooFew, NodeView.DEFAULT));
+        Cursor again = cursor.require(ends, 1 - REPEATS);
+        again.repeat(loop, phis, changed.stream().map(this::get).toList());
+        cursor.append(new LoopExitNode(loop));
+    }
+
+    private void leaveIf(Value flag) {
+        ValueNode zero = cursor.add(ConstantNode.forInt(0));
+        LogicNode stays = cursor.add(IntegerEqualsNode.create(value(flag), zero, NodeView.DEFAULT));
+        Cursor leaving = cursor.require(stays, 1 - LEAVES_EARLY);
+        loops.forEach(loop -> leaving.append(new LoopExitNode(loop)));
+        departures.add(depart(leaving));
+    }
+
+    private Departure depart(Cursor path) {
+        return new Departure(path.end(List.of()).end(), new LinkedHashMap<>(slots));
+    }
+
+    /** A variable that is not assigned on every path is not read afterwards. */
+    private void join(List<Departure> paths) {
+        List<Slot> shared = paths.getFirst().slots().keySet().stream()
+                .filter(slot -> paths.stream().allMatch(path -> path.slots().containsKey(slot)))
+                .toList();
+        List<Edge> edges = paths.stream()
+                .map(path -> new Edge(
+                        path.end(), shared.stream().map(path.slots()::get).toList()))
+                .toList();
+        List<ValueNode> merged = cursor.merge(edges, _ -> null);
+        slots.clear();
+        for (int i = 0; i < shared.size(); i++) {
+            slots.put(shared.get(i), merged.get(i));
+        }
+    }
+
+    private ValueNode value(Value value) {
+        return switch (value) {
+            case Value.Output _ -> Objects.requireNonNull(outputs.get(value), "an output is used before it is made");
+            case Value.Variable variable -> get(new Variable(variable));
+            case Value.Scalar(Node scalar) -> scalar(scalar);
+        };
+    }
+
+    private ValueNode get(Slot slot) {
+        return Objects.requireNonNull(slots.get(slot), () -> slot + " is not assigned on every path");
+    }
+
+    private ValueNode sum(ValueNode x, ValueNode y) {
+        return cursor.add(AddNode.create(x, y, NodeView.DEFAULT));
+    }
+
+    private ValueNode scalar(Node scalar) {
+        return code().value(scalar);
+    }
+
+    /** For the current statement only, since the next may see other pointers. */
+    private ScalarCode code() {
+        ScalarCode code = new ScalarCode(
+                cursor, (leaf, _) -> get(leaf.is(Op.POINTER) ? new Pointer((int) leaf.immediate()) : new Remaining()));
+        for (int i = 0; i < contents.inputs().size(); i++) {
+            code.bind(contents.inputs().get(i), node.arguments.get(i));
+        }
+        return code;
+    }
+}

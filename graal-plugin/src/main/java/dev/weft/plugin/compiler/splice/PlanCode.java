@@ -1,0 +1,175 @@
+package dev.weft.plugin.compiler.splice;
+
+import dev.weft.lowering.Plan;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Instruction;
+import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.machine.Statement;
+import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.stream.Stream;
+import dev.weft.plugin.compiler.lift.Kinds;
+import dev.weft.plugin.compiler.splice.Cursor.Edge;
+import dev.weft.targets.GraalTarget;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import jdk.graal.compiler.nodes.ConstantNode;
+import jdk.graal.compiler.nodes.FrameState;
+import jdk.graal.compiler.nodes.LogicNode;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.calc.IntegerEqualsNode;
+import jdk.graal.compiler.nodes.extended.BranchProbabilityNode;
+import jdk.vm.ci.meta.JavaKind;
+import org.jspecify.annotations.Nullable;
+
+/** The high-tier code for one plan: its checks, its kernel, and the values after it. */
+public final class PlanCode {
+    private static final double CHECK_PASSES = 0.999;
+
+    private final Heap heap;
+    private final Cursor cursor;
+    private final ScalarCode code;
+    private final Map<Value, ValueNode> outputs = new HashMap<>();
+    private @Nullable KernelNode kernel;
+
+    public PlanCode(Cursor cursor, Heap heap) {
+        this.heap = heap;
+        this.cursor = cursor;
+        this.code = new ScalarCode(cursor, this::supply);
+    }
+
+    /** Computes any of the plan's scalar nodes; DONE and RESULT once the kernel has run. */
+    public ScalarCode scalars() {
+        return code;
+    }
+
+    /** Continues where all the conditions hold, and gives the paths on which one does not. */
+    public List<Cursor> check(List<Node> conditions) {
+        return conditions.stream()
+                .flatMap(condition -> check(condition, CHECK_PASSES).stream())
+                .toList();
+    }
+
+    List<Cursor> check(Node condition, double probability) {
+        List<Cursor> failures = new ArrayList<>();
+        if (condition.is(Op.AND)) {
+            condition.args().forEach(part -> failures.addAll(check(part, Math.sqrt(probability))));
+        } else if (!condition.isConstant(1)) {
+            failures.add(cursor.require(shortCircuit(condition), probability));
+        }
+        return failures;
+    }
+
+    private LogicNode shortCircuit(Node condition) {
+        return switch (condition.op()) {
+            case OR ->
+                LogicNode.or(
+                        shortCircuit(condition.arg(0)),
+                        shortCircuit(condition.arg(1)),
+                        BranchProbabilityNode.FREQUENT_PROFILE);
+            case AND ->
+                LogicNode.and(
+                        shortCircuit(condition.arg(0)),
+                        shortCircuit(condition.arg(1)),
+                        BranchProbabilityNode.FREQUENT_PROFILE);
+            default -> code.condition(condition);
+        };
+    }
+
+    /**
+     * Appends the kernel. No deoptimization may come between it and the next frame state.
+     *
+     * @param later the nodes that will be computed afterwards, whose reads must see memory as it is now
+     */
+    public void runKernel(Plan plan, GraalTarget target, List<Node> later) {
+        runKernel(plan.kernel(), plan.count(), target, later);
+    }
+
+    /** The same for a part of a kernel, which may use the values of the parts before it. No safepoint may part them. */
+    public void runKernel(Kernel part, Node count, GraalTarget target, List<Node> later) {
+        invariantParts(later).forEach(code::value);
+        List<Stream> streams = part.streams();
+        List<Node> offsets = streams.stream()
+                .map(stream -> heap.byteOffset(stream.space(), stream.start()))
+                .toList();
+        List<Node> used = new ArrayList<>(offsets);
+        used.add(count);
+        streams.forEach(stream -> used.add(stream.memory()));
+        collectScalars(part.body(), used);
+        collectScalars(part.epilogue(), used);
+        part.results().forEach(result -> collectScalar(result, used));
+        List<Node> inputs = invariantParts(used);
+        kernel = cursor.append(new KernelNode(
+                new KernelNode.Contents(part, target, inputs, offsets, count, outputs),
+                inputs.stream().map(code::value).toList()));
+    }
+
+    /** Continues where the last kernel's first result is zero, and gives the path on which it is not. */
+    public Cursor checkResultIsZero() {
+        ValueNode result = cursor.add(new KernelNode.Result(Objects.requireNonNull(kernel), 0, JavaKind.Int));
+        return cursor.require(cursor.add(new IntegerEqualsNode(result, ConstantNode.forInt(0))), CHECK_PASSES);
+    }
+
+    /** Gives a cell its new value. An unchanged one is not written, since the original code may not have. */
+    public void writeBack(Node place, Node promoted, Supplier<FrameState> after) {
+        Node value = promoted.to(Op.TRUNC, place.type());
+        Type bits = Type.integer(place.type().bytes());
+        Node unchanged = place.to(Op.REINTERPRET, bits).apply(Op.EQ, value.to(Op.REINTERPRET, bits));
+        ValueNode stored = code.value(promoted);
+        Edge skipped = cursor.require(code.condition(unchanged.apply(Op.NOT)), CHECK_PASSES)
+                .end(List.of());
+        heap.write(place, stored, after.get(), code);
+        List<ValueNode> unused = cursor.merge(List.of(cursor.end(List.of()), skipped), _ -> after.get());
+    }
+
+    private ValueNode supply(Node leaf, ScalarCode scalars) {
+        return switch (leaf.op()) {
+            case DONE -> Objects.requireNonNull(kernel);
+            case RESULT -> {
+                var result = new KernelNode.Result(
+                        Objects.requireNonNull(kernel), (int) leaf.immediate(), Kinds.onStack(leaf.type()));
+                yield scalars.normalize(cursor.add(result), leaf.type());
+            }
+            default -> heap.supply(leaf, scalars);
+        };
+    }
+
+    /** The largest invariant subexpressions, but for constants. */
+    private static List<Node> invariantParts(List<Node> roots) {
+        List<Node> parts = new ArrayList<>(roots);
+        Nodes.reachable(roots, node -> !node.isInvariant()).forEach(node -> parts.addAll(node.args()));
+        return parts.stream()
+                .filter(node -> node.isInvariant() && !node.isConstant())
+                .distinct()
+                .toList();
+    }
+
+    private static void collectScalars(List<Statement> statements, List<Node> found) {
+        for (Statement statement : statements) {
+            switch (statement) {
+                case Instruction instruction ->
+                    instruction.operands().forEach(operand -> collectScalar(operand, found));
+                case Statement.Assign assign -> collectScalar(assign.value(), found);
+                case Statement.Leave leave -> collectScalar(leave.flag(), found);
+                case Statement.Advance advance -> found.add(advance.iterations());
+                case Statement.Repeat repeat -> collectScalars(repeat.body(), found);
+                case Statement.When when -> {
+                    found.add(when.condition());
+                    collectScalars(when.body(), found);
+                }
+            }
+        }
+    }
+
+    private static void collectScalar(Value value, List<Node> found) {
+        if (value instanceof Value.Scalar(Node node)) {
+            found.add(node);
+        }
+    }
+}

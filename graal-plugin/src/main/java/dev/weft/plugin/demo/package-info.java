@@ -1,5 +1,0 @@
-/** Workloads for {@code weft demo} and {@code weft doctor}. They run as an ordinary application, in JVMs of their own. */
-@NullMarked
-package dev.weft.plugin.demo;
-
-import org.jspecify.annotations.NullMarked;

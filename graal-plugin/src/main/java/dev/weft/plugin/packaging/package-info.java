@@ -1,7 +1,0 @@
-/**
- * A step of the build, which readies Weft's jars for a quick first compilation. Nothing uses it at run time.
- */
-@NullMarked
-package dev.weft.plugin.packaging;
-
-import org.jspecify.annotations.NullMarked;

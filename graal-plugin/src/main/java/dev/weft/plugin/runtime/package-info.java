@@ -1,7 +1,0 @@
-/**
- * Runs beside C2: finds hot methods, takes over those that gain, and hands them back when they stop gaining.
- */
-@NullMarked
-package dev.weft.plugin.runtime;
-
-import org.jspecify.annotations.NullMarked;

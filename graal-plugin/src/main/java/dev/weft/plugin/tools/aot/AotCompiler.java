@@ -1,0 +1,59 @@
+package dev.weft.plugin.tools.aot;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.Settings;
+import dev.weft.lowering.ir.Origin;
+import dev.weft.plugin.compiler.driver.Graal;
+import dev.weft.plugin.compiler.driver.Linking;
+import dev.weft.plugin.compiler.phase.Compilation;
+import dev.weft.targets.arm.ArmTarget;
+import dev.weft.targets.arm.asm.Assembler.Image;
+import dev.weft.targets.arm.asm.ElfObject;
+import dev.weft.targets.arm.code.Routine;
+import dev.weft.targets.arm.code.RoutineCompiler;
+import java.util.ArrayList;
+import java.util.List;
+import jdk.graal.compiler.nodes.StructuredGraph;
+import jdk.graal.compiler.nodes.spi.CoreProviders;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+
+/** From a method to a function: Graal's front end and the shared passes, as in the JIT, and then the ARM back end. */
+public record AotCompiler(ArmTarget target, Settings settings) {
+    private static final Graal GRAAL = new Graal();
+
+    public record Function(Prototype prototype, ArmTarget target, Image image) {
+        public byte[] object(String symbol) {
+            return ElfObject.write(symbol, target.cpu(), image);
+        }
+
+        public String header(String symbol) {
+            return Header.write(symbol, prototype, target);
+        }
+    }
+
+    /** Runs the static initializers that the method depends on, so that its tables are known. */
+    public Outcome<Function> compile(HotSpotResolvedJavaMethod method) {
+        return Prototype.of(method).then(prototype -> {
+            method.getDeclaringClass().initialize();
+            List<Outcome<Function>> outcome = new ArrayList<>();
+            Compilation compilation = Compilation.toHandOver(
+                    target, settings, (graph, providers) -> outcome.add(compile(prototype, graph, providers)));
+            GRAAL.inspect(method, Linking.INITIALIZE, compilation);
+            return outcome.getFirst();
+        });
+    }
+
+    private Outcome<Function> compile(Prototype prototype, StructuredGraph graph, CoreProviders providers) {
+        return LiftedMethod.lift(graph, providers, settings).then(method -> {
+            Origin origin = method.loop().versions().getFirst().loop().origin();
+            Bindings bindings = new Bindings(prototype, method.loop().hosts(), origin, providers);
+            try {
+                return RoutineWriter.write(method, bindings, target)
+                        .map(routine ->
+                                new Function(prototype, target, RoutineCompiler.compile(routine, target.cpu())));
+            } catch (Routine.UnsupportedException e) {
+                return Outcome.declined(origin.line(), String.valueOf(e.getMessage()));
+            }
+        });
+    }
+}

@@ -1,0 +1,95 @@
+package dev.weft.plugin.tools.explain;
+
+import dev.weft.lowering.Settings;
+import dev.weft.lowering.target.Target;
+import dev.weft.plugin.agent.report.Decision;
+import dev.weft.plugin.agent.screen.BytecodeLoop;
+import dev.weft.plugin.agent.screen.Screen;
+import dev.weft.plugin.compiler.driver.Decisions;
+import dev.weft.plugin.compiler.driver.Graal;
+import dev.weft.plugin.compiler.driver.Linking;
+import dev.weft.plugin.compiler.phase.Compilation;
+import dev.weft.plugin.compiler.phase.LoopOutcome;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaType;
+
+/** Runs methods through Weft's phases without a profile, and installs nothing. */
+public final class Explainer {
+    private final Graal graal = new Graal();
+    private final Target target;
+    private final Settings settings;
+    private final Linking linking;
+
+    public Explainer(Target target, Settings settings, Linking linking) {
+        this.target = target;
+        this.settings = settings;
+        this.linking = linking;
+    }
+
+    public static boolean hasSomethingToExplain(HotSpotResolvedJavaMethod method) {
+        return !BytecodeLoop.of(method).isEmpty() || Screen.isBlock(method);
+    }
+
+    /** The loops of a method, with those of the helpers that it inlines. */
+    public List<Finding> explain(HotSpotResolvedJavaMethod method) {
+        return inspect(method, true);
+    }
+
+    /** The method's own loops. This is for whole jars, so it spares Graal the loops that the screen can judge. */
+    public List<Finding> survey(HotSpotResolvedJavaMethod method) {
+        List<Screen.Verdict> loops = Screen.examineCold(method);
+        if (Screen.isBlock(method) || loops.stream().anyMatch(Screen.Candidate.class::isInstance)) {
+            return inspect(method, false);
+        }
+        return loops.stream()
+                .map(Screen.Rejected.class::cast)
+                .map(loop -> new Finding(
+                        Decisions.declined(method, loop.bci(), loop.reason()),
+                        List.of(),
+                        loop.cause() != Screen.Cause.NO_ARRAYS,
+                        false))
+                .toList();
+    }
+
+    private List<Finding> inspect(HotSpotResolvedJavaMethod method, boolean withHelpers) {
+        if (method.getCodeSize() > Screen.LARGEST_METHOD) {
+            return declined(method, Screen.tooLarge(method.getCodeSize()));
+        }
+        Compilation compilation = Compilation.toInspect(target, settings);
+        try {
+            if (linking == Linking.INITIALIZE) {
+                method.getDeclaringClass().initialize();
+            }
+            graal.inspect(method, linking, compilation);
+        } catch (RuntimeException | Error e) {
+            return Stream.iterate((Throwable) e, cause -> cause != null, Throwable::getCause)
+                    .filter(LinkageError.class::isInstance)
+                    .findFirst()
+                    .map(cause -> declined(method, "it " + ClassPath.describe(cause)))
+                    .orElse(List.of(finding(method, Decisions.failed(method, e), List.of())));
+        }
+        List<Finding> findings = compilation.outcomes().stream()
+                .filter(outcome ->
+                        withHelpers || outcome.method().equals(method) || outcome instanceof LoopOutcome.Planned)
+                .sorted(Comparator.comparingInt(LoopOutcome::line))
+                .map(outcome -> finding(
+                        method,
+                        Decisions.of(method, outcome, compilation.worthwhile()),
+                        outcome instanceof LoopOutcome.Planned plan ? plan.listing() : List.of()))
+                .distinct()
+                .toList();
+        return findings.isEmpty() ? declined(method, Decisions.NOTHING_TO_IMPROVE) : findings;
+    }
+
+    private static List<Finding> declined(HotSpotResolvedJavaMethod method, String reason) {
+        return List.of(finding(method, Decisions.declined(method, 0, reason), List.of()));
+    }
+
+    private static Finding finding(HotSpotResolvedJavaMethod method, Decision decision, List<String> listing) {
+        ResolvedJavaType holder = method.getDeclaringClass();
+        return new Finding(decision, listing, true, !holder.isInitialized() && holder.getClassInitializer() != null);
+    }
+}

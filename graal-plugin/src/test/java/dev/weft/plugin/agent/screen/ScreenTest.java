@@ -1,0 +1,121 @@
+package dev.weft.plugin.agent.screen;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.plugin.agent.hotspot.Jvmci;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ScreenTest {
+    /** Each method takes an array, and the number of elements to work on. */
+    public static final class Loops {
+        public static Object sink = "";
+
+        public static void throughHelper(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                twice(a, i);
+            }
+        }
+
+        private static void twice(int[] a, int i) {
+            a[i] *= 2;
+        }
+
+        public static void inBuffer(int[] a, int n) {
+            ByteBuffer buffer = ByteBuffer.allocate(n);
+            for (int i = 0; i < n; i++) {
+                buffer.put(i, (byte) (buffer.get(i) + 1));
+            }
+        }
+
+        public static void shortInnerLoopComesLast(int[] a, int n) {
+            int i = 0;
+            while (i < n - 2) {
+                i += 2;
+                for (int j = 0; j < 2; j++) {
+                    a[i - j]++;
+                }
+            }
+        }
+
+        public static void withSwitchAndColdThrow(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                switch (a[i]) {
+                    case 0, 1, 2 -> a[i] = a[i] & 1;
+                    default -> throw new IllegalArgumentException("at " + i);
+                }
+            }
+        }
+
+        public static void allocating(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                sink = new long[a[i]];
+            }
+        }
+
+        public static void searching(int[] a, int n) {
+            a[n / 2] ^= 1;
+            for (int i = 0; i < n; i++) {
+                if (a[i] != 0) {
+                    return;
+                }
+            }
+        }
+
+        public static void filling(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                a[i] = n;
+            }
+        }
+
+        public static void onlyCallingALoop(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                shortInnerLoopComesLast(a, n);
+            }
+        }
+
+        public static void seldomLong(int[] a, int n) {
+            for (int i = 0; i < n / 16; i++) {
+                a[i]++;
+            }
+        }
+
+        public static void block(int[] t, int n) {
+            t[0] = mix(t, t[1], t[2]) ^ mix(t, t[2], t[3]) ^ mix(t, t[3], t[4]) ^ mix(t, t[4], t[1]);
+            t[1] = mix(t, t[5], t[6]) ^ mix(t, t[6], t[7]) ^ mix(t, t[7], t[8]) ^ mix(t, t[8], n);
+        }
+
+        private static int mix(int[] t, int x, int y) {
+            return t[x & 63] ^ t[y >>> 26];
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "throughHelper, candidate",
+        "inBuffer, candidate",
+        "shortInnerLoopComesLast, candidate",
+        "withSwitchAndColdThrow, candidate",
+        "block, candidate",
+        "allocating, CODE: the loop allocates",
+        "searching, CODE: the loop may end at any element",
+        "filling, NO_ARRAYS",
+        "onlyCallingALoop, NO_ARRAYS",
+        "seldomLong, SHORT: the loop runs only 4 times"
+    })
+    void judgesAMethodByItsCodeAndProfile(String name, String expected) throws ReflectiveOperationException {
+        Method loop = Loops.class.getMethod(name, int[].class, int.class);
+        HotSpotResolvedJavaMethod method = Jvmci.method(loop);
+        int[] data = new int[64];
+        for (int calls = 0; calls < 5000 || !method.getProfilingInfo().isMature(); calls++) {
+            loop.invoke(null, data, data.length);
+        }
+        String verdict = Screen.examine(method) instanceof Screen.Rejected rejected
+                ? rejected.cause() + ": " + rejected.reason()
+                : "candidate";
+        assertThat(verdict).startsWith(expected);
+    }
+}
