@@ -3,7 +3,6 @@ package dev.weft.plugin.compiler.driver;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
 import dev.weft.plugin.compiler.phase.Compilation;
-import dev.weft.plugin.compiler.phase.WeftPhases;
 import jdk.graal.compiler.hotspot.CommunityCompilerConfigurationFactory;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompilerFactory;
@@ -24,7 +23,7 @@ public final class Graal {
         if (Jvmci.architecture().getName().equals("aarch64")) {
             JvmciInternals.supplyConstant(DROPPED_CONSTANT, -1);
         }
-        options = WeftPhases.options(GraalOptionNames.parse(System.getProperties()));
+        options = GraalOptimizations.options(GraalOptionNames.parse(System.getProperties()));
         compiler = HotSpotGraalCompilerFactory.createCompiler(
                 "Weft", Jvmci.runtime(), options, new CommunityCompilerConfigurationFactory());
         // JVMCI allows intrinsics only in the JDK's class loaders, but Graal's snippets are built from its own.

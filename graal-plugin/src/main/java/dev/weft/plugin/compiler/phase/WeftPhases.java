@@ -5,11 +5,9 @@ import dev.weft.plugin.compiler.prepare.PruneIdleLoopsPhase;
 import dev.weft.plugin.compiler.prepare.RareThrowsPhase;
 import dev.weft.plugin.compiler.prepare.RemoveTemporariesPhase;
 import java.util.ListIterator;
-import jdk.graal.compiler.core.common.GraalOptions;
 import jdk.graal.compiler.java.GraphBuilderPhase;
 import jdk.graal.compiler.loop.phases.LoopFullUnrollPhase;
 import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderConfiguration;
-import jdk.graal.compiler.options.OptionValues;
 import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.PhaseSuite;
 import jdk.graal.compiler.phases.common.DeadCodeEliminationPhase;
@@ -20,11 +18,6 @@ import jdk.graal.compiler.phases.tiers.Suites;
 /** Where Weft's phases go in Graal's pipeline. */
 public final class WeftPhases {
     private WeftPhases() {}
-
-    /** The options that the graph and the suites must be made with. */
-    public static OptionValues options(OptionValues base) {
-        return new OptionValues(base, GraalOptions.TrackNodeSourcePosition, true);
-    }
 
     /** The parser for the method and for all that it inlines. */
     public static GraphBuilderPhase parser(GraphBuilderConfiguration configuration, Compilation compilation) {

@@ -1,8 +1,8 @@
 package dev.weft.plugin.tools.cli;
 
 import dev.weft.plugin.agent.runtime.Environment;
+import dev.weft.plugin.compiler.driver.GraalOptimizations;
 import dev.weft.plugin.compiler.driver.GraalOptionNames;
-import dev.weft.plugin.compiler.phase.WeftPhases;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,7 +48,7 @@ final class TopTierOptionsCommand implements Runnable {
                 --add-exports=java.base/jdk.internal.misc=jdk.graal.compiler,weft.graal.plugin
                 -Djdk.graal.CompilerConfiguration=%s
                 """, lib.resolve("weft-agent.jar"), lib, modules, Environment.TOP_TIER_CONFIGURATION);
-        GraalOptionNames.flags(WeftPhases.options(new OptionValues(OptionValues.newOptionMap())))
+        GraalOptionNames.flags(GraalOptimizations.options(new OptionValues(OptionValues.newOptionMap())))
                 .forEach(System.out::println);
         for (Module module : List.of(JVMCI.class.getModule(), OptionValues.class.getModule())) {
             module.getPackages().stream()
