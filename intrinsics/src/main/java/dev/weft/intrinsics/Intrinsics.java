@@ -5,7 +5,7 @@ import dev.weft.intrinsics.affine.AffineGuess;
 import dev.weft.intrinsics.affine.AffineMaps;
 import dev.weft.intrinsics.crc.CrcLoops;
 import dev.weft.intrinsics.crc.CrcWriter;
-import dev.weft.lowering.Pipeline;
+import dev.weft.lowering.pipeline.Pipeline;
 
 /** Where the proofs of this module join the shared passes. */
 public final class Intrinsics {

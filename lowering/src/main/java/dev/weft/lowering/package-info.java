@@ -1,4 +1,4 @@
-/** The pipeline from a scalar loop to a plan for running it on a vector unit. Nothing here knows Graal. */
+/** From a scalar loop to a plan for running it on a vector unit. Nothing here knows Graal. */
 @NullMarked
 package dev.weft.lowering;
 

@@ -1,11 +1,11 @@
 package dev.weft.intrinsics.aes;
 
-import dev.weft.lowering.Pass;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.pipeline.Pass;
 import dev.weft.lowering.target.Target;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.weft.intrinsics.aes;
 
 import dev.weft.lowering.Outcome;
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.analysis.Place;
+import dev.weft.lowering.cost.Cost;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
@@ -11,12 +11,12 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
-import dev.weft.lowering.passes.Cost;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
 import dev.weft.lowering.stream.Guards;
-import dev.weft.lowering.stream.Stream;
 import dev.weft.lowering.target.Target;
 import dev.weft.lowering.vector.Vectorizer;
 import java.util.ArrayList;

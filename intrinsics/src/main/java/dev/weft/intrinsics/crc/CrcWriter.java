@@ -1,7 +1,6 @@
 package dev.weft.intrinsics.crc;
 
 import dev.weft.intrinsics.bits.BitForms;
-import dev.weft.lowering.KernelWriter;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -10,6 +9,7 @@ import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Body.Recurrence;
 import dev.weft.lowering.target.Target;

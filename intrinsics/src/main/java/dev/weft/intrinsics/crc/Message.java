@@ -4,7 +4,7 @@ import dev.weft.intrinsics.bits.BitForm.InputByte;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.stream.Stream;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Window;
 import java.util.List;

@@ -7,10 +7,10 @@ import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Space;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
-import dev.weft.lowering.stream.Stream;
 import java.util.List;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.weft.lowering.machine;
 
-import dev.weft.lowering.stream.Stream;
+import dev.weft.lowering.ir.Stream;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -5,6 +5,7 @@ import dev.weft.lowering.ir.Loop.TableCheck;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
 import java.util.List;

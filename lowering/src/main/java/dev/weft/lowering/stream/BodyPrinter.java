@@ -2,6 +2,7 @@ package dev.weft.lowering.stream;
 
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Printer;
+import dev.weft.lowering.ir.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

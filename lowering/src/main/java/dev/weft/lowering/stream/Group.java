@@ -4,6 +4,7 @@ import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Space;
+import dev.weft.lowering.ir.Stream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package dev.weft.lowering.stream;
 
 import dev.weft.lowering.analysis.Logic;
+import dev.weft.lowering.branches.Masks;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.passes.Masks;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

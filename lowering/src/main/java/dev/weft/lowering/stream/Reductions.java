@@ -1,6 +1,7 @@
 package dev.weft.lowering.stream;
 
 import dev.weft.lowering.analysis.Range;
+import dev.weft.lowering.branches.Extremes;
 import dev.weft.lowering.ir.Arithmetic;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
@@ -8,7 +9,6 @@ import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Rounding;
 import dev.weft.lowering.ir.Type;
-import dev.weft.lowering.passes.Extremes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package dev.weft.lowering.stream;
 
+import dev.weft.lowering.branches.Masks;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.passes.Masks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
-import dev.weft.lowering.stream.Stream;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Target;

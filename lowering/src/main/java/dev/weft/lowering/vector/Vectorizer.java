@@ -1,12 +1,12 @@
 package dev.weft.lowering.vector;
 
-import dev.weft.lowering.KernelWriter;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.util.Comparator;

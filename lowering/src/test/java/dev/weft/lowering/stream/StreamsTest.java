@@ -6,6 +6,7 @@ import dev.weft.lowering.interpreter.Heap;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Space;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Bytes;
 import dev.weft.lowering.testing.Compiled;

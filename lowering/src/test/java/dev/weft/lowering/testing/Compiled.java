@@ -2,16 +2,16 @@ package dev.weft.lowering.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weft.lowering.KernelWriter;
 import dev.weft.lowering.Outcome;
-import dev.weft.lowering.Pipeline;
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.interpreter.BodyInterpreter;
 import dev.weft.lowering.interpreter.Heap;
 import dev.weft.lowering.interpreter.LoopInterpreter;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Printer;
 import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.pipeline.Pipeline;
+import dev.weft.lowering.plan.KernelWriter;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.BodyPrinter;
 import dev.weft.lowering.target.Target;

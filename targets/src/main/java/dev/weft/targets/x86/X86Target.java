@@ -11,7 +11,7 @@ import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.Target;
-import dev.weft.targets.GraalTarget;
+import dev.weft.targets.graal.GraalTarget;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

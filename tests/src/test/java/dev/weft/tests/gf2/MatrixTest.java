@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.intrinsics.Intrinsics;
 import dev.weft.lowering.Outcome;
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
@@ -15,6 +14,7 @@ import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.targets.Targets;
 import java.util.List;
 import java.util.Optional;

@@ -28,7 +28,7 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
     /** A class from each part of the product. An application has none of them on its class path. */
     private static final List<String> PRODUCT_CLASSES = List.of(
             "dev/weft/plugin/boot/Agent.class",
-            "dev/weft/lowering/Plan.class",
+            "dev/weft/lowering/plan/Plan.class",
             "dev/weft/intrinsics/Intrinsics.class",
             "dev/weft/targets/Targets.class",
             "jdk/graal/compiler/graph/Node.class");

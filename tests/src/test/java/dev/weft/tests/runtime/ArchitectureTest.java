@@ -47,8 +47,8 @@ class ArchitectureTest {
     }
 
     @Test
-    void thePluginsPackagesHaveNoCycle() {
-        slices().matching("dev.weft.plugin.(**)").should().beFreeOfCycles().check(PRODUCT);
+    void packagesHaveNoCycle() {
+        slices().matching("dev.weft.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test

@@ -2,12 +2,12 @@ package dev.weft.plugin.compiler.block;
 
 import dev.weft.intrinsics.aes.OneBlock;
 import dev.weft.lowering.Outcome;
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.lift.Explorer;
 import dev.weft.plugin.compiler.lift.Hosts;

@@ -1,10 +1,10 @@
 package dev.weft.plugin.compiler.block;
 
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.block.BlockMethod.Version;
 import dev.weft.plugin.compiler.block.Slices.Slice;
 import dev.weft.plugin.compiler.lift.Host;

@@ -5,7 +5,7 @@ import dev.weft.lowering.target.Target;
 import dev.weft.plugin.agent.report.Decision;
 import dev.weft.plugin.agent.screen.Screen;
 import dev.weft.plugin.compiler.phase.Compilation;
-import dev.weft.targets.GraalTarget;
+import dev.weft.targets.graal.GraalTarget;
 import java.time.Duration;
 import java.util.List;
 import jdk.graal.compiler.core.common.util.CompilationAlarm;

@@ -2,7 +2,7 @@ package dev.weft.plugin.compiler.driver;
 
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.WeftPhases;
-import dev.weft.targets.GraalTarget;
+import dev.weft.targets.graal.GraalTarget;
 import jdk.graal.compiler.code.CompilationResult;
 import jdk.graal.compiler.debug.DebugContext;
 import jdk.graal.compiler.hotspot.HotSpotBackend;

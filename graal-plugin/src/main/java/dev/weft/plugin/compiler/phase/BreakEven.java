@@ -1,9 +1,9 @@
 package dev.weft.plugin.compiler.phase;
 
-import dev.weft.lowering.Plan;
+import dev.weft.lowering.cost.Cost;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.machine.Instruction;
-import dev.weft.lowering.passes.Cost;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.target.Target;
 
 /** Where a kernel starts to beat the scalar loop behind it. */

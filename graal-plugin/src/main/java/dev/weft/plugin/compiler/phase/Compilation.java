@@ -3,7 +3,7 @@ package dev.weft.plugin.compiler.phase;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.splice.Backend;
-import dev.weft.targets.GraalTarget;
+import dev.weft.targets.graal.GraalTarget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

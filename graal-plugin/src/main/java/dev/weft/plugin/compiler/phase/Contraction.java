@@ -1,10 +1,10 @@
 package dev.weft.plugin.compiler.phase;
 
+import dev.weft.lowering.arithmetic.Fusion;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
-import dev.weft.lowering.passes.Fusion;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.lift.Host;
 import dev.weft.plugin.compiler.lift.Hosts;

@@ -1,7 +1,7 @@
 package dev.weft.plugin.compiler.phase;
 
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.plan.Plan;
 import java.util.List;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 

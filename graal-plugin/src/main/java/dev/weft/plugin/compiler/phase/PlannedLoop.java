@@ -1,6 +1,6 @@
 package dev.weft.plugin.compiler.phase;
 
-import dev.weft.lowering.Plan;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
 import dev.weft.plugin.compiler.lift.Sources;
 import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;

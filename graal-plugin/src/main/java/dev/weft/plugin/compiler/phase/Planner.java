@@ -2,11 +2,11 @@ package dev.weft.plugin.compiler.phase;
 
 import dev.weft.intrinsics.Intrinsics;
 import dev.weft.lowering.Outcome;
-import dev.weft.lowering.Pipeline;
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.pipeline.Pipeline;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.block.RoundLoops;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
 import dev.weft.plugin.compiler.lift.Limits;

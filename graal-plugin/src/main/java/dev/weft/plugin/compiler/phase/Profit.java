@@ -1,6 +1,6 @@
 package dev.weft.plugin.compiler.phase;
 
-import dev.weft.lowering.Plan;
+import dev.weft.lowering.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

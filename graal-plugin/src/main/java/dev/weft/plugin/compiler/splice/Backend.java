@@ -1,6 +1,6 @@
 package dev.weft.plugin.compiler.splice;
 
-import dev.weft.targets.GraalTarget;
+import dev.weft.targets.graal.GraalTarget;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import jdk.graal.compiler.nodes.ConstantNode;

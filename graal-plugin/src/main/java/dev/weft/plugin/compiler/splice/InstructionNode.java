@@ -1,7 +1,7 @@
 package dev.weft.plugin.compiler.splice;
 
 import dev.weft.lowering.machine.Instruction;
-import dev.weft.targets.GraalTarget;
+import dev.weft.targets.graal.GraalTarget;
 import java.util.List;
 import java.util.function.Function;
 import jdk.graal.compiler.core.common.type.StampFactory;

@@ -2,13 +2,13 @@ package dev.weft.plugin.compiler.splice;
 
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.Statement;
 import dev.weft.lowering.machine.Value;
-import dev.weft.lowering.stream.Stream;
 import dev.weft.plugin.compiler.splice.Cursor.Edge;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.weft.plugin.compiler.splice;
 
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.Value;
-import dev.weft.targets.GraalTarget;
+import dev.weft.lowering.plan.Plan;
+import dev.weft.targets.graal.GraalTarget;
 import java.util.List;
 import java.util.Map;
 import jdk.graal.compiler.core.common.type.StampFactory;

@@ -1,9 +1,9 @@
 package dev.weft.plugin.compiler.splice;
 
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Entry;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
 import dev.weft.plugin.compiler.lift.Trace;

@@ -1,18 +1,18 @@
 package dev.weft.plugin.compiler.splice;
 
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.Statement;
 import dev.weft.lowering.machine.Value;
-import dev.weft.lowering.stream.Stream;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.lift.Kinds;
 import dev.weft.plugin.compiler.splice.Cursor.Edge;
-import dev.weft.targets.GraalTarget;
+import dev.weft.targets.graal.GraalTarget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

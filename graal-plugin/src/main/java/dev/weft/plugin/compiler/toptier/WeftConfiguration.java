@@ -10,7 +10,7 @@ import dev.weft.plugin.agent.screen.Screen;
 import dev.weft.plugin.compiler.driver.Decisions;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.WeftPhases;
-import dev.weft.targets.GraalTarget;
+import dev.weft.targets.graal.GraalTarget;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

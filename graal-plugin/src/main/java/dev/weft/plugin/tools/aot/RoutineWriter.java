@@ -2,7 +2,6 @@ package dev.weft.plugin.tools.aot;
 
 import dev.weft.intrinsics.Intrinsics;
 import dev.weft.lowering.Outcome;
-import dev.weft.lowering.Plan;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Guard;
@@ -11,6 +10,7 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Entry;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.lift.Kinds;

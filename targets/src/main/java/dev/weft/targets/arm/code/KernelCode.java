@@ -2,6 +2,7 @@ package dev.weft.targets.arm.code;
 
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Instruction;
@@ -9,7 +10,6 @@ import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.Shape;
 import dev.weft.lowering.machine.Statement;
 import dev.weft.lowering.machine.Value;
-import dev.weft.lowering.stream.Stream;
 import dev.weft.targets.arm.asm.Condition;
 import dev.weft.targets.arm.asm.Core;
 import dev.weft.targets.arm.asm.Insn;

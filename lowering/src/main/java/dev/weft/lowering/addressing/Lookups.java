@@ -1,0 +1,198 @@
+package dev.weft.lowering.addressing;
+
+import dev.weft.lowering.analysis.Linear;
+import dev.weft.lowering.analysis.Logic;
+import dev.weft.lowering.analysis.Range;
+import dev.weft.lowering.analysis.Ranges;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.ir.Space;
+import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.target.Target;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Turns a read of a small table into a LOOKUP for each byte of its elements, and its bounds guard into an invariant one.
+ *
+ * <pre>
+ * table[x &amp; 15]    =>    lookup(x &amp; 15, table[0], ..., table[15])    if 15 &lt; table.length
+ * </pre>
+ *
+ * If the index can fall outside the table, as in a decoder, the guard stays and is tested on the data.
+ */
+public final class Lookups {
+    /** A byte indexes this many. Fewer may suit the target, but a later pass may yet find a formula for the table. */
+    private static final int MAX_ENTRIES = 256;
+
+    private final Loop loop;
+    private final Target target;
+    private final Ranges ranges = new Ranges();
+    /** For each bounds test of a table, the guard condition that takes its place. */
+    private final Map<Node, Node> bounds = new LinkedHashMap<>();
+
+    private final Set<Node> added = new LinkedHashSet<>();
+
+    /** What has taken the place of the reads so far. */
+    private final Set<Node> elements = new HashSet<>();
+
+    private Lookups(Loop loop, Target target) {
+        this.loop = loop;
+        this.target = target;
+    }
+
+    public static Loop run(Loop loop, Target target) {
+        Set<Node> onState = new HashSet<>();
+        for (Node node : Nodes.reachable(loop.roots())) {
+            if (node.is(Op.CARRIED) || node.args().stream().anyMatch(onState::contains)) {
+                onState.add(node);
+            }
+        }
+        Lookups lookups = new Lookups(loop, target);
+        Loop rewritten = loop.map(
+                Nodes.rewriter(node -> node.is(Op.LOAD) && !onState.contains(node) ? lookups.rewrite(node) : node));
+        return lookups.bounds.isEmpty() ? rewritten : rewritten.withGuards(lookups.guards(rewritten.guards()));
+    }
+
+    private Node rewrite(Node load) {
+        Node array = load.arg(0);
+        Node position = load.arg(1);
+        if (load.space() == Space.RAW || load.type() != load.space().element() || !array.isInvariant()) {
+            return load;
+        }
+        List<Node> assumed = new ArrayList<>();
+        // An assumption needs a scalar loop to fall back on.
+        Linear form = Linear.of(target.finishesEveryTrip() ? position : asSum(position, assumed));
+        if (form.isAffine()) {
+            return load;
+        }
+        Node base = form.start().withConstant(0).toNode();
+        Node index = base.isConstant()
+                ? position
+                : form.keeping(term -> !term.isInvariant()).toNode();
+        Optional<Origin.Table> table = base.isConstant() ? loop.origin().table(array) : Optional.empty();
+        Range range = ranges.of(index);
+        Range likely = likelyRange(index);
+        long first = base.isConstant() ? Math.max(likely.min(), 0) : likely.min();
+        long last = Math.min(
+                likely.max(), table.map(t -> t.elements().size() - 1L).orElseGet(() -> largestTested(index, position)));
+        if (last < first || last - first >= MAX_ENTRIES) {
+            return load;
+        }
+        Node length = loop.graph().make(Op.LENGTH, Type.I32, array);
+        Node lane = index.apply(Op.SUB, first);
+        boolean covered = first == range.min() && last == range.max();
+        bounds.put(
+                position.apply(Op.ULT, length),
+                covered ? loop.graph().bool(true) : lane.apply(Op.ULT, last - first + 1));
+        List<Node> entries = new ArrayList<>();
+        Optional<Origin.Table> proved = table.filter(Origin.Table::proved);
+        for (long i = first; i <= last; i++) {
+            entries.add(
+                    proved.isPresent()
+                            ? load.constant(proved.get().elements().get((int) i))
+                            : loop.graph().entry(load.type(), load.space(), array, base.apply(Op.ADD, i)));
+        }
+        if (proved.isEmpty()) {
+            added.add(base.apply(Op.ADD, first).apply(Op.ULT, length));
+            added.add(base.apply(Op.ADD, last).apply(Op.ULT, length));
+        }
+        added.addAll(assumed);
+        Node element = lookUp(lane.to(Op.TRUNC, Type.I8), entries);
+        elements.add(element);
+        return element;
+    }
+
+    /** {@code row << 8 | x} is a sum, provided that the row has none of the bits of x. */
+    private Node asSum(Node position, List<Node> assumed) {
+        if (!position.is(Op.OR)
+                || position.arg(0).isInvariant() == position.arg(1).isInvariant()) {
+            return position;
+        }
+        int side = position.arg(0).isInvariant() ? 0 : 1;
+        Node row = position.arg(side);
+        Node column = position.arg(1 - side);
+        if (row.isConstant()) {
+            return position;
+        }
+        assumed.add(row.apply(Op.AND, ranges.of(column).bits()).apply(Op.EQ, 0));
+        return row.apply(Op.ADD, column);
+    }
+
+    /** An index that comes straight from a small table is taken for a byte, as in {@code exp[log[x] + logFactor]}. */
+    private Range likelyRange(Node index) {
+        Range range = ranges.of(index);
+        boolean isElement = elements.contains(index.is(Op.SEXT) || index.is(Op.ZEXT) ? index.arg(0) : index);
+        return isElement && range.max() - range.min() >= MAX_ENTRIES
+                ? Range.between(index.type(), 0, MAX_ENTRIES - 1)
+                : range;
+    }
+
+    /** The largest index that the branches around its reads allow, as in {@code c < 32 ? escapes[c] : c}. */
+    private long largestTested(Node index, Node position) {
+        return loop.guards().stream()
+                .filter(guard ->
+                        guard.condition().is(Op.ULT) && guard.condition().arg(0).equals(position))
+                .mapToLong(guard -> largestWhere(guard.mask(), index))
+                .max()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private static long largestWhere(Node mask, Node index) {
+        if (mask.is(Op.AND)) {
+            return Math.min(largestWhere(mask.arg(0), index), largestWhere(mask.arg(1), index));
+        }
+        boolean isNegated = mask.is(Op.NOT);
+        Node test = isNegated ? mask.arg(0) : mask;
+        if (!test.is(Op.LT) && !test.is(Op.ULT)) {
+            return Long.MAX_VALUE;
+        }
+        Node limit = test.arg(isNegated ? 0 : 1);
+        return test.arg(isNegated ? 1 : 0).equals(index) && limit.isConstant()
+                ? limit.immediate() - (isNegated ? 0 : 1)
+                : Long.MAX_VALUE;
+    }
+
+    private static Node lookUp(Node index, List<Node> entries) {
+        Type type = entries.getFirst().type();
+        List<Node> bytes = new ArrayList<>();
+        for (int plane = 0; plane < type.bytes(); plane++) {
+            List<Node> args = new ArrayList<>(List.of(index));
+            for (Node entry : entries) {
+                args.add(entry.byteAt(plane));
+            }
+            boolean uniform = args.stream().skip(1).allMatch(args.getLast()::equals);
+            bytes.add(uniform ? args.getLast() : index.graph().make(Op.LOOKUP, Type.I8, args, 0));
+        }
+        return index.graph().concat(bytes).to(Op.REINTERPRET, type);
+    }
+
+    private List<Loop.Guard> guards(List<Loop.Guard> old) {
+        List<Loop.Guard> guards = new ArrayList<>();
+        Map<Node, Node> unguarded = new LinkedHashMap<>(bounds);
+        for (Loop.Guard guard : old) {
+            for (Node condition : Logic.conjuncts(guard.condition())) {
+                boolean replaced = guard.kind() == Loop.Guard.Kind.CHECK && bounds.containsKey(condition);
+                if (replaced) {
+                    unguarded.remove(condition);
+                }
+                Node kept = replaced ? bounds.getOrDefault(condition, condition) : condition;
+                guards.add(new Loop.Guard(guard.kind(), kept, guard.mask(), guard.line()));
+            }
+        }
+        added.addAll(unguarded.values());
+        added.forEach(condition ->
+                guards.add(Loop.Guard.check(condition, loop.origin().line())));
+        guards.removeIf(guard -> guard.holds().isConstant(1));
+        return guards;
+    }
+}

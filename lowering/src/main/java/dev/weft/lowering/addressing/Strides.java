@@ -1,0 +1,86 @@
+package dev.weft.lowering.addressing;
+
+import dev.weft.lowering.analysis.Counters;
+import dev.weft.lowering.analysis.Linear;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Splits a loop whose stride is known only at run time into a version for each small value, which an ASSUMPTION checks.
+ *
+ * <pre>
+ * a[p + stride*ITERATION]    =>    if stride == 3: a[p + 3*ITERATION]    if stride == 4: a[p + 4*ITERATION]    ...
+ * </pre>
+ */
+public final class Strides {
+    /** The likeliest first, since plans are tried in order. */
+    private static final List<Integer> VALUES = List.of(3, 4, 2, 1);
+
+    /** Worth a version only where there is a single stride. */
+    private static final int WIDE = 8;
+
+    private Strides() {}
+
+    /** Of two strides, both are equal or one is 1. */
+    public static List<Loop> specialize(Loop loop) {
+        List<Node> strides = of(loop);
+        if (strides.isEmpty() || strides.size() > 2) {
+            return List.of(loop);
+        }
+        List<Loop> versions = new ArrayList<>();
+        for (int value : VALUES) {
+            Loop first = assume(loop, strides.getFirst(), value);
+            if (strides.size() == 1) {
+                versions.add(first);
+            } else {
+                VALUES.stream()
+                        .filter(other -> other == value || other == 1 || value == 1)
+                        .forEach(other -> versions.add(assume(first, strides.getLast(), other)));
+            }
+        }
+        if (strides.size() == 1 && Counters.positions(loop).stream().distinct().count() <= 2) {
+            versions.add(assume(loop, strides.getFirst(), WIDE));
+        }
+        return versions;
+    }
+
+    /** The invariants that ITERATION is multiplied by in positions. */
+    public static List<Node> of(Loop loop) {
+        Set<Node> strides = new LinkedHashSet<>();
+        for (Node node : Counters.among(Counters.positions(loop))) {
+            for (int side = 0; node.is(Op.MUL) && node.type().isInteger() && side < 2; side++) {
+                if (node.arg(side).isInvariant()
+                        && Linear.of(unwidened(node.arg(1 - side))).isAffine()) {
+                    Linear.of(node.arg(side)).terms().keySet().forEach(term -> strides.add(unwidened(term)));
+                }
+            }
+        }
+        return List.copyOf(strides);
+    }
+
+    private static Node unwidened(Node node) {
+        return node.is(Op.SEXT) && node.type() == Type.I64 ? node.arg(0) : node;
+    }
+
+    /** The assumption goes where the guards first need the value, since only there is it known to be readable. */
+    private static Loop assume(Loop loop, Node stride, int value) {
+        Loop version = loop.map(Nodes.replacer(Map.of(stride, stride.constant(value))));
+        List<Loop.Guard> guards = new ArrayList<>(version.guards());
+        int place = 0;
+        while (place < guards.size() && guards.get(place).equals(loop.guards().get(place))) {
+            place++;
+        }
+        guards.add(
+                place,
+                Loop.Guard.assumption(stride.apply(Op.EQ, value), loop.origin().line()));
+        return version.withGuards(guards);
+    }
+}

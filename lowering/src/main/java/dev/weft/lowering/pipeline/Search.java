@@ -1,0 +1,125 @@
+package dev.weft.lowering.pipeline;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.lanes.Lanes;
+import dev.weft.lowering.plan.KernelWriter;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.target.Target;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Finds a cheap kernel for a body. Starting from the narrowest lanes with every pass on, it changes one choice at a
+ * time, and keeps the change if the kernel got cheaper. Most changes give a body that it has seen, which costs nothing.
+ */
+final class Search {
+    private static final List<Integer> WIDER_LANES = List.of(2, 4);
+
+    /** The passes are those that changed the body, and the writer. */
+    record Found(Body body, KernelWriter.Written written, List<String> passes) {}
+
+    private record Options(int minLane, Set<String> off) {
+        Options without(String pass) {
+            Set<String> more = new HashSet<>(off);
+            more.add(pass);
+            return new Options(minLane, more);
+        }
+    }
+
+    private record Attempt(Options options, Body body, List<String> changedBy, Outcome<Found> outcome) {
+        double cycles() {
+            return outcome instanceof Outcome.Done<Found>(Found found)
+                    ? found.written().cycles()
+                    : Double.MAX_VALUE;
+        }
+    }
+
+    private final Body body;
+    private final List<Stage.OnBody> stages;
+    private final Map<String, KernelWriter> writers;
+    private final Target target;
+    private final List<Attempt> attempts = new ArrayList<>();
+
+    Search(Body body, List<Stage.OnBody> stages, Map<String, KernelWriter> writers, Target target) {
+        this.body = body;
+        this.stages = stages;
+        this.writers = writers;
+        this.target = target;
+    }
+
+    /** The best with the guesses, if any applies, and then the best without. */
+    List<Outcome<Found>> run() {
+        Set<String> guesses = named(Stage.Use.AS_GUESS).stream().collect(Collectors.toSet());
+        Attempt best = best(Set.of());
+        return Collections.disjoint(best.changedBy(), guesses)
+                ? List.of(best.outcome())
+                : List.of(best.outcome(), best(guesses).outcome());
+    }
+
+    private Attempt best(Set<String> off) {
+        Attempt best = attempt(new Options(1, off));
+        for (int minLane : WIDER_LANES) {
+            best = cheaper(best, attempt(new Options(minLane, off)));
+        }
+        for (String pass : named(Stage.Use.IF_CHEAPER)) {
+            if (best.changedBy().contains(pass)) {
+                best = cheaper(best, attempt(best.options().without(pass)));
+            }
+        }
+        return best;
+    }
+
+    private List<String> named(Stage.Use use) {
+        return stages.stream()
+                .filter(stage -> stage.use() == use)
+                .map(Stage::name)
+                .toList();
+    }
+
+    private static Attempt cheaper(Attempt best, Attempt other) {
+        return other.cycles() < best.cycles() ? other : best;
+    }
+
+    private Attempt attempt(Options options) {
+        Lanes lanes = new Lanes(target, options.minLane());
+        List<String> changedBy = new ArrayList<>();
+        Body current = body;
+        for (Stage.OnBody stage : stages) {
+            Body next = options.off().contains(stage.name())
+                    ? current
+                    : stage.pass().apply(current, lanes);
+            if (!next.equals(current)) {
+                assert Verifier.verify(next, stage.name());
+                changedBy.add(stage.name());
+            }
+            current = next;
+        }
+        for (Attempt earlier : attempts) {
+            if (earlier.body().equals(current)) {
+                return new Attempt(options, current, changedBy, earlier.outcome());
+            }
+        }
+        Attempt attempt = new Attempt(options, current, changedBy, write(current, changedBy));
+        attempts.add(attempt);
+        return attempt;
+    }
+
+    /** The kernel of the first writer that takes the body; or else why the last one to be asked does not. */
+    private Outcome<Found> write(Body finished, List<String> changedBy) {
+        Outcome<Found> outcome = Outcome.declined(0, "there is no kernel writer");
+        for (Map.Entry<String, KernelWriter> writer : writers.entrySet()) {
+            List<String> passes = new ArrayList<>(changedBy);
+            passes.add(writer.getKey());
+            outcome = writer.getValue().write(finished, target).map(written -> new Found(finished, written, passes));
+            if (outcome instanceof Outcome.Done || writer.getValue().claims(finished)) {
+                break;
+            }
+        }
+        return outcome;
+    }
+}

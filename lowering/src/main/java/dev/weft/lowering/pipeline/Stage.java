@@ -1,0 +1,33 @@
+package dev.weft.lowering.pipeline;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.lanes.Lanes;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.target.Target;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** A named row of the {@link Pipeline}. */
+sealed interface Stage {
+    String name();
+
+    /** Gives versions of a loop, each of which goes through the later stages on its own. */
+    record Split(String name, BiFunction<Loop, Target, List<Loop>> versions) implements Stage {}
+
+    record OnLoop(String name, Pass<Loop> pass) implements Stage {}
+
+    /** Where a loop becomes a body. */
+    record Form(String name, Function<Loop, Outcome<Body>> form) implements Stage {}
+
+    record OnBody(String name, Use use, BiFunction<Body, Lanes, Body> pass) implements Stage {}
+
+    enum Use {
+        ALWAYS,
+        /** The body is written with and without it, and the cheaper is kept. */
+        IF_CHEAPER,
+        /** It adds a check that may fail at run time, so the body without it gets a plan too. */
+        AS_GUESS
+    }
+}

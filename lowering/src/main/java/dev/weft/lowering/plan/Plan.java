@@ -1,0 +1,86 @@
+package dev.weft.lowering.plan;
+
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.machine.Statement;
+import dev.weft.lowering.stream.Entry;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Everything that a back end needs to run one version of a loop. A JIT puts this in front of the original loop:
+ *
+ * <pre>
+ * while (every one of checks() holds) {
+ *     run the kernel for count() iterations
+ *     set the carried values to resume
+ *     if (!again()) break
+ *     safepoint
+ * }
+ * </pre>
+ *
+ * @param entry with STEP replaced by its value
+ * @param minTrips the fewest iterations that the kernel accepts
+ * @param passes the names of the passes that changed the loop
+ */
+public record Plan(
+        Entry entry, int minTrips, Kernel kernel, List<Node> resume, List<String> passes, Estimate estimate) {
+
+    /** The most iterations between two safepoints. */
+    public static final int STRIP = 1 << 15;
+
+    /** A model's cycles for one run of the loop with its expected trip count. */
+    public record Estimate(double stockCycles, double weftCycles) {
+        public double speedUp() {
+            return stockCycles / weftCycles;
+        }
+    }
+
+    /** Conditions to test in order. A short loop fails one of the first. */
+    public List<Node> checks() {
+        List<Node> checks = new ArrayList<>(entry.tripChecks());
+        checks.add(isEnough(entry.trips()));
+        checks.addAll(entry.safetyChecks());
+        checks.add(isEnough(entry.safeTrips()));
+        checks.addAll(entry.overlapChecks());
+        return checks.stream().filter(check -> !check.isConstant(1)).distinct().toList();
+    }
+
+    /** Whether it takes one count only, and that in one strip. */
+    public boolean isFixed() {
+        return entry.safeTrips().isConstant()
+                && Long.compareUnsigned(entry.safeTrips().immediate(), STRIP) <= 0;
+    }
+
+    /** Whether the contents of a table or of an array can make the kernel do less than it was offered. */
+    public boolean mayStopEarly() {
+        return leaves(kernel.body());
+    }
+
+    private static boolean leaves(List<Statement> statements) {
+        return statements.stream().anyMatch(statement -> switch (statement) {
+            case Statement.Repeat repeat -> leaves(repeat.body());
+            case Statement.When when -> leaves(when.body());
+            default -> statement instanceof Statement.Leave;
+        });
+    }
+
+    public Node count() {
+        return entry.safeTrips().apply(Op.UMIN, STRIP);
+    }
+
+    /** Whether another strip is worth trying: this one was cut short for a safepoint, not by the data. */
+    public Node again() {
+        Node limit = entry.safeTrips().constant(STRIP);
+        Node done = limit.graph().leaf(Op.DONE, limit.type(), 0);
+        return limit.apply(Op.ULT, entry.safeTrips())
+                .apply(Op.AND, done.constant(STRIP / 2).apply(Op.LT, done));
+    }
+
+    private Node isEnough(Node trips) {
+        return minTrips <= 1
+                ? trips.graph().bool(true)
+                : trips.apply(Op.ULT, minTrips).apply(Op.NOT);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.weft.targets.graal;
+
+import dev.weft.lowering.machine.Instruction;
+import dev.weft.lowering.machine.Shape;
+import dev.weft.lowering.target.Target;
+import java.util.List;
+import jdk.graal.compiler.core.common.type.Stamp;
+import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
+import jdk.graal.compiler.lir.phases.LIRSuites;
+import jdk.vm.ci.meta.Value;
+import org.jspecify.annotations.Nullable;
+
+/** A target whose instructions Graal can schedule, allocate and assemble. */
+public interface GraalTarget extends Target {
+    /** The stamp from which Graal derives the register class of a vector or mask. */
+    Stamp stamp(Shape shape);
+
+    /**
+     * Appends the LIR for an instruction, and gives its outputs.
+     *
+     * @param pointer the current address of the instruction's stream, as a plain 64-bit integer, if it has one
+     */
+    List<Value> emit(LIRGeneratorTool lir, Instruction instruction, List<Value> operands, @Nullable Value pointer);
+
+    /** Whether an instruction's address may be moved by a few kilobytes after it has been selected. */
+    default boolean foldsDisplacements() {
+        return false;
+    }
+
+    /** Adds any phases of the target's own that run after register allocation. */
+    default void addPhases(LIRSuites suites) {}
+}
