@@ -2,6 +2,8 @@ package dev.weft.intrinsics.aes;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.analysis.Place;
+import dev.weft.lowering.carried.Result;
+import dev.weft.lowering.carried.Result.Last;
 import dev.weft.lowering.cost.Cost;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
@@ -147,7 +149,7 @@ public final class OneBlock {
             streams.add(new Stream(
                     store.space(), store.memory(), store.position(), Direction.BLOCK_BYTES, Direction.BLOCK_BYTES));
         }
-        List<Body.Result> results = new ArrayList<>();
+        List<Result> results = new ArrayList<>();
         List<Node> resume = new ArrayList<>();
         for (Carried carried : blocks.carried()) {
             Node next = carried.next();
@@ -155,7 +157,7 @@ public final class OneBlock {
                 resume.add(next);
             } else {
                 resume.add(graph.leaf(Op.RESULT, next.type(), results.size()));
-                results.add(new Body.Last(next.constant(0), next));
+                results.add(new Last(next.constant(0), next));
             }
         }
         Node once = graph.int32(1);

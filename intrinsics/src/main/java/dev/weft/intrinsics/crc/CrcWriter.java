@@ -2,6 +2,7 @@ package dev.weft.intrinsics.crc;
 
 import dev.weft.intrinsics.bits.BitForms;
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -11,7 +12,6 @@ import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.stream.Body;
-import dev.weft.lowering.stream.Body.Recurrence;
 import dev.weft.lowering.target.Target;
 import dev.weft.lowering.vector.TableChecks;
 import java.util.List;

@@ -4,6 +4,8 @@ import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.analysis.Range;
 import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.analysis.Widths;
+import dev.weft.lowering.carried.Result;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -50,8 +52,8 @@ public final class Pairs {
         List<Node> nodes = Nodes.reachable(body.roots(), node -> !node.isInvariant());
         Set<Node> whole = wholeSums(body, nodes);
         Set<Node> summed = new HashSet<>();
-        for (Body.Result result : body.results()) {
-            if (result instanceof Body.Reduction(Op op, Node _, Node term) && op == Op.ADD) {
+        for (Result result : body.results()) {
+            if (result instanceof Reduction(Op op, Node _, Node term) && op == Op.ADD) {
                 summed.add(term);
             }
         }

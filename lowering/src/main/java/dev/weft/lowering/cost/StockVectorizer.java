@@ -4,6 +4,7 @@ import dev.weft.lowering.addressing.Inductions;
 import dev.weft.lowering.addressing.Strides;
 import dev.weft.lowering.analysis.Counters;
 import dev.weft.lowering.analysis.Linear;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -148,7 +149,7 @@ final class StockVectorizer {
     private boolean hasOnlyStockReductions(int narrowest) {
         boolean isBare = loop.stores().isEmpty() && body.results().size() == 1;
         return body.results().stream()
-                .allMatch(result -> result instanceof Body.Reduction reduction
+                .allMatch(result -> result instanceof Reduction reduction
                         && narrowest >= Type.I32.bytes()
                         && !(reduction.type().isFloat() && reduction.op() == Op.ADD)
                         && !(isBare && reduction.term().is(Op.MEMBER)));

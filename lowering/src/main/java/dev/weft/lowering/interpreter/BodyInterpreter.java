@@ -1,5 +1,8 @@
 package dev.weft.lowering.interpreter;
 
+import dev.weft.lowering.carried.Result.Last;
+import dev.weft.lowering.carried.Result.Recurrence;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Arithmetic;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -114,11 +117,11 @@ public final class BodyInterpreter {
     private List<Long> update(List<Long> state, Evaluator lane) {
         return IntStream.range(0, state.size())
                 .mapToObj(i -> switch (body.results().get(i)) {
-                    case Body.Reduction(Op op, Node _, Node term) ->
+                    case Reduction(Op op, Node _, Node term) ->
                         Arithmetic.evaluate(
                                 op, term.type(), term.type(), new long[] {state.get(i), lane.valueOf(term)}, 0);
-                    case Body.Last last -> lane.valueOf(last.term());
-                    case Body.Recurrence recurrence -> lane.valueOf(recurrence.next());
+                    case Last last -> lane.valueOf(last.term());
+                    case Recurrence recurrence -> lane.valueOf(recurrence.next());
                 })
                 .toList();
     }
@@ -134,7 +137,7 @@ public final class BodyInterpreter {
 
     private int recurrenceOf(Node value) {
         return IntStream.range(0, body.results().size())
-                .filter(i -> body.results().get(i) instanceof Body.Recurrence each
+                .filter(i -> body.results().get(i) instanceof Recurrence each
                         && each.value().equals(value))
                 .findFirst()
                 .orElseThrow();

@@ -1,5 +1,9 @@
 package dev.weft.lowering.pipeline;
 
+import dev.weft.lowering.carried.Result;
+import dev.weft.lowering.carried.Result.Last;
+import dev.weft.lowering.carried.Result.Recurrence;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -80,12 +84,12 @@ public final class Verifier {
             }
         }
         body.laneGuards().forEach(guard -> requireType(guard, Type.BOOL));
-        for (Body.Result result : body.results()) {
+        for (Result result : body.results()) {
             requireType(
                     switch (result) {
-                        case Body.Reduction reduction -> reduction.term();
-                        case Body.Last last -> last.term();
-                        case Body.Recurrence recurrence -> recurrence.next();
+                        case Reduction reduction -> reduction.term();
+                        case Last last -> last.term();
+                        case Recurrence recurrence -> recurrence.next();
                     },
                     result.type());
         }
@@ -99,7 +103,7 @@ public final class Verifier {
     private static boolean isRecurrence(Body body, Node value) {
         return body.results().stream()
                 .anyMatch(result ->
-                        result instanceof Body.Recurrence each && each.value().equals(value));
+                        result instanceof Recurrence each && each.value().equals(value));
     }
 
     private static boolean isInside(Body body, int stream, int offset, Node value) {

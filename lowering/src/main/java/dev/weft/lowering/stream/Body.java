@@ -1,12 +1,11 @@
 package dev.weft.lowering.stream;
 
+import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop.TableCheck;
 import dev.weft.lowering.ir.Node;
-import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Stream;
-import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -34,28 +33,6 @@ public record Body(
 
     public record Store(int stream, int offset, Node value, Node mask, int line) {}
 
-    /** A value that the kernel hands back. Until an iteration has run it is {@code initial}, an invariant. */
-    public sealed interface Result {
-        Node initial();
-
-        default Type type() {
-            return initial().type();
-        }
-    }
-
-    /**
-     * {@code initial op term op term ...}, in any order. A conditional term is a SELECT with the identity.
-     *
-     * @param op ADD, AND, OR, XOR, MUL, MIN, MAX, UMIN or UMAX
-     */
-    public record Reduction(Op op, Node initial, Node term) implements Result {}
-
-    /** The value of {@code term} in the last iteration. */
-    public record Last(Node initial, Node term) implements Result {}
-
-    /** State that must be updated in order: {@code next} depends on {@code value}, a CARRIED node. */
-    public record Recurrence(Node value, Node initial, Node next) implements Result {}
-
     public Body withStores(List<Store> newStores) {
         return new Body(graph, origin, entry, streams, newStores, results, laneGuards, tableChecks, maxStep, resume);
     }
@@ -80,7 +57,7 @@ public record Body(
                 stores.stream()
                         .map(s -> new Store(s.stream(), s.offset(), f.apply(s.value()), f.apply(s.mask()), s.line()))
                         .toList(),
-                results.stream().map(result -> mapResult(result, f)).toList(),
+                results.stream().map(result -> result.map(f)).toList(),
                 laneGuards.stream().map(f).toList(),
                 tableChecks.stream().map(check -> check.map(f)).toList(),
                 maxStep,
@@ -95,13 +72,5 @@ public record Body(
             return node;
         });
         return roots;
-    }
-
-    private static Result mapResult(Result result, UnaryOperator<Node> f) {
-        return switch (result) {
-            case Reduction(Op op, Node initial, Node term) -> new Reduction(op, initial, f.apply(term));
-            case Last(Node initial, Node term) -> new Last(initial, f.apply(term));
-            case Recurrence(Node value, Node initial, Node next) -> new Recurrence(value, initial, f.apply(next));
-        };
     }
 }

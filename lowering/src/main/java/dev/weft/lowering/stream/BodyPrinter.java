@@ -1,5 +1,9 @@
 package dev.weft.lowering.stream;
 
+import dev.weft.lowering.carried.Result;
+import dev.weft.lowering.carried.Result.Last;
+import dev.weft.lowering.carried.Result.Recurrence;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Printer;
 import dev.weft.lowering.ir.Stream;
@@ -22,13 +26,13 @@ public final class BodyPrinter {
                     .formatted(
                             store.stream(), store.offset(), printer.text(store.value()), printer.where(store.mask())));
         }
-        for (Body.Result result : body.results()) {
+        for (Result result : body.results()) {
             printer.line(
                     switch (result) {
-                        case Body.Reduction reduction ->
+                        case Reduction reduction ->
                             reduction.op().name().toLowerCase(Locale.ROOT) + " of " + printer.text(reduction.term());
-                        case Body.Last last -> "last of " + printer.text(last.term());
-                        case Body.Recurrence each -> printer.text(each.value()) + " = " + printer.text(each.next());
+                        case Last last -> "last of " + printer.text(last.term());
+                        case Recurrence each -> printer.text(each.value()) + " = " + printer.text(each.next());
                     });
         }
         return printer.toString();

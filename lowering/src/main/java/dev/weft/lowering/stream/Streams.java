@@ -3,6 +3,7 @@ package dev.weft.lowering.stream;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.analysis.Place;
+import dev.weft.lowering.carried.Carries;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;

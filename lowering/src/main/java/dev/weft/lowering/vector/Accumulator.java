@@ -1,27 +1,50 @@
 package dev.weft.lowering.vector;
 
+import dev.weft.lowering.carried.Result;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Arithmetic;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Rounding;
 import dev.weft.lowering.ir.Type;
-import dev.weft.lowering.machine.Bytes;
 import dev.weft.lowering.machine.Value;
-import dev.weft.lowering.stream.Body.Reduction;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A reduction spread over the lanes of some registers, which are combined once, at the end. */
-final class Accumulator {
+final class Accumulator implements Carry {
     /** A term of {@code a[0] + a[1] + ...} is split up only so far: a shared DAG can have very many leaves. */
     private static final int MAX_DEPTH = 16;
+
+    record Of(Reduction reduction) implements Strategy {
+        @Override
+        public Carry start(Start start) {
+            return new Accumulator(start, reduction);
+        }
+
+        @Override
+        public List<Need> needs() {
+            return List.of(new Need(reduction.op(), reduction.type()));
+        }
+
+        @Override
+        public List<List<Node>> alike() {
+            return terms(reduction);
+        }
+
+        @Override
+        public boolean takesPartialSteps() {
+            return true;
+        }
+    }
 
     private final Context context;
     private final Emitter emitter;
@@ -32,17 +55,14 @@ final class Accumulator {
     private final List<Value.Variable> registers = new ArrayList<>();
     private int turn;
 
-    /**
-     * @param alwaysSteps whether the kernel runs at least one step. Only then can lanes be narrower than the result,
-     *     since the identity of a narrow maximum is not that of a wide one.
-     */
-    Accumulator(Context context, Reduction reduction, int unroll, boolean alwaysSteps) {
-        this.context = context;
+    private Accumulator(Strategy.Start start, Reduction reduction) {
+        this.context = start.context();
         this.emitter = context.emitter();
         this.reduction = reduction;
         Node term = reduction.term();
         Op narrowOp = term.is(Op.ZEXT) ? unsigned(reduction.op()) : reduction.op();
-        boolean narrow = alwaysSteps
+        // The identity of a narrow maximum is not that of a wide one, so a step must have replaced it.
+        boolean narrow = start.alwaysSteps()
                 && isExtension(term)
                 && narrowOp != Op.ADD
                 && narrowOp != Op.MUL
@@ -51,13 +71,13 @@ final class Accumulator {
         this.lane = narrow ? term.arg(0).type() : term.type();
         this.terms = narrow ? List.of(List.of(term.arg(0))) : terms(reduction);
         // Integer operations take a cycle, so only floating point needs independent chains.
-        for (int i = 0; i < (lane.isFloat() ? unroll : 1); i++) {
-            registers.add(context.kernel().variable(splat(lane, Arithmetic.identity(op, lane))));
+        for (int i = 0; i < (lane.isFloat() ? start.unroll() : 1); i++) {
+            registers.add(context.kernel().variable(context.splat(lane, Arithmetic.identity(op, lane))));
         }
     }
 
     /** What an iteration contributes, in groups that are alike, such as the terms of a hand-unrolled sum. */
-    static List<List<Node>> terms(Reduction reduction) {
+    private static List<List<Node>> terms(Reduction reduction) {
         List<Node> leaves = new ArrayList<>();
         split(reduction.op(), reduction.term(), MAX_DEPTH, leaves);
         return List.copyOf(leaves.stream()
@@ -85,8 +105,8 @@ final class Accumulator {
         }
     }
 
-    /** Computes a step's contribution. The result makes the assignments, which must wait for the step's stores. */
-    Runnable add(Step step) {
+    @Override
+    public Runnable step(Step step) {
         List<Value> sums = new ArrayList<>(registers);
         for (List<Node> group : terms) {
             if (op == Op.ADD && group.stream().allMatch(Accumulator::isLoneProduct)) {
@@ -166,41 +186,35 @@ final class Accumulator {
         for (List<Lane> lanes : step.spread(nodes, type, filler)) {
             Value value = step.vector(lanes, type);
             Value running = step.running(type, nodes.size(), values.size());
-            values.add(running == null ? value : emitter.select(type, running, value, splat(type, idle)));
+            values.add(running == null ? value : emitter.select(type, running, value, context.splat(type, idle)));
         }
         return values;
     }
 
-    /** The scalar result, initial value included. */
-    Value finish(Step step) {
+    @Override
+    public Map<Result, Value> finish(Step step) {
         Value total = registers.getFirst();
         for (Value.Variable register : registers.subList(1, registers.size())) {
             total = emitter.apply(op, lane, total, register);
         }
-        for (int half = context.vectorSize() / 2; half >= lane.bytes(); half /= 2) {
-            total = emitter.apply(op, lane, total, emitter.gather(bytes(total, half, half, context.vectorSize())));
-        }
+        total = context.acrossLanes(op, lane, total);
         Type type = reduction.type();
         if (lane != type && reduction.term().is(Op.SEXT)) {
             total = emitter.signExtend(
-                    lane, type, bytes(total, 0, lane.bytes(), context.vectorSize() / type.bytes() * lane.bytes()));
+                    lane, type, firstBytes(total, lane.bytes(), context.vectorSize() / type.bytes() * lane.bytes()));
         } else if (lane != type) {
-            List<Source> bytes = new ArrayList<>(bytes(total, 0, lane.bytes(), context.vectorSize()));
+            List<Source> bytes = new ArrayList<>(firstBytes(total, lane.bytes(), context.vectorSize()));
             IntStream.range(lane.bytes(), type.bytes()).forEach(i -> bytes.set(i, Source.ZERO));
             total = emitter.gather(bytes);
         }
-        Value initial = step.vector(List.of(new Lane(reduction.initial(), 0)), type);
-        return emitter.firstLane(type, emitter.apply(reduction.op(), type, total, initial));
+        Value initial = step.inFirstLane(reduction.initial(), 0);
+        return Map.of(reduction, emitter.firstLane(type, emitter.apply(reduction.op(), type, total, initial)));
     }
 
-    private static List<Source> bytes(Value value, int from, int count, int size) {
+    private static List<Source> firstBytes(Value value, int count, int size) {
         return IntStream.range(0, size)
-                .mapToObj(i -> i < count ? new Source.Register(value, from + i) : Source.ANY)
+                .mapToObj(i -> i < count ? new Source.Register(value, i) : Source.ANY)
                 .toList();
-    }
-
-    private Value splat(Type type, long bits) {
-        return emitter.constant(Bytes.of(context.vectorSize(), type, _ -> bits));
     }
 
     private static Op unsigned(Op op) {

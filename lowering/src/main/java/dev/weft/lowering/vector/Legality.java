@@ -1,6 +1,8 @@
 package dev.weft.lowering.vector;
 
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.carried.Recurrences;
+import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -58,9 +60,9 @@ final class Legality {
                 return lacks(target, node.op(), Families.laneType(node));
             }
         }
-        for (Body.Result result : body.results()) {
-            if (result instanceof Body.Reduction reduction && !supports(target, reduction.op(), reduction.type())) {
-                return lacks(target, reduction.op(), reduction.type());
+        for (Strategy.Need need : Strategies.of(body).needs()) {
+            if (!supports(target, need.op(), need.lane())) {
+                return lacks(target, need.op(), need.lane());
             }
         }
         return checkRecurrences(body, target);
@@ -68,12 +70,12 @@ final class Legality {
 
     /** Recurrences cannot run ahead, but several that are alike can run side by side. */
     private static Outcome<Body> checkRecurrences(Body body, Target target) {
-        List<Body.Recurrence> all = Recurrences.of(body).chains();
+        List<Recurrence> all = Recurrences.of(body.results()).chains();
         if (all.isEmpty()) {
             return Outcome.done(body);
         }
         Type type = all.getFirst().type();
-        List<Node> nexts = all.stream().map(Body.Recurrence::next).toList();
+        List<Node> nexts = all.stream().map(Recurrence::next).toList();
         if (all.size() > 1
                 && all.size() * type.bytes() <= target.vectorSizes().getFirst()
                 && new Families(target, List.of(nexts)).of(nexts.getFirst()).equals(nexts)) {

@@ -1,5 +1,7 @@
 package dev.weft.lowering.vector;
 
+import dev.weft.lowering.carried.Recurrences;
+import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -21,6 +23,7 @@ final class Recipes {
 
     private final Body body;
     private final Target target;
+    private final Strategies strategies;
     private final Recurrences recurrences;
     /** The nodes that need instructions of their own. */
     private final List<Node> computed;
@@ -28,7 +31,8 @@ final class Recipes {
     private Recipes(Body body, Target target) {
         this.body = body;
         this.target = target;
-        this.recurrences = Recurrences.of(body);
+        this.strategies = Strategies.of(body);
+        this.recurrences = Recurrences.of(body.results());
         this.computed = Nodes.reachable(body.roots(), node -> !node.isInvariant()).stream()
                 .filter(node -> !node.op().movesBytes() && !node.is(Op.MEMBER) && !node.is(Op.CARRIED))
                 .toList();
@@ -63,16 +67,13 @@ final class Recipes {
             // Through a delay, one member of a family could need another.
             return List.of(new Families(target));
         }
-        seeds.add(recurrences.chains().stream().map(Body.Recurrence::next).toList());
+        // Chains must share a register, so they choose first.
+        seeds.add(recurrences.chains().stream().map(Recurrence::next).toList());
         for (StoreGroup group : StoreGroup.of(body)) {
             seeds.add(group.values());
             seeds.add(group.masks());
         }
-        for (Body.Result result : body.results()) {
-            if (result instanceof Body.Reduction reduction) {
-                seeds.addAll(Accumulator.terms(reduction));
-            }
-        }
+        seeds.addAll(strategies.alike());
         Families together = new Families(target, seeds);
         return together.isEmpty() || !recurrences.chains().isEmpty()
                 ? List.of(together)

@@ -39,6 +39,7 @@ final class Stages {
     private final KernelBuilder kernel;
     private final Body body;
     private final Recipe recipe;
+    private final Strategies strategies;
     private final Results results;
     private final List<StoreGroup> stores;
     private boolean readsAhead;
@@ -48,15 +49,20 @@ final class Stages {
         this.kernel = context.kernel();
         this.body = body;
         this.recipe = recipe;
+        this.strategies = Strategies.of(body);
         this.results = new Results(context, body, recipe);
         this.stores = StoreGroup.of(body);
     }
 
     /** A loop of one step and nothing else, to be costed and not run. */
     Kernel sketch() {
-        results.initialize(1);
+        results.start(strategies, 1);
         kernel.repeat(recipe.iterations(), () -> steps(recipe, 1));
         return finish();
+    }
+
+    Strategies strategies() {
+        return strategies;
     }
 
     /** After {@link #sketch}: 1 if a step may run only with another iteration behind it. */
@@ -66,7 +72,7 @@ final class Stages {
 
     Kernel write(int unroll, int slack) {
         int full = recipe.iterations();
-        results.initialize(unroll);
+        results.start(strategies, unroll);
         TableChecks.write(body, context.target(), kernel);
         if (isStraight(slack)) {
             straight((int) body.entry().trips().immediate());
@@ -101,7 +107,7 @@ final class Stages {
                 && recipe.iterations() > 1
                 && body.streams().stream().allMatch(stream -> stream.stride() >= 0)
                 && stores.stream().noneMatch(StoreGroup::overtakes)
-                && body.results().stream().allMatch(Body.Reduction.class::isInstance);
+                && strategies.takePartialSteps();
     }
 
     private Kernel finish() {
@@ -212,7 +218,7 @@ final class Stages {
     private void step(Recipe each, int first, @Nullable Node active) {
         Step step = new Step(context, each, results, first, active);
         body.laneGuards().forEach(guard -> leaveUnless(step, guard));
-        Runnable assignments = results.update(step);
+        Runnable assignments = results.step(step);
         kernel.storesLast(() -> stores.forEach(group -> group.write(step, context.emitter())));
         assignments.run();
         readsAhead |= step.memory().readsAhead();

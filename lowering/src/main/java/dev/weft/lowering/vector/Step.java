@@ -107,6 +107,10 @@ final class Step {
         return gather(sources(lanes, type));
     }
 
+    Value inFirstLane(Node node, int iteration) {
+        return vector(List.of(new Lane(node, iteration)), node.type());
+    }
+
     Value mask(List<Lane> conditions, Type type) {
         Node leader = conditions.getFirst().node();
         if (!leader.isInvariant() && Families.laneType(leader).bytes() == type.bytes()) {

@@ -2,8 +2,6 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
-import dev.weft.lowering.ir.Nodes;
-import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.plan.KernelWriter;
@@ -24,8 +22,6 @@ import java.util.List;
  */
 public final class Vectorizer implements KernelWriter {
     private static final double CYCLES_PER_SETUP_INSTRUCTION = 0.5;
-    private static final double FLOAT_LATENCY = 4;
-    private static final double AFFINE_LATENCY = 3;
 
     /** A recipe, and what its sketch showed. */
     private record Costed(Recipe recipe, int instructions, int slack, double cycles) {}
@@ -67,7 +63,9 @@ public final class Vectorizer implements KernelWriter {
         Kernel sketch = stages.sketch();
         List<Instruction> loop = Kernel.instructions(sketch.mainLoop());
         int spills = Math.max(0, Pressure.of(loop) - target.vectorRegisters());
-        double step = Math.max(target.cycles(loop) + target.spillCycles() * spills, recurrenceLatency(body))
+        double step = Math.max(
+                        target.cycles(loop) + target.spillCycles() * spills,
+                        stages.strategies().latency())
                 + target.branchCycles() / target.unroll(loop.size());
         int outside = Kernel.instructions(sketch.body()).size()
                 - loop.size()
@@ -78,20 +76,5 @@ public final class Vectorizer implements KernelWriter {
         double cycles =
                 (Math.floor(trips / recipe.iterations()) + tailSteps) * step + CYCLES_PER_SETUP_INSTRUCTION * outside;
         return new Costed(recipe, loop.size(), stages.slack(), cycles);
-    }
-
-    /** The chain from a recurrence's value to its next one, which no number of lanes shortens. */
-    private static double recurrenceLatency(Body body) {
-        return Recurrences.of(body).chains().stream()
-                .mapToDouble(recurrence -> Nodes.reachable(List.of(recurrence.next())).stream()
-                        .filter(node -> !node.args().isEmpty() && Nodes.dependsOn(node, n -> n.is(Op.CARRIED)))
-                        .mapToDouble(Vectorizer::latency)
-                        .sum())
-                .max()
-                .orElse(0);
-    }
-
-    private static double latency(Node node) {
-        return node.type().isFloat() || node.is(Op.MUL) ? FLOAT_LATENCY : node.is(Op.AFFINE) ? AFFINE_LATENCY : 1;
     }
 }

@@ -1,7 +1,8 @@
-package dev.weft.lowering.stream;
+package dev.weft.lowering.carried;
 
 import dev.weft.lowering.analysis.Range;
 import dev.weft.lowering.branches.Extremes;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Arithmetic;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
@@ -34,7 +35,7 @@ final class Reductions {
      * @param finish gives the carried value from the reduction's, once an iteration has run
      * @param conditions must hold for the reduction to be exact
      */
-    record Found(Body.Reduction reduction, UnaryOperator<Node> finish, List<Node> conditions) {}
+    record Found(Reduction reduction, UnaryOperator<Node> finish, List<Node> conditions) {}
 
     private final Node value;
     private final List<Node> conditions = new ArrayList<>();
@@ -63,7 +64,7 @@ final class Reductions {
                 total -> Nodes.replacer(Map.of(whole, total)).apply(next);
         return reductions
                 .term(op, whole)
-                .map(term -> new Found(new Body.Reduction(op, carried.initial(), term), finish, reductions.conditions));
+                .map(term -> new Found(new Reduction(op, carried.initial(), term), finish, reductions.conditions));
     }
 
     /** The sum inside {@code (byte) sum} or {@code sum & 0xFFFF}, which need be cut down only once, at the end. */

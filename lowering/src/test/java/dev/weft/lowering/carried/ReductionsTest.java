@@ -1,12 +1,16 @@
-package dev.weft.lowering.stream;
+package dev.weft.lowering.carried;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.lowering.carried.Result.Recurrence;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Rounding;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.BodyPrinter;
 import dev.weft.lowering.testing.Compiled;
 import dev.weft.lowering.testing.Kernels;
 import dev.weft.lowering.testing.LoopBuilder;
@@ -42,20 +46,20 @@ class ReductionsTest {
     void checksumIsCutDownOnceAtTheEnd() {
         assertThat(resultOf(Kernels.fold(
                         Space.BYTES, Type.I32, (sum, x) -> sum.apply(Op.ADD, x).apply(Op.AND, 0xFFFF))))
-                .isInstanceOf(Body.Reduction.class);
+                .isInstanceOf(Reduction.class);
     }
 
     @Test
     void polynomialHashIsARecurrence() {
         assertThat(resultOf(Kernels.fold(Space.BYTES, Type.I32, (hash, x) -> hash.apply(Op.MUL, 31)
                         .apply(Op.ADD, x))))
-                .isInstanceOf(Body.Recurrence.class);
+                .isInstanceOf(Recurrence.class);
     }
 
     @ParameterizedTest
     @EnumSource
     void floatSumNeedsTheFreedomToReorder(Rounding rounding) {
-        Class<?> expected = rounding == Rounding.REORDER ? Body.Reduction.class : Body.Recurrence.class;
+        Class<?> expected = rounding == Rounding.REORDER ? Reduction.class : Recurrence.class;
         assertThat(unchecked(
                         Kernels.fold(Space.FLOATS, Type.F32, (sum, x) -> Kernels.rounded(rounding, Op.ADD, sum, x))))
                 .isInstanceOf(expected);
@@ -81,12 +85,12 @@ class ReductionsTest {
         assertThat(Compiled.of(loop).text()).isEqualTo("max of select.i32(lt.i32(s0[0].i32, 0), iteration, -1)\n");
     }
 
-    private static Body.Result resultOf(LoopBuilder loop) {
+    private static Result resultOf(LoopBuilder loop) {
         return Compiled.of(loop).checkedBody().results().getFirst();
     }
 
     /** A reordered sum need not agree with the loop. */
-    private static Body.Result unchecked(LoopBuilder loop) {
+    private static Result unchecked(LoopBuilder loop) {
         return Compiled.of(loop).bodies().getFirst().results().getFirst();
     }
 }

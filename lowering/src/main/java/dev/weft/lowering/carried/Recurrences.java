@@ -1,23 +1,22 @@
-package dev.weft.lowering.vector;
+package dev.weft.lowering.carried;
 
+import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.stream.Body;
-import dev.weft.lowering.stream.Body.Recurrence;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A body's recurrences, by whether they stop iterations from running side by side.
+ * A loop's recurrences, by whether they stop iterations from running side by side.
  *
  * @param delays those that only remember a value, as in {@code previous = a[i]}: each lane takes its neighbour's
  * @param chains those that feed on themselves, as in {@code sum = fma(a[i], b[i], sum)}, and all that depend on one
  */
-record Recurrences(List<Recurrence> delays, List<Recurrence> chains) {
-    static Recurrences of(Body body) {
+public record Recurrences(List<Recurrence> delays, List<Recurrence> chains) {
+    public static Recurrences of(List<Result> results) {
         List<Recurrence> chains = new ArrayList<>();
-        for (Body.Result result : body.results()) {
+        for (Result result : results) {
             if (result instanceof Recurrence recurrence) {
                 chains.add(recurrence);
             }

@@ -1,6 +1,9 @@
-package dev.weft.lowering.stream;
+package dev.weft.lowering.carried;
 
 import dev.weft.lowering.analysis.Linear;
+import dev.weft.lowering.carried.Result.Last;
+import dev.weft.lowering.carried.Result.Recurrence;
+import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
@@ -20,14 +23,14 @@ import java.util.Set;
  * What becomes of each carried value: scalar code works it out from DONE where it can, and otherwise the kernel hands
  * it back.
  */
-final class Carries {
+public final class Carries {
     private final Graph graph;
     private final Node done;
-    private final List<Body.Result> results = new ArrayList<>();
+    private final List<Result> results = new ArrayList<>();
     private final List<Node> resume = new ArrayList<>();
     private final List<Node> conditions = new ArrayList<>();
 
-    Carries(Loop loop) {
+    public Carries(Loop loop) {
         this.graph = loop.graph();
         this.done = graph.leaf(Op.DONE, Type.I32, 0);
         Map<Node, Node> originals = new HashMap<>();
@@ -45,16 +48,16 @@ final class Carries {
         }
     }
 
-    List<Body.Result> results() {
+    public List<Result> results() {
         return results;
     }
 
-    List<Node> resume() {
+    public List<Node> resume() {
         return resume;
     }
 
     /** What must hold in every iteration for the results to be exact. */
-    List<Node> conditions() {
+    public List<Node> conditions() {
         return conditions;
     }
 
@@ -89,7 +92,7 @@ final class Carries {
         }
         if (!readElsewhere) {
             if (!Nodes.dependsOn(next, carried.value()::equals)) {
-                return add(new Body.Last(carried.initial(), next));
+                return add(new Last(carried.initial(), next));
             }
             Optional<Node> reduced = Reductions.find(carried)
                     .map(found -> reduce(carried, found))
@@ -98,7 +101,7 @@ final class Carries {
                 return reduced.get();
             }
         }
-        return add(new Body.Recurrence(carried.value(), carried.initial(), next));
+        return add(new Recurrence(carried.value(), carried.initial(), next));
     }
 
     private Node afterLastIteration(Loop.Carried carried) {
@@ -134,15 +137,15 @@ final class Carries {
         }
         Node zero = graph.int32(0);
         if (assigned.isInvariant()) {
-            Node ever = add(new Body.Reduction(Op.OR, zero, assigns.select(graph.int32(1), zero)));
+            Node ever = add(new Reduction(Op.OR, zero, assigns.select(graph.int32(1), zero)));
             return Optional.of(ever.apply(Op.EQ, 0).select(carried.initial(), assigned));
         }
         Node never = graph.int32(-1);
-        Node last = add(new Body.Reduction(Op.MAX, never, assigns.select(graph.iteration(), never)));
+        Node last = add(new Reduction(Op.MAX, never, assigns.select(graph.iteration(), never)));
         return Optional.of(last.apply(Op.LT, 0).select(carried.initial(), at(assigned, last)));
     }
 
-    private Node add(Body.Result result) {
+    private Node add(Result result) {
         results.add(result);
         Type type = result.type();
         boolean narrow = type.isInteger() && type.bytes() < Type.I32.bytes();

@@ -1,0 +1,46 @@
+package dev.weft.lowering.vector;
+
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
+import java.util.List;
+
+/**
+ * How a kernel keeps some of a loop's carried values. A body has any number of strategies, which share its steps. The
+ * questions here are asked before a recipe is chosen.
+ */
+interface Strategy {
+    /**
+     * Where a strategy makes its variables.
+     *
+     * @param step gives the registers of invariants
+     * @param recipe that of a full step
+     * @param unroll how many such steps the main loop has
+     * @param alwaysSteps whether the kernel runs at least one step
+     */
+    record Start(Context context, Step step, Recipe recipe, int unroll, boolean alwaysSteps) {}
+
+    /** An operation that the target must have. */
+    record Need(Op op, Type lane) {}
+
+    Carry start(Start start);
+
+    default List<Need> needs() {
+        return List.of();
+    }
+
+    /** Lists of nodes that it wants side by side, from which {@link Families} grow. */
+    default List<List<Node>> alike() {
+        return List.of();
+    }
+
+    /** The cycles from its variables to their next values, which no step can be quicker than. */
+    default double latency() {
+        return 0;
+    }
+
+    /** Whether it can leave out the idle lanes of a step that runs only some of its iterations. */
+    default boolean takesPartialSteps() {
+        return false;
+    }
+}
