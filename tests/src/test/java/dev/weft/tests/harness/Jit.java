@@ -118,6 +118,11 @@ public final class Jit {
         return methods;
     }
 
+    /** Keeps every compiler from compiling a method, and from inlining it. */
+    public static void keepInterpreted(Class<?> owner, String name) {
+        methodsNamed(owner, name).forEach(Jit::keepInterpreted);
+    }
+
     static void keepInterpreted(Class<?> type) {
         Arrays.stream(methodsOf(type)).forEach(Jit::keepInterpreted);
     }

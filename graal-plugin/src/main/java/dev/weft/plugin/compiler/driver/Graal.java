@@ -1,12 +1,15 @@
 package dev.weft.plugin.compiler.driver;
 
+import dev.weft.plugin.agent.hotspot.Debuggers;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
 import dev.weft.plugin.compiler.phase.Compilation;
 import jdk.graal.compiler.hotspot.CommunityCompilerConfigurationFactory;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompilerFactory;
+import jdk.graal.compiler.hotspot.meta.HotSpotExceptionDispatchPlugin;
 import jdk.graal.compiler.options.OptionValues;
+import jdk.graal.compiler.phases.tiers.CompilerConfiguration;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.runtime.JVMCICompiler;
 
@@ -23,9 +26,11 @@ public final class Graal {
         if (Jvmci.architecture().getName().equals("aarch64")) {
             JvmciInternals.supplyConstant(DROPPED_CONSTANT, -1);
         }
-        options = GraalOptimizations.options(GraalOptionNames.parse(System.getProperties()));
-        compiler = HotSpotGraalCompilerFactory.createCompiler(
-                "Weft", Jvmci.runtime(), options, new CommunityCompilerConfigurationFactory());
+        options = new OptionValues(
+                GraalOptimizations.options(GraalOptionNames.parse(System.getProperties())),
+                HotSpotExceptionDispatchPlugin.Options.HotSpotPostOnExceptions,
+                Debuggers.mayWatchExceptions());
+        compiler = HotSpotGraalCompilerFactory.createCompiler("Weft", Jvmci.runtime(), options, new Factory());
         // JVMCI allows intrinsics only in the JDK's class loaders, but Graal's snippets are built from its own.
         Module graal = HotSpotGraalCompiler.class.getModule();
         compiler.getGraalRuntime()
@@ -45,5 +50,12 @@ public final class Graal {
 
     Pipeline begin(HotSpotResolvedJavaMethod method, int entryBci, Linking linking, Compilation compilation) {
         return new Pipeline(compiler, options, method, entryBci, linking, compilation);
+    }
+
+    private static final class Factory extends CommunityCompilerConfigurationFactory {
+        @Override
+        public CompilerConfiguration createCompilerConfiguration() {
+            return new CautiousConfiguration();
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.driver;
 
+import dev.weft.plugin.agent.hotspot.Debuggers;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.WeftPhases;
 import dev.weft.targets.graal.GraalTarget;
@@ -76,6 +77,7 @@ final class Pipeline implements AutoCloseable {
         GraphBuilderConfiguration configuration = ((GraphBuilderPhase) position.previous())
                 .getGraphBuilderConfig()
                 .withNodeSourcePosition(true)
+                .withRetainLocalVariables(Debuggers.mayRestartFrames())
                 .withEagerResolving(linking != Linking.NONE)
                 .copy();
         configuration.getPlugins().appendInlineInvokePlugin(new InlineHelpers(helpers));

@@ -37,7 +37,8 @@ public final class RemoveTemporariesPhase extends BasePhase<HighTierContext> {
         }
         ControlFlowGraph cfg = Region.controlFlow(graph);
         if (allocations.stream().map(cfg::blockFor).anyMatch(RemoveTemporariesPhase::isHotInLoop)) {
-            new PartialEscapePhase(true, false, CanonicalizerPhase.create(), null, graph.getOptions())
+            new EscapeAnalysisPhase(
+                            new PartialEscapePhase(true, false, CanonicalizerPhase.create(), null, graph.getOptions()))
                     .apply(graph, context);
         }
     }

@@ -7,6 +7,7 @@ import dev.weft.plugin.agent.options.Options;
 import dev.weft.plugin.agent.report.Reporter;
 import dev.weft.plugin.agent.runtime.Environment;
 import dev.weft.plugin.agent.screen.Screen;
+import dev.weft.plugin.compiler.driver.CautiousConfiguration;
 import dev.weft.plugin.compiler.driver.Decisions;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.WeftPhases;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import jdk.graal.compiler.core.common.RetryableBailoutException;
-import jdk.graal.compiler.core.phases.CommunityCompilerConfiguration;
 import jdk.graal.compiler.core.phases.HighTier;
 import jdk.graal.compiler.core.phases.LowTier;
 import jdk.graal.compiler.lir.phases.LIRPhaseSuite;
@@ -31,8 +31,8 @@ import jdk.vm.ci.code.Architecture;
 import jdk.vm.ci.code.BailoutException;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 
-/** Graal's community configuration, in which a method that passes the screen gets a high tier with Weft's phases. */
-final class WeftConfiguration extends CommunityCompilerConfiguration {
+/** The configuration in which a method that passes the screen gets a high tier with Weft's phases. */
+final class WeftConfiguration extends CautiousConfiguration {
     private final GraalTarget target;
     private final Options options;
     private final Reporter reporter;
@@ -47,12 +47,12 @@ final class WeftConfiguration extends CommunityCompilerConfiguration {
         this.pending = new PendingReports(reporter);
     }
 
-    static CommunityCompilerConfiguration create() {
+    static CautiousConfiguration create() {
         Options options = Options.parse(System.getProperties());
         // Where Weft cannot work, the agent has said why.
         return Environment.target(options) instanceof Outcome.Done<Target>(GraalTarget target)
                 ? new WeftConfiguration(target, options, new Reporter(options, System.err))
-                : new CommunityCompilerConfiguration();
+                : new CautiousConfiguration();
     }
 
     @Override
