@@ -1,7 +1,5 @@
 package dev.weft.plugin.agent.hotspot;
 
-import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import jdk.internal.misc.Unsafe;
@@ -11,19 +9,12 @@ import jdk.internal.misc.Unsafe;
  * nonsense, and never a crash. What is read is therefore only a hint, to be confirmed through JVMCI.
  */
 final class ProcessMemory {
-    private static final String PATH = "/proc/self/mem";
+    private final KernelCopier copier = new KernelCopier();
 
-    private final RandomAccessFile file;
-
-    /** Opens the memory, and tries it on a word that is known to be readable and constant. */
+    /** Tries the reading on a word that is known to be readable and constant. */
     ProcessMemory(long knownAddress) {
-        try {
-            file = new RandomAccessFile(PATH, "r");
-        } catch (IOException e) {
-            throw new UnsupportedOperationException("cannot read " + e.getMessage(), e);
-        }
         if (pointer(knownAddress) != Unsafe.getUnsafe().getLong(knownAddress)) {
-            throw new UnsupportedOperationException(PATH + " does not show this JVM's memory");
+            throw new UnsupportedOperationException("this system does not let the JVM read its memory through a pipe");
         }
     }
 
@@ -45,14 +36,9 @@ final class ProcessMemory {
         return pointers;
     }
 
-    private synchronized ByteBuffer read(long address, int length) {
+    private ByteBuffer read(long address, int length) {
         byte[] bytes = new byte[length];
-        try {
-            file.seek(address);
-            file.readFully(bytes);
-        } catch (IOException _) {
-            bytes = new byte[length];
-        }
-        return ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+        return ByteBuffer.wrap(copier.copy(address, bytes) ? bytes : new byte[length])
+                .order(ByteOrder.nativeOrder());
     }
 }
