@@ -1,16 +1,12 @@
 package dev.weft.plugin.agent.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import dev.weft.plugin.agent.options.Options;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -21,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reporter {
     private final PrintStream err;
     private final boolean log;
-    private @Nullable OutputStream report;
+    private @Nullable SharedFile report;
     private @Nullable Path dumpDirectory;
     private int dumped;
 
@@ -31,7 +27,7 @@ public final class Reporter {
         this.dumpDirectory = options.dump().orElse(null);
         if (options.report().isPresent()) {
             try {
-                report = new FileOutputStream(options.report().get().toFile());
+                report = new SharedFile(options.report().get());
             } catch (IOException e) {
                 complain("weft.report", e);
             }
@@ -44,7 +40,7 @@ public final class Reporter {
         }
         if (report != null) {
             try {
-                report.write((decision.json() + "\n").getBytes(UTF_8));
+                report.append((decision.json() + "\n").getBytes(UTF_8));
             } catch (IOException e) {
                 report = null;
                 complain("weft.report", e);
@@ -62,13 +58,23 @@ public final class Reporter {
         if (dumpDirectory == null || code == null) {
             return;
         }
-        Path file = dumpDirectory.resolve(Escape.fileName(className + "." + methodName) + "-" + ++dumped + ".bin");
         try {
             Files.createDirectories(dumpDirectory);
-            Files.write(file, code, CREATE, TRUNCATE_EXISTING, WRITE, NOFOLLOW_LINKS);
+            writeNew(dumpDirectory, Escape.fileName(className + "." + methodName), code);
         } catch (IOException e) {
             dumpDirectory = null;
             complain("weft.dump", e);
+        }
+    }
+
+    private void writeNew(Path directory, String stem, byte[] code) throws IOException {
+        while (true) {
+            try {
+                Files.write(directory.resolve(stem + "-" + ++dumped + ".bin"), code, CREATE_NEW);
+                return;
+            } catch (FileAlreadyExistsException _) {
+                // Another JVM has used that number.
+            }
         }
     }
 
