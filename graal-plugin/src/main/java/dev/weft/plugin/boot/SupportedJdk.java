@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Graal runs on one feature release only, and on no update older than itself. */
+/** Graal runs on one feature release only. Of its updates, Weft serves those from the oldest that it was tested on. */
 final class SupportedJdk {
     private static final int FEATURE = 25;
-    private static final int OLDEST_UPDATE = 3;
+    private static final int OLDEST_UPDATE = 2;
     private static final List<String> GRAAL_REQUIRES = List.of("java.logging", "jdk.management", "jdk.unsupported");
 
     private SupportedJdk() {}
