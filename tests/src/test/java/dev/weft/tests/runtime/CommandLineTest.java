@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.harness.Jvm;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
@@ -77,6 +78,25 @@ class CommandLineTest {
         assertThat(run.err())
                 .hasLineCount(3)
                 .contains("truncated.jar is damaged", "Damaged cannot be loaded", "Orphan needs Missing");
+    }
+
+    @Test
+    void explainRefusesAHugeClassFileUnreadAndListsTheRest(@TempDir Path unpacked) throws IOException {
+        Path huge = unpacked.resolve("huge.jar");
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(huge))) {
+            out.putNextEntry(new ZipEntry("Missing.class"));
+            out.write(new byte[40 << 20]);
+        }
+        try (RandomAccessFile sparse =
+                new RandomAccessFile(unpacked.resolve("Loose.class").toFile(), "rw")) {
+            sparse.setLength(3L << 30);
+        }
+        Run run = Run.weft("explain", huge.toString(), unpacked.toString(), jar).succeeded();
+        assertThat(run.out()).contains("Codec#mix");
+        assertThat(run.err().lines())
+                .filteredOn(line -> line.endsWith("the limit for a class file is 16 MB"))
+                .extracting(line -> line.split(" ", -1)[1])
+                .containsExactly("Loose", "Missing", "Orphan");
     }
 
     @ParameterizedTest

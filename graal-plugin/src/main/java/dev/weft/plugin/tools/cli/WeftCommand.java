@@ -55,6 +55,14 @@ public final class WeftCommand {
 
     /** Runs a command with the jars in a directory, and gives its exit status. */
     public static int run(File lib, String[] arguments) {
+        try {
+            return execute(lib, arguments);
+        } catch (Error fault) { // Picocli handles only exceptions.
+            return complain(Decisions.describe(fault), FAILURE);
+        }
+    }
+
+    private static int execute(File lib, String[] arguments) {
         return new CommandLine(new WeftCommand(lib.toPath()))
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((fault, _) -> complain(describe(fault), BAD_USAGE))

@@ -36,7 +36,7 @@ public final class ClassPath implements Closeable {
         for (Path entry : entries(path)) {
             urls.add(entry.toUri().toURL());
         }
-        loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        loader = new BoundedLoader(urls);
     }
 
     /** The methods and constructors of a class that have bytecode, or why the class cannot be used. */
@@ -69,6 +69,9 @@ public final class ClassPath implements Closeable {
 
     /** The rest of a sentence about a class or method that cannot be linked. */
     public static String describe(Throwable failure) {
+        if (failure instanceof BoundedLoader.TooLarge) {
+            return "cannot be loaded: " + failure.getMessage();
+        }
         return failure instanceof NoClassDefFoundError && failure.getCause() instanceof ClassNotFoundException missing
                 ? "needs " + missing.getMessage() + ", which is not on the class path; add its jar to --cp"
                 : "cannot be loaded: " + failure.toString().lines().findFirst().orElse("");
