@@ -12,6 +12,7 @@
         <include>THIRD-PARTY-NOTICES.md</include>
         <include>docs/*</include>
         <include>bin/jdk.sh</include>
+        <include>bin/jvm-options.sh</include>
       </includes>
     </fileSet>
     <fileSet>

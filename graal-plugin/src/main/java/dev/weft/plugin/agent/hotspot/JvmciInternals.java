@@ -7,6 +7,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
+import jdk.internal.misc.CDS;
 import jdk.internal.misc.Unsafe;
 import jdk.vm.ci.code.InstalledCode;
 import jdk.vm.ci.hotspot.HotSpotJVMCIRuntime;
@@ -82,6 +83,9 @@ public final class JvmciInternals {
      * Sets the flag behind the JDK's {@code @DontInline}, which C1, C2 and Graal all obey. Unlike a compiler directive,
      * it hides none of the user's, and applies to just this method of this class loader.
      *
+     * <p>A JVM that can write an AOT cache or a CDS archive never gets the flag. HotSpot would save it there, for JVMs
+     * that do not run Weft, and may do so at any moment: on {@code jcmd}, or on a halt that runs no hook.
+     *
      * @return the flag's earlier value
      */
     public static boolean setDontInline(ResolvedJavaMethod method, boolean value) {
@@ -89,6 +93,9 @@ public final class JvmciInternals {
         int bit = Jvmci.CONFIG.getConstant("MethodFlags::_misc_dont_inline", Integer.class);
         Unsafe unsafe = Unsafe.getUnsafe();
         try {
+            if (value && CDS.isDumpingArchive()) {
+                return (unsafe.getIntVolatile(null, flags) & bit) != 0;
+            }
             int before =
                     value ? unsafe.getAndBitwiseOrInt(null, flags, bit) : unsafe.getAndBitwiseAndInt(null, flags, ~bit);
             return (before & bit) != 0;
