@@ -69,7 +69,6 @@ class DebuggerTest {
     }
 
     static final class Program {
-        private static final RuntimeException SIGNAL = new RuntimeException();
         private static boolean stops;
         private static int entries;
 
@@ -85,7 +84,7 @@ class DebuggerTest {
             int result = temporary[0];
             try {
                 if (throwsAndCatches) {
-                    throw SIGNAL;
+                    throw new IllegalStateException();
                 }
             } catch (RuntimeException e) {
                 return -1;
@@ -98,7 +97,7 @@ class DebuggerTest {
         static void stop() {
             try {
                 if (stops) {
-                    throw SIGNAL;
+                    throw new IllegalStateException();
                 }
             } catch (RuntimeException e) {
                 stops = false;

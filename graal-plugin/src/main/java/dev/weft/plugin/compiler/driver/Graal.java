@@ -44,7 +44,7 @@ public final class Graal {
     /** Takes a method as far as Weft's phases, which leave their findings in the compilation. Installs nothing. */
     public void inspect(HotSpotResolvedJavaMethod method, Linking linking, Compilation compilation) {
         try (Pipeline pipeline = begin(method, JVMCICompiler.INVOCATION_ENTRY_BCI, linking, compilation)) {
-            pipeline.runHighTier();
+            pipeline.plan();
         }
     }
 

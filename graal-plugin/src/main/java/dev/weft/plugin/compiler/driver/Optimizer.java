@@ -59,7 +59,7 @@ public final class Optimizer {
     private Attempt compile(HotSpotResolvedJavaMethod method, int entryBci, Linking linking) {
         Compilation compilation = Compilation.toRun(target, settings);
         try (Pipeline pipeline = graal.begin(method, entryBci, linking, compilation)) {
-            pipeline.runHighTier();
+            pipeline.plan();
             List<Decision> decisions = Decisions.of(method, compilation);
             if (!compilation.worthwhile()) {
                 return new Attempt.Declined(decisions);

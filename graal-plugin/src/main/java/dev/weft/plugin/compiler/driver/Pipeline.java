@@ -30,7 +30,7 @@ import jdk.vm.ci.hotspot.HotSpotNmethod;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.meta.ProfilingInfo;
 
-/** Graal's own sequence of steps for one method, cut after the high tier, where most compilations can stop. */
+/** Graal's own sequence of steps for one method, cut after Weft's phases, where most compilations can stop. */
 final class Pipeline implements AutoCloseable {
     private final HotSpotBackend backend;
     private final HotSpotProviders providers;
@@ -42,6 +42,8 @@ final class Pipeline implements AutoCloseable {
     private final PhaseSuite<HighTierContext> parser;
     private final HelperCalls helpers;
     private final Suites suites;
+    private final PhaseSuite<HighTierContext> planning;
+    private final Compilation compilation;
 
     Pipeline(
             HotSpotGraalCompiler compiler,
@@ -66,7 +68,8 @@ final class Pipeline implements AutoCloseable {
         parser = parser(method, linking, compilation, compiler.getGraalRuntime().getVMConfig().alwaysSafeConstructors);
         suites = providers.getSuites().getDefaultSuites(options, backend.getTarget().arch);
         InliningRules.install(suites.getHighTier(), helpers);
-        WeftPhases.install(suites, compilation);
+        planning = WeftPhases.install(suites, compilation);
+        this.compilation = compilation;
     }
 
     private PhaseSuite<HighTierContext> parser(
@@ -94,15 +97,20 @@ final class Pipeline implements AutoCloseable {
         return suite;
     }
 
-    void runHighTier() {
+    /** Goes as far as Weft's phases, which leave their findings in the compilation. */
+    void plan() {
+        if (WeftPhases.declineAtOnce(graph.method(), compilation)) {
+            return;
+        }
         HighTierContext context = new HighTierContext(providers, parser, optimism);
         parser.apply(graph, context);
         new DeadCodeEliminationPhase().apply(graph);
-        suites.getHighTier().apply(graph, context);
+        planning.apply(graph, context);
     }
 
-    /** Runs the remaining tiers, and makes the code the method's own in place of any other compiler's. */
+    /** Runs the remaining phases, and makes the code the method's own in place of any other compiler's. */
     HotSpotNmethod install(GraalTarget target) {
+        suites.getHighTier().apply(graph, new HighTierContext(providers, parser, optimism));
         suites.getMidTier().apply(graph, new MidTierContext(providers, backend, optimism, profile));
         suites.getLowTier().apply(graph, new LowTierContext(providers, backend));
 

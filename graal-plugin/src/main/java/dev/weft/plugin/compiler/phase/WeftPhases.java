@@ -1,7 +1,7 @@
 package dev.weft.plugin.compiler.phase;
 
 import dev.weft.plugin.compiler.prepare.HoistCurrentThreadPhase;
-import dev.weft.plugin.compiler.prepare.PruneIdleLoopsPhase;
+import dev.weft.plugin.compiler.prepare.PruneUnreachedPhase;
 import dev.weft.plugin.compiler.prepare.RareThrowsPhase;
 import dev.weft.plugin.compiler.prepare.RemoveTemporariesPhase;
 import java.util.ListIterator;
@@ -14,6 +14,7 @@ import jdk.graal.compiler.phases.common.DeadCodeEliminationPhase;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
 import jdk.graal.compiler.phases.tiers.LowTierContext;
 import jdk.graal.compiler.phases.tiers.Suites;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** Where Weft's phases go in Graal's pipeline. */
 public final class WeftPhases {
@@ -24,17 +25,42 @@ public final class WeftPhases {
         return new RelaxingParser(configuration, compilation.settings());
     }
 
-    /** Adds the phases to suites that serve this one compilation. */
-    public static void install(Suites suites, Compilation compilation) {
-        addToHighTier(suites.getHighTier(), compilation);
+    /**
+     * Adds the phases to suites that serve this one compilation beside C2.
+     *
+     * @return the start of the high tier, taken out of it, which is all that a method needs if it is declined
+     */
+    public static PhaseSuite<HighTierContext> install(Suites suites, Compilation compilation) {
+        PhaseSuite<HighTierContext> high = suites.getHighTier();
+        addToHighTier(high, compilation);
         addToLowTier(suites.getLowTier());
+
+        PhaseSuite<HighTierContext> planning = new PhaseSuite<>();
+        ListIterator<BasePhase<? super HighTierContext>> phases = high.findPhase(ContractPhase.class);
+        phases.previous();
+        while (phases.hasPrevious()) {
+            planning.prependPhase(phases.previous());
+            phases.remove();
+        }
+        high.prependPhase(new FrequentThrowsPhase());
+        return planning;
+    }
+
+    /** Declines a method, without looking at it, if its earlier code has shown that C2 does better. */
+    public static boolean declineAtOnce(ResolvedJavaMethod method, Compilation compilation) {
+        boolean throwsOften = FrequentThrowsPhase.hasGivenUp(method);
+        if (throwsOften) {
+            compilation.report(new LoopOutcome.Declined(
+                    method, 0, "it throws exceptions very often, and C2 makes those cheaper", ""));
+        }
+        return throwsOften;
     }
 
     public static void addToHighTier(PhaseSuite<HighTierContext> tier, Compilation compilation) {
         ListIterator<BasePhase<? super HighTierContext>> high = tier.findPhase(LoopFullUnrollPhase.class);
         high.previous();
+        high.add(new PruneUnreachedPhase());
         high.add(new RareThrowsPhase());
-        high.add(new PruneIdleLoopsPhase());
         high.add(new HoistCurrentThreadPhase());
         high.add(new RemoveTemporariesPhase());
         high.add(compilation

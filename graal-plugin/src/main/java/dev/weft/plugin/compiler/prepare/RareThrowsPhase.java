@@ -21,6 +21,7 @@ import jdk.graal.compiler.nodes.extended.BranchProbabilityNode;
 import jdk.graal.compiler.nodes.java.NewInstanceNode;
 import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
+import jdk.vm.ci.meta.MetaAccessProvider;
 import jdk.vm.ci.meta.ResolvedJavaType;
 
 /**
@@ -37,13 +38,7 @@ public final class RareThrowsPhase extends BasePhase<HighTierContext> {
     @Override
     protected void run(StructuredGraph graph, HighTierContext context) {
         ControlFlowGraph cfg = Region.controlFlow(graph);
-        ResolvedJavaType throwable = context.getMetaAccess().lookupJavaType(Throwable.class);
-        // An exception that the method catches shows only where it is made.
-        Set<HIRBlock> throwing = graph.getNodes().filter(FixedNode.class).stream()
-                .filter(node -> makes(node, throwable))
-                .map(cfg::blockFor)
-                .collect(toSet());
-        Set<HIRBlock> returning = Region.method(cfg).liveBlocks(throwing);
+        Set<HIRBlock> returning = returningBlocks(cfg, context.getMetaAccess());
         for (IfNode branch : graph.getNodes(IfNode.TYPE)) {
             boolean returnsIfTrue = returning.contains(cfg.blockFor(branch.trueSuccessor()));
             if (returnsIfTrue != returning.contains(cfg.blockFor(branch.falseSuccessor()))) {
@@ -52,6 +47,17 @@ public final class RareThrowsPhase extends BasePhase<HighTierContext> {
         }
         // Graal notices changes to edges only, and would keep the old frequencies.
         graph.clearLastSchedule();
+    }
+
+    /** The blocks from which the method can return without making an exception. */
+    static Set<HIRBlock> returningBlocks(ControlFlowGraph cfg, MetaAccessProvider meta) {
+        ResolvedJavaType throwable = meta.lookupJavaType(Throwable.class);
+        // An exception that the method catches shows only where it is made.
+        Set<HIRBlock> throwing = cfg.graph.getNodes().filter(FixedNode.class).stream()
+                .filter(node -> makes(node, throwable))
+                .map(cfg::blockFor)
+                .collect(toSet());
+        return Region.method(cfg).liveBlocks(throwing);
     }
 
     private static boolean makes(FixedNode node, ResolvedJavaType type) {
