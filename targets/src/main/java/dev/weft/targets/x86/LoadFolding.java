@@ -1,5 +1,6 @@
 package dev.weft.targets.x86;
 
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Instruction.Form;
 import dev.weft.lowering.machine.Kernel;
@@ -24,10 +25,12 @@ import java.util.Set;
  * </pre>
  */
 final class LoadFolding {
+    private final List<Stream> streams;
     private final Map<Value, Integer> uses;
     private final Map<Instruction, Optional<Form>> changes = new HashMap<>();
 
     private LoadFolding(Kernel kernel) {
+        this.streams = kernel.streams();
         this.uses = KernelRewriter.useCounts(kernel);
     }
 
@@ -70,7 +73,8 @@ final class LoadFolding {
             if (loads.contains(operand)
                     && uses.getOrDefault(operand, 0) == 1
                     && operand instanceof Value.Output(Instruction load, int _)
-                    && ((X86Opcode) load.opcode()).size() >= opcode.memoryBytes()) {
+                    && ((X86Opcode) load.opcode()).size() >= opcode.memoryBytes()
+                    && MappedMemory.allows(opcode.insn(), Objects.requireNonNull(load.address()), streams)) {
                 List<Value> others = new ArrayList<>(user.operands());
                 others.remove(position);
                 changes.put(

@@ -261,6 +261,10 @@ final class Loads {
     }
 
     private Value read(Insn insn, int size, Window window, int start) {
+        if (!MappedMemory.allows(insn, window.at(start), code.kernel().streams())) {
+            Value moved = tile(window, start, insn.encoding.memoryBytes(size));
+            return code.add(code.form(insn, size, Masking.NONE, code.vector(), moved));
+        }
         return code.add(code.form(insn, size, Masking.NONE, code.vector()).at(window.at(start)));
     }
 

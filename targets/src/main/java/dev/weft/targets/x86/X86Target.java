@@ -155,7 +155,7 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
 
     @Override
     public Kernel finish(Kernel kernel) {
-        return LoadFolding.apply(kernel);
+        return MappedMemory.verified(LoadFolding.apply(kernel));
     }
 
     @Override

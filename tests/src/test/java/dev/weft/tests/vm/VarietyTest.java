@@ -61,6 +61,11 @@ class VarietyTest {
         jvm("-XX:UseAVX=2").with(GuardPages.OPTIONS).onRequest().run(GuardPages.class);
     }
 
+    @Test
+    void aTruncatedMappingThrows() {
+        Jvm.host().with(TruncatedFiles.OPTIONS).onRequest().run(TruncatedFiles.class);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+UseG1GC", "-XX:UseAVX=2"})
     @EnabledOnOs(architectures = {"amd64", "x86_64"})

@@ -69,8 +69,9 @@ public final class WeftPhases {
         high.add(new ContractPhase(compilation));
     }
 
-    /** These leave alone a graph that has no kernel. */
+    /** These suit any graph, with a kernel or without. */
     public static void addToLowTier(PhaseSuite<LowTierContext> tier) {
+        tier.prependPhase(new IsolateRawReadsPhase());
         ListIterator<BasePhase<? super LowTierContext>> low = tier.findPhase(DeadCodeEliminationPhase.class);
         low.previous();
         low.add(new ExpandKernelsPhase());
