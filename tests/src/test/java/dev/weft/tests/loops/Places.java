@@ -72,6 +72,45 @@ final class Places {
         }
     }
 
+    static final class Marks {
+        static int count;
+        char highest = '\u9000';
+        float largest = -1;
+
+        void scan(int[] in, long[] total) {
+            for (int i = 0; i < in.length / 2; i++) {
+                if (in[2 * i] < 0) {
+                    count++;
+                    total[0] += in[2 * i];
+                }
+                char c = (char) in[2 * i + 1];
+                if (c > highest) highest = c;
+            }
+        }
+
+        void measure(float[] in) {
+            for (int i = 0; i < in.length / 2; i++) {
+                if (in[2 * i] > largest) largest = in[2 * i];
+            }
+        }
+    }
+
+    @Case(compile = "$Marks#scan")
+    static long[] cellsWrittenUnderACondition(@Length(per = 2) int[] in) {
+        Marks marks = new Marks();
+        long[] total = {5};
+        Marks.count = 3;
+        marks.scan(in, total);
+        return new long[] {Marks.count, marks.highest, total[0]};
+    }
+
+    @Case(compile = "$Marks#measure")
+    static float floatWrittenUnderACondition(@Length(per = 2) float[] in) {
+        Marks marks = new Marks();
+        marks.measure(in);
+        return marks.largest;
+    }
+
     @Case(compile = "$Image#lumaInto")
     static void fieldsAndGetters(@Length(per = 3) byte[] rgb, byte[] gray, @Count int n) {
         new Image(rgb, n).lumaInto(new Image(gray, n));

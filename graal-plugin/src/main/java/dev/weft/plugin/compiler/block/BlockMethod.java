@@ -5,7 +5,6 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
-import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.target.Target;
@@ -41,7 +40,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     private static final int MOST_VERSIONS = 14;
 
     /** The plan resumes with the values of the fields that it writes, its cells, and then with the method's result. */
-    public record Version(Plan plan, int rounds, List<Node> cells) {}
+    public record Version(Plan plan, int rounds, List<Trace.Cell> cells) {}
 
     /** A quick test that spares other methods the lifting. */
     public static boolean mayBe(StructuredGraph graph) {
@@ -85,11 +84,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     }
 
     private static Outcome<Version> version(Trace trace, OneBlock block, Target target) {
-        return block.plan(target)
-                .map(plan -> new Version(
-                        plan,
-                        block.rounds(),
-                        trace.cells().stream().map(Trace.Cell::place).toList()));
+        return block.plan(target).map(plan -> new Version(plan, block.rounds(), trace.cells()));
     }
 
     private static Loop asLoop(Trace trace, Hosts hosts, Origin origin) {

@@ -9,6 +9,7 @@ import dev.weft.plugin.compiler.block.BlockMethod.Version;
 import dev.weft.plugin.compiler.block.Slices.Slice;
 import dev.weft.plugin.compiler.lift.Host;
 import dev.weft.plugin.compiler.lift.Hosts;
+import dev.weft.plugin.compiler.lift.Trace;
 import dev.weft.plugin.compiler.splice.Backend;
 import dev.weft.plugin.compiler.splice.Cursor;
 import dev.weft.plugin.compiler.splice.Heap;
@@ -79,8 +80,9 @@ public final class BlockSplicer {
         PlanCode code = new PlanCode(cursor, new Heap(hosts, backend.meta(), phi -> phi));
         List<Cursor> failures = new ArrayList<>();
         List<Slice> slices = Slices.of(plan.checks(), plan.kernel());
-        List<Node> later =
-                Stream.concat(plan.resume().stream(), version.cells().stream()).toList();
+        List<Node> later = Stream.concat(
+                        plan.resume().stream(), version.cells().stream().map(Trace.Cell::place))
+                .toList();
         keepArithmeticHere(plan, code);
         for (Slice slice : slices) {
             for (Node check : slice.checks()) {
@@ -101,7 +103,8 @@ public final class BlockSplicer {
         }
         int cells = version.cells().size();
         for (int i = 0; i < cells; i++) {
-            code.writeBack(version.cells().get(i), plan.resume().get(i), this::noWayBack);
+            code.writeBack(
+                    version.cells().get(i), plan.resume().get(i), hosts.graph().bool(true), this::noWayBack);
         }
         backend.count(code.scalars().value(plan.count()), cursor, this::noWayBack);
         ValueNode result = plan.resume().size() > cells

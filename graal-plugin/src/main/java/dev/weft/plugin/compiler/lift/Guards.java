@@ -53,6 +53,10 @@ final class Guards {
         return maskNode;
     }
 
+    Mask path() {
+        return mask;
+    }
+
     int line() {
         return line;
     }

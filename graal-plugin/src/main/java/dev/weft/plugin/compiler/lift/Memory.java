@@ -9,6 +9,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -67,6 +68,7 @@ final class Memory {
     private final Set<Access> accesses = new LinkedHashSet<>();
     private final Set<Node> fields = new LinkedHashSet<>();
     private final Map<Node, Node> onEntry = new LinkedHashMap<>();
+    private final Map<Node, Mask> writtenWhere = new HashMap<>();
     private Map<Node, Node> written = Map.of();
     private int storesBefore;
 
@@ -151,7 +153,10 @@ final class Memory {
                     cell,
                     Kinds.promote(cell, kindOf(cell)),
                     before,
-                    last.cells().getOrDefault(cell, before)));
+                    last.cells().getOrDefault(cell, before),
+                    last.mask()
+                            .and(writtenWhere.getOrDefault(cell, Mask.NEVER).not())
+                            .equals(Mask.NEVER)));
         });
         return finished;
     }
@@ -202,6 +207,7 @@ final class Memory {
             throw new Choices.Revised();
         }
         Node unused = onEntry(cell);
+        writtenWhere.merge(cell, guards.path(), Mask::or);
         written = new LinkedHashMap<>(written);
         written.put(cell, Kinds.promote(value, kindOf(cell)));
     }

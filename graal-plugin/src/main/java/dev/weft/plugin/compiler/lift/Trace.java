@@ -19,6 +19,7 @@ public record Trace(List<Guard> guards, List<Store> stores, List<Cell> cells, Li
      * @param place the HOST or LOAD node that reads it
      * @param initial what that read gives
      * @param before {@code initial} itself, or in a loop a CARRIED node
+     * @param isAlwaysWritten whether every path through the region writes it
      */
-    public record Cell(Node place, Node initial, Node before, Node after) {}
+    public record Cell(Node place, Node initial, Node before, Node after, boolean isAlwaysWritten) {}
 }

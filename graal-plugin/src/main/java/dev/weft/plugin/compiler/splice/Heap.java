@@ -4,19 +4,25 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
+import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.compiler.lift.Host;
 import dev.weft.plugin.compiler.lift.Hosts;
 import dev.weft.plugin.compiler.lift.Kinds;
 import java.util.function.Function;
+import jdk.graal.compiler.core.common.memory.MemoryOrderMode;
 import jdk.graal.compiler.core.common.type.ObjectStamp;
 import jdk.graal.compiler.core.common.type.Stamp;
 import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.core.common.type.TypeReference;
+import jdk.graal.compiler.nodes.ConstantNode;
+import jdk.graal.compiler.nodes.FieldLocationIdentity;
 import jdk.graal.compiler.nodes.FrameState;
+import jdk.graal.compiler.nodes.NamedLocationIdentity;
 import jdk.graal.compiler.nodes.PiNode;
 import jdk.graal.compiler.nodes.StateSplit;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.ValuePhiNode;
+import jdk.graal.compiler.nodes.extended.OpaqueValueNode;
 import jdk.graal.compiler.nodes.extended.RawLoadNode;
 import jdk.graal.compiler.nodes.extended.ValueAnchorNode;
 import jdk.graal.compiler.nodes.java.ArrayLengthNode;
@@ -25,6 +31,8 @@ import jdk.graal.compiler.nodes.java.LoadFieldNode;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.java.StoreFieldNode;
 import jdk.graal.compiler.nodes.java.StoreIndexedNode;
+import jdk.graal.compiler.nodes.java.UnsafeCompareAndSwapNode;
+import jdk.vm.ci.meta.JavaConstant;
 import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.MetaAccessProvider;
 import jdk.vm.ci.meta.ResolvedJavaField;
@@ -97,6 +105,46 @@ public final class Heap implements ScalarCode.Leaves {
         store.setStateAfter(after);
     }
 
+    /** The same, but only if the place still holds what was read from it. */
+    void exchange(Node place, ValueNode value, FrameState after, ScalarCode code) {
+        Cursor cursor = code.cursor();
+        ValueNode object;
+        Node offset;
+        LocationIdentity location;
+        if (hosts.meaning(place) instanceof Host.Field(ResolvedJavaField field)) {
+            ValueNode holder = holder(place, field, code);
+            object = holder != null ? holder : cursor.add(ConstantNode.forConstant(staticsOf(field), meta));
+            offset = place.graph().constant(Type.I64, field.getOffset());
+            location = new FieldLocationIdentity(field);
+        } else {
+            object = code.value(place.arg(0));
+            offset = byteOffset(place.space(), place.arg(1));
+            location = NamedLocationIdentity.getArrayLocation(Kinds.element(place.space()));
+        }
+        cursor.append(new UnsafeCompareAndSwapNode(
+                        checked(object, StampFactory.objectNonNull(), cursor),
+                        // Escape analysis would compare narrow values at another width than memory does.
+                        cursor.add(new OpaqueValueNode(code.value(offset))),
+                        code.value(place),
+                        value,
+                        accessKind(place.type()),
+                        location,
+                        MemoryOrderMode.PLAIN))
+                .setStateAfter(after);
+    }
+
+    private static JavaConstant staticsOf(ResolvedJavaField field) {
+        return Jvmci.runtime().getHostJVMCIBackend().getConstantReflection().asJavaClass(field.getDeclaringClass());
+    }
+
+    private static JavaKind accessKind(Type type) {
+        return switch (type) {
+            case I8 -> JavaKind.Byte;
+            case I16 -> JavaKind.Short;
+            default -> Kinds.onStack(type);
+        };
+    }
+
     private @Nullable ValueNode holder(Node node, ResolvedJavaField field, ScalarCode code) {
         if (field.isStatic()) {
             return null;
@@ -110,12 +158,7 @@ public final class Heap implements ScalarCode.Leaves {
         if (space != Space.RAW && load.type() == space.element()) {
             return element(load, Kinds.element(space), code);
         }
-        JavaKind kind =
-                switch (load.type()) {
-                    case I8 -> JavaKind.Byte;
-                    case I16 -> JavaKind.Short;
-                    default -> Kinds.onStack(load.type());
-                };
+        JavaKind kind = accessKind(load.type());
         ValueNode offset = code.value(byteOffset(space, load.arg(1)));
         return code.cursor().append(new RawLoadNode(code.value(load.arg(0)), offset, kind, LocationIdentity.any()));
     }

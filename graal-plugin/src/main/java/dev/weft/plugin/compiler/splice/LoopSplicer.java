@@ -225,7 +225,11 @@ public final class LoopSplicer {
                 resume.subList(0, phis).stream().map(code.scalars()::value).toList();
         Supplier<FrameState> after = () -> states.with(resumed);
         for (int i = 0; i < alternative.cells().size(); i++) {
-            code.writeBack(alternative.cells().get(i).place(), resume.get(phis + i), after);
+            code.writeBack(
+                    alternative.cells().get(i),
+                    resume.get(phis + i),
+                    done().apply(Op.EQ, 0).apply(Op.NOT),
+                    after);
         }
         backend.count(code.scalars().value(done()), cursor, after);
         cursor.append(new StateSplitProxyNode()).setStateAfter(after.get());

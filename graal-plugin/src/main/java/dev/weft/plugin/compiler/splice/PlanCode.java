@@ -4,13 +4,13 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Stream;
-import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.Statement;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.lift.Kinds;
+import dev.weft.plugin.compiler.lift.Trace;
 import dev.weft.plugin.compiler.splice.Cursor.Edge;
 import dev.weft.targets.graal.GraalTarget;
 import java.util.ArrayList;
@@ -116,16 +116,23 @@ public final class PlanCode {
         return cursor.require(cursor.add(new IntegerEqualsNode(result, ConstantNode.forInt(0))), CHECK_PASSES);
     }
 
-    /** Gives a cell its new value. An unchanged one is not written, since the original code may not have. */
-    public void writeBack(Node place, Node promoted, Supplier<FrameState> after) {
-        Node value = promoted.to(Op.TRUNC, place.type());
-        Type bits = Type.integer(place.type().bytes());
-        Node unchanged = place.to(Op.REINTERPRET, bits).apply(Op.EQ, value.to(Op.REINTERPRET, bits));
-        ValueNode stored = code.value(promoted);
-        Edge skipped = cursor.require(code.condition(unchanged.apply(Op.NOT)), CHECK_PASSES)
-                .end(List.of());
-        heap.write(place, stored, after.get(), code);
-        List<ValueNode> unused = cursor.merge(List.of(cursor.end(List.of()), skipped), _ -> after.get());
+    /**
+     * Gives a cell its new value, with no branch on that value, which may be a cipher's state. Where the original code
+     * may not have written the cell, another thread may own it, and an exchange leaves that thread's value alone.
+     *
+     * @param ran whether the kernel did any iteration
+     */
+    public void writeBack(Trace.Cell cell, Node promoted, Node ran, Supplier<FrameState> after) {
+        ValueNode value = code.value(promoted);
+        List<Edge> paths = new ArrayList<>();
+        if (cell.isAlwaysWritten()) {
+            check(ran, CHECK_PASSES).forEach(skipped -> paths.add(skipped.end(List.of())));
+            heap.write(cell.place(), value, after.get(), code);
+        } else {
+            heap.exchange(cell.place(), value, after.get(), code);
+        }
+        paths.add(cursor.end(List.of()));
+        List<ValueNode> unused = cursor.merge(paths, _ -> after.get());
     }
 
     private ValueNode supply(Node leaf, ScalarCode scalars) {
