@@ -79,7 +79,7 @@ public final class OneBlock {
                 return new Outcome.Declined<>(
                         0,
                         "checking its tables and inputs on every call would cost what the AES instructions save",
-                        "keep the tables in private static final fields");
+                        "keep the tables in private static final fields, and set weft.tables.check=false");
             }
             return Outcome.done(
                     new Plan(body.entry(), 1, written.kernel(), body.resume(), List.of(AesRecognition.NAME), estimate));

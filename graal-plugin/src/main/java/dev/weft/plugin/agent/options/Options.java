@@ -40,7 +40,7 @@ public final class Options {
     private Map<Feature, Boolean> features = Map.of();
     private Patterns contract = Patterns.NONE;
     private Patterns reorder = Patterns.NONE;
-    private boolean alwaysCheckTables;
+    private boolean alwaysCheckTables = true;
     private boolean force;
     private Duration timeout = Duration.ofSeconds(10);
     private boolean auto = true;

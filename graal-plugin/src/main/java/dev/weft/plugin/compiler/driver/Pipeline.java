@@ -3,6 +3,7 @@ package dev.weft.plugin.compiler.driver;
 import dev.weft.plugin.agent.hotspot.Debuggers;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.WeftPhases;
+import dev.weft.plugin.compiler.tables.ConstantFields;
 import dev.weft.targets.graal.GraalTarget;
 import jdk.graal.compiler.code.CompilationResult;
 import jdk.graal.compiler.debug.DebugContext;
@@ -53,7 +54,10 @@ final class Pipeline implements AutoCloseable {
             Linking linking,
             Compilation compilation) {
         backend = compiler.getGraalRuntime().getHostBackend();
-        providers = backend.getProviders();
+        HotSpotProviders all = backend.getProviders();
+        providers = compilation.settings().alwaysCheckTables()
+                ? all.copyWith(new ConstantFields(all.getConstantFieldProvider()))
+                : all;
         request = new HotSpotCompilationRequest(method, entryBci, 0L);
         var id = new HotSpotCompilationIdentifier(request);
         debug = new DebugContext.Builder(options, compiler.getDebugHandlersFactories())

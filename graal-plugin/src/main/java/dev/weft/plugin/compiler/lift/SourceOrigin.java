@@ -5,6 +5,7 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Type;
+import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.compiler.tables.ConstantTables;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ import jdk.graal.compiler.nodes.java.LoadFieldNode;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.spi.CoreProviders;
 import jdk.graal.compiler.nodes.util.GraphUtil;
+import jdk.vm.ci.hotspot.HotSpotResolvedObjectType;
 import jdk.vm.ci.meta.ConstantReflectionProvider;
 import jdk.vm.ci.meta.JavaConstant;
 import jdk.vm.ci.meta.JavaKind;
@@ -46,6 +48,7 @@ public final class SourceOrigin implements Origin {
     private final int line;
     private final OptionalDouble expectedTrips;
     private final List<Node> initials;
+    private final ConstantTables proof;
     private final Map<JavaConstant, Optional<Table>> tables = new HashMap<>();
 
     /**
@@ -67,6 +70,7 @@ public final class SourceOrigin implements Origin {
         this.line = line;
         this.expectedTrips = expectedTrips;
         this.initials = initials;
+        this.proof = new ConstantTables(state.graph()::recordMethod);
     }
 
     @Override
@@ -171,13 +175,14 @@ public final class SourceOrigin implements Origin {
 
     @Override
     public List<List<Long>> possibleContents(Node array) {
-        List<Optional<List<Long>>> contents = field(array)
-                .filter(_ -> !settings.alwaysCheckTables())
-                .map(ConstantTables::copiedInto)
-                .orElse(List.of())
-                .stream()
-                .map(original -> read(original, null).flatMap(this::elements))
-                .toList();
+        List<Optional<List<Long>>> contents =
+                field(array)
+                        .filter(_ -> !settings.alwaysCheckTables())
+                        .map(proof::copiedInto)
+                        .orElse(List.of())
+                        .stream()
+                        .map(original -> read(original, null).flatMap(this::elements))
+                        .toList();
         return contents.contains(Optional.empty())
                 ? List.of()
                 : contents.stream().flatMap(Optional::stream).toList();
@@ -225,7 +230,7 @@ public final class SourceOrigin implements Origin {
         return switch (GraphUtil.skipPi(array)) {
             case ConstantNode constant ->
                 fieldHolding(constant.asJavaConstant())
-                        .filter(ConstantTables::isConstant)
+                        .filter(proof::isConstant)
                         .isPresent();
             case LoadIndexedNode row -> isProved(row.array());
             default -> false;
@@ -273,11 +278,25 @@ public final class SourceOrigin implements Origin {
         StructuredGraph graph = state.graph();
         return Stream.concat(Stream.of(graph.method()), graph.getMethods().stream())
                 .map(ResolvedJavaMethod::getDeclaringClass)
-                .flatMap(type -> Stream.iterate(type, Objects::nonNull, ResolvedJavaType::getEnclosingType))
+                .flatMap(type -> Stream.iterate(type, Objects::nonNull, SourceOrigin::outerIfLoaded))
                 .distinct()
                 .flatMap(type -> Arrays.stream(type.getStaticFields()))
                 .filter(field -> field.isFinal()
                         && read(field, null).filter(constant::equals).isPresent())
                 .findFirst();
+    }
+
+    /** By its name, since asking for the enclosing class would load it. */
+    private static @Nullable ResolvedJavaType outerIfLoaded(ResolvedJavaType type) {
+        int end = type.getName().lastIndexOf('$');
+        if (end <= Math.max(0, type.getName().lastIndexOf('/')) + 1
+                || Jvmci.mirror(type).isHidden()) {
+            return null;
+        }
+        String name = type.getName().substring(0, end) + ";";
+        return Jvmci.runtime().lookupType(name, (HotSpotResolvedObjectType) type, false)
+                        instanceof ResolvedJavaType outer
+                ? outer
+                : null;
     }
 }

@@ -70,7 +70,7 @@ public final class Compilation {
         return target;
     }
 
-    Settings settings() {
+    public Settings settings() {
         return settings;
     }
 

@@ -53,6 +53,7 @@ final class ArrayFlow {
     }
 
     private Set<ArrayRef> run(List<Set<ArrayRef>> arguments) {
+        uses.read(method);
         ExceptionHandler[] handlers = method.getExceptionHandlers();
         reach(0, Frame.onEntry(method.getMaxLocals(), arguments));
         while (!pending.isEmpty() && uses.takeStep()) {

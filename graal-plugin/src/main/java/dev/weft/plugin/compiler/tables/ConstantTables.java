@@ -1,11 +1,13 @@
 package dev.weft.plugin.compiler.tables;
 
 import dev.weft.plugin.agent.hotspot.Jvmci;
+import dev.weft.plugin.agent.hotspot.Nests;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import jdk.graal.compiler.bytecode.BytecodeStream;
 import jdk.graal.compiler.bytecode.Bytecodes;
 import jdk.vm.ci.meta.ResolvedJavaField;
@@ -18,21 +20,20 @@ import jdk.vm.ci.meta.ResolvedJavaType;
  * writes them.
  *
  * <p>The proof reads the JVM's own copy of the bytecode, so it sees what agents and class loaders made of the class
- * file. It cannot see reflection, method handles, native code or a later redefinition.
+ * file. It cannot see reflection, method handles or native code, so it is used only where the user asked for it. It
+ * loads no class, and its verdicts last for one compilation.
  */
 public final class ConstantTables {
-    /** For each field, the constant tables whose elements it may hold. These names keep no loader alive. */
-    private static final ClassValue<Map<String, List<String>>> VERDICTS = new ClassValue<>() {
-        @Override
-        protected Map<String, List<String>> computeValue(Class<?> holder) {
-            return new ConcurrentHashMap<>();
-        }
-    };
+    private final Consumer<ResolvedJavaMethod> reliedOn;
+    private final Map<ResolvedJavaField, List<ResolvedJavaField>> verdicts = new HashMap<>();
 
-    private ConstantTables() {}
+    /** @param reliedOn is told of methods whose redefinition must discard all code that counts on a verdict */
+    public ConstantTables(Consumer<ResolvedJavaMethod> reliedOn) {
+        this.reliedOn = reliedOn;
+    }
 
     /** Whether the field holds a primitive array, flat or jagged, of which no element or row can change any more. */
-    public static boolean isConstant(ResolvedJavaField field) {
+    public boolean isConstant(ResolvedJavaField field) {
         return field.isStatic() && field.isFinal() && !originals(field).isEmpty();
     }
 
@@ -40,16 +41,16 @@ public final class ConstantTables {
      * The constant tables of its class of which an instance field holds a clone, if it holds nothing else but null, and no
      * clone is written or escapes. Otherwise none.
      */
-    public static List<ResolvedJavaField> copiedInto(ResolvedJavaField field) {
+    public List<ResolvedJavaField> copiedInto(ResolvedJavaField field) {
         // Deserialization and handles fill fields that no bytecode names.
         boolean candidate = !field.isStatic()
                 && !field.isVolatile()
-                && !Serializable.class.isAssignableFrom(holderOf(field))
+                && !Serializable.class.isAssignableFrom(Jvmci.mirror(field.getDeclaringClass()))
                 && ArrayRef.dimensionsOf(field.getType()) == 1
                 && isInitializedUnseen(field.getDeclaringClass());
-        List<String> originals = candidate ? originals(field) : List.of();
+        List<ResolvedJavaField> originals = candidate ? originals(field) : List.of();
         return Arrays.stream(field.getDeclaringClass().getStaticFields())
-                .filter(table -> originals.contains(key(table)))
+                .filter(originals::contains)
                 .toList();
     }
 
@@ -74,43 +75,37 @@ public final class ConstantTables {
         return true;
     }
 
-    private static List<String> originals(ResolvedJavaField field) {
+    private List<ResolvedJavaField> originals(ResolvedJavaField field) {
         if (!field.isPrivate()
                 || ArrayRef.dimensionsOf(field.getType()) == 0
                 || !field.getDeclaringClass().isInitialized()) {
             return List.of();
         }
-        Map<String, List<String>> verdicts = VERDICTS.get(holderOf(field));
-        List<String> verdict = verdicts.get(key(field));
+        // Not computeIfAbsent: the proof for a clone asks for those of its originals.
+        List<ResolvedJavaField> verdict = verdicts.get(field);
         if (verdict == null) {
-            // Not computeIfAbsent: the proof may load classes, and must hold no lock while their loader runs.
-            verdict = prove(field).stream().map(ConstantTables::key).toList();
-            verdicts.put(key(field), verdict);
+            verdict = Nests.of(field.getDeclaringClass())
+                    .map(nest -> prove(field, nest))
+                    .orElse(List.of());
+            verdicts.put(field, verdict);
         }
         return verdict;
     }
 
-    private static List<ResolvedJavaField> prove(ResolvedJavaField field) {
-        TableUses uses = new TableUses(field);
-        try {
-            for (Class<?> nestmate : holderOf(field).getNestMembers()) {
-                for (ResolvedJavaMethod method : Jvmci.type(nestmate).getAllMethods(true)) {
-                    if (uses.isNamedIn(method)) {
-                        ArrayFlow.followFrom(method, uses);
-                    }
+    private List<ResolvedJavaField> prove(ResolvedJavaField field, List<ResolvedJavaType> nest) {
+        TableUses uses = new TableUses(field, this);
+        for (ResolvedJavaType nestmate : nest) {
+            for (ResolvedJavaMethod method : nestmate.getAllMethods(false)) {
+                uses.read(method);
+                if (uses.isNamedIn(method)) {
+                    ArrayFlow.followFrom(method, uses);
                 }
             }
-        } catch (LinkageError unreadableNestmate) {
-            return List.of();
         }
-        return uses.originals();
-    }
-
-    private static Class<?> holderOf(ResolvedJavaField field) {
-        return Jvmci.mirror(field.getDeclaringClass());
-    }
-
-    private static String key(ResolvedJavaField field) {
-        return field.getName() + field.getType().getName();
+        List<ResolvedJavaField> originals = uses.originals();
+        if (!originals.isEmpty()) {
+            uses.oneMethodOfEachClassRead().forEach(reliedOn);
+        }
+        return originals;
     }
 }

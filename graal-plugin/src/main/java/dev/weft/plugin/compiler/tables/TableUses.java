@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.tables;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +11,7 @@ import jdk.graal.compiler.bytecode.Bytecodes;
 import jdk.vm.ci.meta.JavaField;
 import jdk.vm.ci.meta.ResolvedJavaField;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaType;
 
 /**
  * What the code does with one table and with the arrays that may become part of it. Storing one array in another, or in
@@ -20,7 +22,9 @@ final class TableUses {
     private static final int BUDGET = 500_000;
 
     private final ResolvedJavaField field;
+    private final ConstantTables others;
     private final ArrayRef table;
+    private final Map<ResolvedJavaType, ResolvedJavaMethod> classesRead = new HashMap<>();
     private final Map<List<Object>, Integer> allocations = new HashMap<>();
     /** A union-find forest over the arrays' numbers. */
     private final Map<Integer, Integer> parents = new HashMap<>();
@@ -32,9 +36,21 @@ final class TableUses {
     private final Map<ArrayRef, Set<ArrayRef>> clones = new HashMap<>();
     private int steps;
 
-    TableUses(ResolvedJavaField field) {
+    TableUses(ResolvedJavaField field, ConstantTables others) {
+        this.others = others;
         this.field = field;
         this.table = new ArrayRef(1, ArrayRef.dimensionsOf(field.getType()));
+    }
+
+    void read(ResolvedJavaMethod method) {
+        if (method.hasBytecodes()) {
+            classesRead.putIfAbsent(method.getDeclaringClass(), method);
+        }
+    }
+
+    /** A redefinition replaces all the methods of a class, so one stands for the rest. */
+    Collection<ResolvedJavaMethod> oneMethodOfEachClassRead() {
+        return classesRead.values();
     }
 
     boolean isNamedIn(ResolvedJavaMethod method) {
@@ -76,7 +92,7 @@ final class TableUses {
     private Set<ArrayRef> constantIn(ResolvedJavaField other) {
         if (field.isStatic()
                 || !other.getDeclaringClass().equals(field.getDeclaringClass())
-                || !ConstantTables.isConstant(other)) {
+                || !others.isConstant(other)) {
             return ArrayRef.UNKNOWN;
         }
         Set<ArrayRef> array = allocate(List.of(other), ArrayRef.dimensionsOf(other.getType()));
@@ -100,9 +116,9 @@ final class TableUses {
         return Set.of(new ArrayRef(number, dimensions));
     }
 
-    void join(Set<ArrayRef> some, Set<ArrayRef> others) {
+    void join(Set<ArrayRef> some, Set<ArrayRef> more) {
         for (ArrayRef one : some) {
-            for (ArrayRef other : others) {
+            for (ArrayRef other : more) {
                 int first = groupOf(one);
                 int second = groupOf(other);
                 if (first != second) {

@@ -72,9 +72,10 @@ class OptionsTest {
 
     @Test
     void valuesArriveWhereTheyAreUsed() {
-        Options options = parse("weft.features=+gfni,-fma", "weft.tables.check=true", "weft.report=r-%p.jsonl");
+        Options options = parse("weft.features=+gfni,-fma", "weft.tables.check=false", "weft.report=r-%p.jsonl");
         assertThat(options.features()).isEqualTo(Map.of(Feature.GFNI, true, Feature.FMA, false));
-        assertThat(options.settings().alwaysCheckTables()).isTrue();
+        assertThat(options.settings().alwaysCheckTables()).isFalse();
+        assertThat(parse().settings().alwaysCheckTables()).isTrue();
         assertThat(options.report())
                 .contains(Path.of("r-" + ProcessHandle.current().pid() + ".jsonl"));
     }

@@ -2,6 +2,7 @@ package dev.weft.plugin.compiler.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.plugin.agent.hotspot.Jvmci;
 import java.lang.invoke.MethodHandles;
 import jdk.vm.ci.runtime.JVMCI;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,8 +31,11 @@ class ConstantTablesTest {
 
     private static boolean isConstant(Class<?> holder) throws ReflectiveOperationException {
         MethodHandles.lookup().ensureInitialized(Elsewhere.class);
+        for (Class<?> nestmate : holder.getNestMembers()) {
+            Jvmci.type(nestmate).link();
+        }
         MethodHandles.lookup().ensureInitialized(holder);
         var meta = JVMCI.getRuntime().getHostJVMCIBackend().getMetaAccess();
-        return ConstantTables.isConstant(meta.lookupJavaField(holder.getDeclaredField("TABLE")));
+        return new ConstantTables(_ -> {}).isConstant(meta.lookupJavaField(holder.getDeclaredField("TABLE")));
     }
 }

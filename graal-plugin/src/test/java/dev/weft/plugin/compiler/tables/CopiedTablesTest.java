@@ -2,6 +2,7 @@ package dev.weft.plugin.compiler.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.plugin.agent.hotspot.Jvmci;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -30,11 +31,15 @@ class CopiedTablesTest {
     }
 
     private static List<String> copiedInto(Class<?> holder) throws ReflectiveOperationException {
+        for (Class<?> nestmate : holder.getNestMembers()) {
+            Jvmci.type(nestmate).link();
+        }
         MethodHandles.lookup().ensureInitialized(holder);
         var meta = JVMCI.getRuntime().getHostJVMCIBackend().getMetaAccess();
-        return ConstantTables.copiedInto(meta.lookupJavaField(holder.getDeclaredField("copy"))).stream()
-                .map(ResolvedJavaField::getName)
-                .toList();
+        return new ConstantTables(_ -> {})
+                .copiedInto(meta.lookupJavaField(holder.getDeclaredField("copy"))).stream()
+                        .map(ResolvedJavaField::getName)
+                        .toList();
     }
 
     static final class EitherOfTwo {
