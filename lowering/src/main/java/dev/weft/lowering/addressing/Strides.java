@@ -71,7 +71,7 @@ public final class Strides {
     }
 
     /** The assumption goes where the guards first need the value, since only there is it known to be readable. */
-    private static Loop assume(Loop loop, Node stride, int value) {
+    public static Loop assume(Loop loop, Node stride, int value) {
         Loop version = loop.map(Nodes.replacer(Map.of(stride, stride.constant(value))));
         List<Loop.Guard> guards = new ArrayList<>(version.guards());
         int place = 0;

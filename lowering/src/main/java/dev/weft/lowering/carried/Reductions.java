@@ -1,10 +1,10 @@
 package dev.weft.lowering.carried;
 
-import dev.weft.lowering.analysis.Range;
+import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.branches.Extremes;
 import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Arithmetic;
-import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -48,39 +48,31 @@ final class Reductions {
     }
 
     /** Nothing but the value's own update may read it. */
-    static Optional<Found> find(Loop.Carried carried) {
+    static Optional<Found> find(Carried carried) {
         Node value = carried.value();
-        Reductions reductions = new Reductions(value);
+        if (!Ranges.isTracked(value.type())) {
+            return findUncut(carried);
+        }
+        Wrapping wrapping = Wrapping.of(carried.next());
+        Optional<Found> plain = wrapping.core().equals(carried.next()) ? findUncut(carried) : Optional.empty();
+        return plain.or(() -> wrapping.uncut(carried.next(), Set.of(value))
+                .flatMap(next -> findUncut(new Carried(wrapping.widen(value), wrapping.widen(carried.initial()), next)))
+                .map(found -> new Found(found.reduction(), wrapping::cut, found.conditions())));
+    }
+
+    private static Optional<Found> findUncut(Carried carried) {
+        Reductions reductions = new Reductions(carried.value());
         Node next = Nodes.rewriter(reductions::exposeExtremes).apply(carried.next());
-        Node whole = withoutWrapping(next);
-        Op op = reductions.operation(whole);
-        if (op == null || whole.type() != value.type() || (!whole.equals(next) && !keepsLowBits(op))) {
+        Op op = reductions.operation(next);
+        if (op == null) {
             return Optional.empty();
         }
         if (!reductions.conditions.isEmpty()) {
             reductions.conditions.add(isOrdinary(carried.initial()));
         }
-        UnaryOperator<Node> finish =
-                total -> Nodes.replacer(Map.of(whole, total)).apply(next);
         return reductions
-                .term(op, whole)
-                .map(term -> new Found(new Reduction(op, carried.initial(), term), finish, reductions.conditions));
-    }
-
-    /** The sum inside {@code (byte) sum} or {@code sum & 0xFFFF}, which need be cut down only once, at the end. */
-    private static Node withoutWrapping(Node next) {
-        if ((next.is(Op.SEXT) || next.is(Op.ZEXT)) && next.arg(0).is(Op.TRUNC)) {
-            return next.arg(0).arg(0);
-        }
-        boolean masks = next.is(Op.AND)
-                && next.arg(1).isConstant()
-                && Range.upTo(next.arg(1).immediate()) == next.arg(1).immediate()
-                && !next.arg(0).is(Op.CARRIED);
-        return masks ? next.arg(0) : next;
-    }
-
-    private static boolean keepsLowBits(Op op) {
-        return op == Op.ADD || op == Op.MUL || op == Op.AND || op == Op.OR || op == Op.XOR;
+                .term(op, next)
+                .map(term -> new Found(new Reduction(op, carried.initial(), term), total -> total, reductions.conditions));
     }
 
     /** Splits {@code c && x > max ? x : max}, so that the test of the accumulator becomes a maximum of its own. */

@@ -3,6 +3,8 @@ package dev.weft.lowering.carried;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** A value that a kernel hands back. Until an iteration has run it is {@code initial}, an invariant. */
@@ -11,6 +13,16 @@ public sealed interface Result {
 
     /** This result with a function applied to each node that the vector unit computes for it. */
     Result map(UnaryOperator<Node> f);
+
+    /** The nodes that {@link #map} visits. */
+    default List<Node> roots() {
+        List<Node> roots = new ArrayList<>();
+        Result unused = map(node -> {
+            roots.add(node);
+            return node;
+        });
+        return roots;
+    }
 
     default Type type() {
         return initial().type();
@@ -33,6 +45,85 @@ public sealed interface Result {
         @Override
         public Last map(UnaryOperator<Node> f) {
             return new Last(initial, f.apply(term));
+        }
+    }
+
+    /** A node times a constant. */
+    record Term(Node node, long weight) {
+        private static List<Term> map(List<Term> terms, UnaryOperator<Node> f) {
+            return terms.stream().map(term -> new Term(f.apply(term.node), term.weight)).toList();
+        }
+    }
+
+    /** Each iteration multiplies it by {@code factor}, and adds the terms. */
+    record Polynomial(Node initial, long factor, List<Term> terms) implements Result {
+        @Override
+        public Polynomial map(UnaryOperator<Node> f) {
+            return new Polynomial(initial, factor, Term.map(terms, f));
+        }
+    }
+
+    /**
+     * Each iteration adds the terms, and {@code weight} times what {@code sum} was before that iteration.
+     *
+     * @param sum another of the kernel's results, with a factor of 1
+     */
+    record SumOfSums(Node initial, Polynomial sum, long weight, List<Term> terms) implements Result {
+        @Override
+        public SumOfSums map(UnaryOperator<Node> f) {
+            return new SumOfSums(initial, sum.map(f), weight, Term.map(terms, f));
+        }
+    }
+
+    /** A key that competes in the iterations where {@code enters} holds. */
+    record Candidate(Node enters, Node key) {}
+
+    /**
+     * The best key so far. Each iteration's candidates take the lead in turn if they compare better, so a NaN never
+     * takes it and never loses it.
+     *
+     * @param op MIN, MAX, UMIN or UMAX
+     * @param yieldsToTies whether an equal key takes the lead too
+     */
+    record Leader(Op op, boolean yieldsToTies, Node initial, List<Candidate> candidates) implements Result {
+        @Override
+        public Leader map(UnaryOperator<Node> f) {
+            return new Leader(
+                    op,
+                    yieldsToTies,
+                    initial,
+                    candidates.stream().map(each -> new Candidate(f.apply(each.enters), f.apply(each.key))).toList());
+        }
+
+        public boolean prefersGreater() {
+            return op == Op.MAX || op == Op.UMAX;
+        }
+
+        /** LT or ULT. */
+        public Op less() {
+            return op == Op.UMIN || op == Op.UMAX ? Op.ULT : Op.LT;
+        }
+
+        /** How many low bits of a {@link Position} number the candidate. */
+        public int candidateBits() {
+            return Integer.SIZE - Integer.numberOfLeadingZeros(candidates.size() - 1);
+        }
+    }
+
+    /**
+     * Who last took the lead, as {@code iteration << candidateBits | candidate}; or -1.
+     *
+     * @param leader another of the kernel's results
+     */
+    record Position(Leader leader) implements Result {
+        @Override
+        public Node initial() {
+            return leader.initial().graph().int32(-1);
+        }
+
+        @Override
+        public Position map(UnaryOperator<Node> f) {
+            return new Position(leader.map(f));
         }
     }
 

@@ -1,12 +1,8 @@
 package dev.weft.lowering.interpreter;
 
-import dev.weft.lowering.carried.Result.Last;
 import dev.weft.lowering.carried.Result.Recurrence;
-import dev.weft.lowering.carried.Result.Reduction;
-import dev.weft.lowering.ir.Arithmetic;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
-import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
@@ -14,6 +10,7 @@ import dev.weft.lowering.stream.Entry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -33,6 +30,7 @@ public final class BodyInterpreter {
     private final Heap heap;
     private final int step;
     private final Evaluator scalars;
+    private final Map<Node, Map<Integer, Long>> scans = new HashMap<>();
     private List<Long> results;
     private int done;
 
@@ -106,7 +104,7 @@ public final class BodyInterpreter {
                     }
                 }
             }
-            state = update(state, lane);
+            state = new ResultUpdates(body.results(), state, iteration, lane).after();
         }
         writes.forEach((at, value) -> heap.write(at, Type.I8, value));
         results = state;
@@ -114,25 +112,25 @@ public final class BodyInterpreter {
         return true;
     }
 
-    private List<Long> update(List<Long> state, Evaluator lane) {
-        return IntStream.range(0, state.size())
-                .mapToObj(i -> switch (body.results().get(i)) {
-                    case Reduction(Op op, Node _, Node term) ->
-                        Arithmetic.evaluate(
-                                op, term.type(), term.type(), new long[] {state.get(i), lane.valueOf(term)}, 0);
-                    case Last last -> lane.valueOf(last.term());
-                    case Recurrence recurrence -> lane.valueOf(recurrence.next());
-                })
-                .toList();
-    }
-
     private Evaluator lane(int iteration, List<Long> state) {
-        return new Evaluator(heap, (node, _) -> switch (node.op()) {
+        return new Evaluator(heap, (node, lane) -> switch (node.op()) {
+            case SCAN -> scan(node, iteration, lane);
             case ITERATION -> iteration;
             case MEMBER -> heap.read(locate(node.stream(), iteration).plus(node.offset()), node.type());
             case CARRIED -> state.get(recurrenceOf(node));
             default -> scalars.valueOf(node);
         });
+    }
+
+    /** Every node is evaluated in every iteration, so the earlier values are there. */
+    private long scan(Node node, int iteration, Evaluator lane) {
+        Map<Integer, Long> values = scans.computeIfAbsent(node, _ -> new HashMap<>());
+        long earlier = iteration < node.lag()
+                ? lane.valueOf(node.arg(1 + iteration))
+                : Objects.requireNonNull(values.get(iteration - node.lag()));
+        long value = ResultUpdates.apply(node.scanned(), node.type(), earlier, lane.valueOf(node.arg(0)));
+        values.put(iteration, value);
+        return value;
     }
 
     private int recurrenceOf(Node value) {

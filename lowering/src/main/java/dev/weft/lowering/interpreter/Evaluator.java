@@ -52,7 +52,7 @@ final class Evaluator {
         return switch (node.op()) {
             case CONST, UNDEFINED -> node.immediate();
             case HOST -> heap.valueOf(node);
-            case LENGTH, LOAD, ENTRY, MEMBER, ITERATION, CARRIED, STEP, REMAINING, POINTER, DONE, RESULT ->
+            case LENGTH, LOAD, ENTRY, MEMBER, ITERATION, CARRIED, SCAN, STEP, REMAINING, POINTER, DONE, RESULT ->
                 reader.read(node, this);
             default -> {
                 long[] args = new long[node.args().size()];

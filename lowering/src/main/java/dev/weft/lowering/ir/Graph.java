@@ -1,5 +1,6 @@
 package dev.weft.lowering.ir;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -7,6 +8,7 @@ import java.util.Map;
 /** Makes the nodes of one loop: simplified, and each distinct computation once. */
 public final class Graph {
     private static final List<Space> SPACES = List.of(Space.values());
+    private static final List<Op> OPS = List.of(Op.values());
 
     private record Key(Op op, Type type, List<Node> args, long immediate) {}
 
@@ -62,12 +64,23 @@ public final class Graph {
         return leaf(Op.MEMBER, type, (long) stream << 32 | Integer.toUnsignedLong(offset));
     }
 
+    /** The operation is ADD, AND, OR, XOR, or an integer minimum or maximum. */
+    public Node scan(Op op, Node term, List<Node> starts) {
+        List<Node> args = new ArrayList<>(List.of(term));
+        args.addAll(starts);
+        return make(Op.SCAN, term.type(), args, OPS.indexOf(op));
+    }
+
     public Node concat(List<Node> bytes) {
         return make(Op.CONCAT, Type.integer(bytes.size()), bytes, 0);
     }
 
     public int size() {
         return nodes.size();
+    }
+
+    static Op opOf(long immediate) {
+        return OPS.get((int) immediate);
     }
 
     static Space spaceOf(long immediate) {

@@ -79,6 +79,16 @@ public final class Node {
         return (int) (immediate >> 32);
     }
 
+    /** The operation of a SCAN. */
+    public Op scanned() {
+        return Graph.opOf(immediate);
+    }
+
+    /** How many iterations a SCAN reaches back. */
+    public int lag() {
+        return args.size() - 1;
+    }
+
     /** The number of a MEMBER's stream. */
     public int stream() {
         return (int) (immediate >> 32);

@@ -108,6 +108,13 @@ public enum Op {
     /** {@code (index, entry0, entry1, ...)}, all I8. An unsigned index past the last entry gives any value. */
     LOOKUP,
 
+    /**
+     * {@code (term, start0, start1, ...)}: a running value, which is the term combined with what this node was as many
+     * iterations ago as there are starts. The starts are invariants, which stand for the iterations before the first,
+     * oldest first. See {@link Graph#scan}.
+     */
+    SCAN,
+
     // Known functions.
     /** {@code (x, column0, ..., column7)}, all I8: the immediate, XOR the column of each bit that is set in x. */
     AFFINE,
@@ -146,6 +153,14 @@ public enum Op {
         return this == EQ || this == LT || this == ULT || this == LE;
     }
 
+    /** Whether the low bits of the result depend only on the same and lower bits of the operands. */
+    public boolean keepsLowBits() {
+        return switch (this) {
+            case ADD, SUB, MUL, NEG, AND, OR, XOR, NOT -> true;
+            default -> false;
+        };
+    }
+
     /** Whether this only copies bytes of its arguments, or zeros. */
     public boolean movesBytes() {
         return this == TRUNC || this == ZEXT || this == REINTERPRET || this == BYTE || this == CONCAT;
@@ -155,7 +170,7 @@ public enum Op {
     boolean varies() {
         return switch (this) {
             case ITERATION, CARRIED, ENTRY, MEMBER, REMAINING, POINTER, DONE, RESULT -> true;
-            case LOOKUP, AFFINE, CRC -> true;
+            case SCAN, LOOKUP, AFFINE, CRC -> true;
             default -> false;
         };
     }

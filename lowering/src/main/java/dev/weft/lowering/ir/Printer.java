@@ -87,6 +87,9 @@ public final class Printer {
         List<String> args = new ArrayList<>(
                 node.args().stream().map(arg -> texts.getOrDefault(arg, "?")).toList());
         String name = node.op().name().toLowerCase(Locale.ROOT);
+        if (node.is(Op.SCAN)) {
+            name = "running_" + node.scanned().name().toLowerCase(Locale.ROOT);
+        }
         if (node.is(Op.LOOKUP) && args.size() > 1 + MAX_ENTRIES_SHOWN) {
             args.subList(1 + MAX_ENTRIES_SHOWN, args.size()).clear();
             args.add("... of " + (node.args().size() - 1));

@@ -5,6 +5,7 @@ import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -52,6 +53,7 @@ final class LaneChooser {
             case LT -> either(whole(node, Op.LT, lane, true), whole(node, Op.ULT, lane, false));
             case MIN -> either(whole(node, Op.MIN, lane, true), whole(node, Op.UMIN, lane, false));
             case MAX -> either(whole(node, Op.MAX, lane, true), whole(node, Op.UMAX, lane, false));
+            case SCAN -> scan(node, bits, lane);
             case ABS -> whole(node, Op.ABS, lane, true);
             case BIT_COUNT -> whole(node, Op.BIT_COUNT, lane, false);
             default -> null;
@@ -98,6 +100,21 @@ final class LaneChooser {
                     lane, operandBits, args -> back(node, Lanes.resize(args.getFirst(), lane, false), signed));
         }
         return new Choice(lane, operandBits, args -> compute(node, node.op(), lane, signed, args));
+    }
+
+    /** It never gets wider, since the values that it reaches back to must fit a register. */
+    private @Nullable Choice scan(Node node, long bits, Type lane) {
+        Op op = node.scanned();
+        if (!op.keepsLowBits()
+                || lane.unsigned(bits) != bits
+                || lane.bytes() >= node.type().bytes()
+                || !lanes.supports(op, lane)) {
+            return null;
+        }
+        return new Choice(lane, Collections.nCopies(node.args().size(), lane.unsigned(-1)), args -> {
+            List<Node> narrow = args.stream().map(arg -> arg.to(Op.TRUNC, lane)).toList();
+            return back(node, node.graph().make(Op.SCAN, lane, narrow, node.immediate()), false);
+        });
     }
 
     /** Operations that need their operands' whole values. */

@@ -16,6 +16,9 @@ import dev.weft.lowering.arithmetic.Pairs;
 import dev.weft.lowering.branches.Extremes;
 import dev.weft.lowering.branches.Masks;
 import dev.weft.lowering.branches.MinMaxPairs;
+import dev.weft.lowering.carried.Lags;
+import dev.weft.lowering.carried.RememberedKeys;
+import dev.weft.lowering.carried.Scans;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.lanes.ByteTracking;
 import dev.weft.lowering.lanes.Comparisons;
@@ -43,11 +46,14 @@ public final class Pipeline {
             new Stage.Split("strides", (loop, _) -> Strides.specialize(loop)),
             new Stage.Split("periods", Periods::unroll),
             onLoop("indices", Indices::run),
+            new Stage.Split("lags", Lags::specialize),
             onLoop("forwarding", Forwarding::run),
             onLoop("masks", Masks::run),
             onLoop("extremes", loop -> loop.map(Extremes.rewriter())),
             new Stage.OnLoop("min-max-pairs", MinMaxPairs::run),
             new Stage.OnLoop("lookups", Lookups::run),
+            new Stage.OnLoop("keys", RememberedKeys::run),
+            new Stage.OnLoop("scans", Scans::run),
             new Stage.Form("streams", Streams::form),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
             always("floats", (body, _) -> Floats.run(body)),
@@ -68,6 +74,10 @@ public final class Pipeline {
             new Order("indices", "forwarding", "accesses are related by their linear forms"),
             new Order("masks", "extremes", "a clamp is matched as a chain of single comparisons"),
             new Order("extremes", "lookups", "a clamped index has a small range"),
+            new Order("lags", "forwarding", "accesses that a constant lag relates may meet in one iteration"),
+            new Order("forwarding", "scans", "an update may be spread over several stores"),
+            new Order("keys", "scans", "a remembered key may be a running maximum"),
+            new Order("scans", "streams", "a load of what an earlier iteration stored would limit the step"),
             new Order("forwarding", "streams", "a step does all its loads before its stores"),
             new Order("lookups", "streams", "an index from the data fits no stream"),
             new Order("streams", "merged-extremes", "stores in both arms of a branch have become a select"),

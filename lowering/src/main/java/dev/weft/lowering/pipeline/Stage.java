@@ -7,7 +7,6 @@ import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** A named row of the {@link Pipeline}. */
 sealed interface Stage {
@@ -19,7 +18,7 @@ sealed interface Stage {
     record OnLoop(String name, Pass<Loop> pass) implements Stage {}
 
     /** Where a loop becomes a body. */
-    record Form(String name, Function<Loop, Outcome<Body>> form) implements Stage {}
+    record Form(String name, BiFunction<Loop, Target, Outcome<Body>> form) implements Stage {}
 
     record OnBody(String name, Use use, BiFunction<Body, Lanes, Body> pass) implements Stage {}
 

@@ -1,9 +1,9 @@
 package dev.weft.lowering.pipeline;
 
 import dev.weft.lowering.carried.Result;
-import dev.weft.lowering.carried.Result.Last;
+import dev.weft.lowering.carried.Result.Leader;
+import dev.weft.lowering.carried.Result.Position;
 import dev.weft.lowering.carried.Result.Recurrence;
-import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -85,13 +85,17 @@ public final class Verifier {
         }
         body.laneGuards().forEach(guard -> requireType(guard, Type.BOOL));
         for (Result result : body.results()) {
-            requireType(
-                    switch (result) {
-                        case Reduction reduction -> reduction.term();
-                        case Last last -> last.term();
-                        case Recurrence recurrence -> recurrence.next();
-                    },
-                    result.type());
+            require(result.initial().isInvariant(), result.initial(), "varies, but is an initial value");
+            switch (result) {
+                case Leader leader ->
+                    leader.candidates().forEach(candidate -> {
+                        requireType(candidate.enters(), Type.BOOL);
+                        requireType(candidate.key(), leader.type());
+                    });
+                case Position position ->
+                    require(body.results().contains(position.leader()), result.initial(), "starts a position with no leader");
+                default -> result.roots().forEach(root -> requireType(root, result.type()));
+            }
         }
         typed(body.entry().roots()).forEach(node -> require(node.isInvariant(), node, "varies, but is in the entry"));
         for (Node node : typed(body.resume())) {
@@ -137,6 +141,8 @@ public final class Verifier {
             case CONCAT -> args.equals(Collections.nCopies(type.bytes(), Type.I8));
             case SAT_NARROW, USAT_NARROW -> first.bytes() == 2 * type.bytes();
             case CRC -> first == type;
+            case SCAN ->
+                args.stream().allMatch(type::equals) && node.lag() > 0 && node.args().stream().skip(1).allMatch(Node::isInvariant);
             case SHL, SHR, USHR ->
                 args.equals(List.of(type, type))
                         && (!node.arg(1).isConstant()

@@ -2,8 +2,13 @@ package dev.weft.lowering.stream;
 
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Last;
+import dev.weft.lowering.carried.Result.Leader;
+import dev.weft.lowering.carried.Result.Polynomial;
+import dev.weft.lowering.carried.Result.Position;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.carried.Result.Reduction;
+import dev.weft.lowering.carried.Result.SumOfSums;
+import dev.weft.lowering.carried.Result.Term;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Printer;
 import dev.weft.lowering.ir.Stream;
@@ -11,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** The text form of a body. {@code s1[4]} is the member at byte 4 of stream 1. */
 public final class BodyPrinter {
@@ -32,10 +38,27 @@ public final class BodyPrinter {
                         case Reduction reduction ->
                             reduction.op().name().toLowerCase(Locale.ROOT) + " of " + printer.text(reduction.term());
                         case Last last -> "last of " + printer.text(last.term());
+                        case Polynomial sum -> "polynomial in %d of %s".formatted(sum.factor(), text(sum.terms(), printer));
+                        case SumOfSums sums ->
+                            "sum of %d * result%d + %s".formatted(sums.weight(), body.results().indexOf(sums.sum()), text(sums.terms(), printer));
+                        case Leader leader ->
+                            "%s %s of %s".formatted(
+                                    leader.yieldsToTies() ? "last" : "first",
+                                    leader.op().name().toLowerCase(Locale.ROOT),
+                                    leader.candidates().stream()
+                                            .map(each -> printer.text(each.key()) + printer.where(each.enters()))
+                                            .collect(Collectors.joining(", ")));
+                        case Position position -> "position of result" + body.results().indexOf(position.leader());
                         case Recurrence each -> printer.text(each.value()) + " = " + printer.text(each.next());
                     });
         }
         return printer.toString();
+    }
+
+    private static String text(List<Term> terms, Printer printer) {
+        return terms.isEmpty() ? "0" : terms.stream()
+                .map(term -> term.weight() + " * " + printer.text(term.node()))
+                .collect(Collectors.joining(" + "));
     }
 
     /** What the scalar code before and after it does. */

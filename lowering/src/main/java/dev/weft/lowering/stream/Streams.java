@@ -11,6 +11,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class Streams {
     private Streams() {}
 
     /** The loop's inductions are replaced, and its stores forwarded. */
-    public static Outcome<Body> form(Loop loop) {
+    public static Outcome<Body> form(Loop loop, Target target) {
         List<Access> accesses = new ArrayList<>();
         for (Node node : Nodes.reachable(loop.roots())) {
             if (node.is(Op.LOAD) || node.is(Op.ENTRY)) {
@@ -54,7 +55,7 @@ public final class Streams {
                 Group.of(accesses.stream().filter(Streams::isVector).toList());
         List<Group> scalarReads =
                 Group.of(accesses.stream().filter(access -> !isVector(access)).toList());
-        return Dependences.maxStep(groups, loop.origin()).then(maxStep -> form(loop, groups, scalarReads, maxStep));
+        return Dependences.maxStep(groups, loop.origin()).then(maxStep -> form(loop, Carries.of(loop, target), groups, scalarReads, maxStep));
     }
 
     private static boolean isVector(Access access) {
@@ -99,8 +100,7 @@ public final class Streams {
                 : "%s is read at an index from the data, and may have too many entries for a look-up".formatted(name);
     }
 
-    private static Outcome<Body> form(Loop loop, List<Group> groups, List<Group> scalarReads, int maxStep) {
-        Carries carries = new Carries(loop);
+    private static Outcome<Body> form(Loop loop, Carries carries, List<Group> groups, List<Group> scalarReads, int maxStep) {
         Guards guards = new Guards(loop.graph(), allGuards(loop, groups, carries));
         List<Group> all = new ArrayList<>(groups);
         all.addAll(scalarReads);
@@ -127,11 +127,11 @@ public final class Streams {
                         entry,
                         groups.stream().map(Group::toStream).toList(),
                         List.copyOf(stores.values()),
-                        List.copyOf(carries.results()),
+                        carries.results(),
                         guards.laneGuards(),
                         loop.tableChecks(),
                         maxStep,
-                        List.copyOf(carries.resume()))
+                        carries.resume())
                 .map(Nodes.replacer(members));
         return checkUseful(body.withStores(Stores.merge(body.stores())));
     }

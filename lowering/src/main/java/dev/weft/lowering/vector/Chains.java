@@ -27,7 +27,7 @@ final class Chains implements Carry {
         }
 
         @Override
-        public double latency() {
+        public double latency(Recipe recipe) {
             return chains.stream()
                     .mapToDouble(chain -> Nodes.reachable(List.of(chain.next())).stream()
                             .filter(node -> !node.args().isEmpty() && Nodes.dependsOn(node, n -> n.is(Op.CARRIED)))

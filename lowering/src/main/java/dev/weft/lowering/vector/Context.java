@@ -24,6 +24,22 @@ record Context(Target target, KernelBuilder kernel, Emitter emitter, int vectorS
         return emitter.constant(Bytes.of(vectorSize, lane, _ -> bits));
     }
 
+    Value times(Type lane, Value value, long factor) {
+        long bits = lane.unsigned(factor);
+        if (bits == 0) {
+            return splat(lane, 0);
+        }
+        if (Long.bitCount(bits) != 1) {
+            return emitter.apply(Op.MUL, lane, value, splat(lane, factor));
+        }
+        return bits == 1 ? value : emitter.apply(Op.SHL, lane, value, splat(lane, Long.numberOfTrailingZeros(bits)));
+    }
+
+    /** The sum of all lanes, as a scalar. */
+    Value total(Type lane, Value lanes) {
+        return emitter.firstLane(lane, acrossLanes(Op.ADD, lane, lanes));
+    }
+
     /** A register whose first lane combines all the lanes of this one. */
     Value acrossLanes(Op op, Type lane, Value lanes) {
         Value total = lanes;

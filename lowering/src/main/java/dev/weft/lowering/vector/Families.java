@@ -1,5 +1,6 @@
 package dev.weft.lowering.vector;
 
+import dev.weft.lowering.carried.Scans;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -66,6 +67,10 @@ final class Families {
                 .distinct()
                 .toList();
         if (members.size() < 2 || !members.stream().allMatch(node -> isFree(node) && alike(members.getFirst(), node))) {
+            return;
+        }
+        Node leader = members.getFirst();
+        if (leader.is(Op.SCAN) && members.size() * leader.lag() * leader.type().bytes() > Scans.MOST_STATE_BYTES) {
             return;
         }
         members.forEach(member -> familyOf.put(member, members));

@@ -99,6 +99,7 @@ final class Legality {
         return switch (node.op()) {
             case MEMBER, ITERATION, CARRIED, UNDEFINED, TRUNC, ZEXT, SEXT, REINTERPRET, BYTE, CONCAT, SELECT -> true;
             case LOAD, ENTRY, HOST, LENGTH, CRC -> false;
+            case SCAN -> supports(target, node.scanned(), node.type());
             case CONVERT -> target.converts(node.arg(0).type(), node.type());
             case SHL, SHR, USHR ->
                 node.arg(1).isConstant() ? target.supports(node.op(), node.type()) : target.shiftsByLane(node.type());

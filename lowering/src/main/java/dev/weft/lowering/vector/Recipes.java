@@ -113,6 +113,9 @@ final class Recipes {
                                 .count()
                         > 1;
         choices.add(Math.min(alternates ? 2 * filling : filling, maxStep()));
+        if (strategies.longStep(size) > filling) {
+            choices.add(Math.min(strategies.longStep(size), maxStep()));
+        }
         // Part-filled narrow registers may be better than spilled wide ones.
         if (widest * filling > size && (target.vectorRegisters() <= 16 || widest * filling > 4 * size)) {
             choices.add(Math.min(Math.max(1, filling / 2), maxStep()));
@@ -154,7 +157,7 @@ final class Recipes {
         boolean reversed =
                 body.streams().stream().mapToInt(stream -> stream.stride()).sum() < 0;
         Set<Layout> layouts = new LinkedHashSet<>(List.of(new Layout(Layout.Order.NATURAL, 0, reversed)));
-        if (computed.isEmpty()) {
+        if (computed.isEmpty() || strategies.needOrder()) {
             return layouts;
         }
         if (computed.stream().anyMatch(node -> Families.laneType(node).bytes() * iterations > size)) {

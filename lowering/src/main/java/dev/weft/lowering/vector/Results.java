@@ -64,6 +64,11 @@ final class Results implements Step.State {
         return carry(Counter.class).orElseThrow().iterationsDone();
     }
 
+    @Override
+    public Value scanned(Step step, List<Node> family, int register) {
+        return carry(Prefixes.class).orElseThrow().register(step, family, register);
+    }
+
     private Optional<Delays.Delay> delay(Node carried) {
         return carry(Delays.class).flatMap(delays -> delays.of(carried));
     }

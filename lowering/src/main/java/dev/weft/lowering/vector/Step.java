@@ -35,6 +35,9 @@ final class Step {
 
         /** In every I32 lane, how many iterations lie before the pointers. */
         Value iterationsDone();
+
+        /** One register of a family of SCANs. */
+        Value scanned(Step step, List<Node> family, int register);
     }
 
     private record Home(Node leader, int register) {}
@@ -105,6 +108,13 @@ final class Step {
             return broadcast(only);
         }
         return gather(sources(lanes, type));
+    }
+
+    /** A register whose lanes add up to an invariant. */
+    Value asSum(Node invariant) {
+        List<Lane> lanes = new ArrayList<>(Collections.nCopies(laneCount(invariant.type()), new Lane(invariant.constant(0), 0)));
+        lanes.set(0, new Lane(invariant, 0));
+        return vector(lanes, invariant.type());
     }
 
     Value inFirstLane(Node node, int iteration) {
@@ -248,6 +258,7 @@ final class Step {
         }
         return switch (node.op()) {
             case ITERATION -> iteration(register);
+            case SCAN -> state.scanned(this, family, register);
             case SEXT -> {
                 List<Lane> narrow = operand.apply(0);
                 yield emitter.signExtend(from, type, sources(narrow, from).subList(0, narrow.size() * from.bytes()));

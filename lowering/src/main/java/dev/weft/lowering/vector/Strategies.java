@@ -3,8 +3,12 @@ package dev.weft.lowering.vector;
 import dev.weft.lowering.carried.Recurrences;
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Last;
+import dev.weft.lowering.carried.Result.Leader;
+import dev.weft.lowering.carried.Result.Polynomial;
+import dev.weft.lowering.carried.Result.Position;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.carried.Result.Reduction;
+import dev.weft.lowering.carried.Result.SumOfSums;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -22,8 +26,17 @@ record Strategies(List<Strategy> all) {
             switch (result) {
                 case Reduction reduction -> all.add(new Accumulator.Of(reduction));
                 case Last last -> all.add(new LastValue(last));
-                case Recurrence _ -> {}
+                case Polynomial sum when !isSummed(sum, body) -> all.add(new Horner(sum));
+                case SumOfSums sums -> all.add(new SecondSum(sums));
+                case Position position -> all.add(new Contest.Of(position));
+                // These are kept along with others.
+                case Polynomial _, Leader _, Recurrence _ -> {}
             }
+        }
+        List<Node> nodes = Nodes.reachable(body.roots(), node -> !node.isInvariant());
+        List<Node> scans = nodes.stream().filter(node -> node.is(Op.SCAN)).toList();
+        if (!scans.isEmpty()) {
+            all.add(new Prefixes.Of(scans));
         }
         // These come last, since any other may be handed one of their variables.
         Recurrences recurrences = Recurrences.of(body.results());
@@ -33,10 +46,14 @@ record Strategies(List<Strategy> all) {
         if (!recurrences.chains().isEmpty()) {
             all.add(new Chains.Of(recurrences.chains()));
         }
-        if (Nodes.reachable(body.roots()).stream().anyMatch(node -> node.is(Op.ITERATION))) {
+        if (nodes.stream().anyMatch(node -> node.is(Op.ITERATION))) {
             all.add(new Counter.Of());
         }
         return new Strategies(List.copyOf(all));
+    }
+
+    private static boolean isSummed(Polynomial sum, Body body) {
+        return body.results().stream().anyMatch(result -> result instanceof SumOfSums sums && sums.sum().equals(sum));
     }
 
     List<Strategy.Need> needs() {
@@ -47,8 +64,16 @@ record Strategies(List<Strategy> all) {
         return all.stream().flatMap(strategy -> strategy.alike().stream()).toList();
     }
 
-    double latency() {
-        return all.stream().mapToDouble(Strategy::latency).max().orElse(0);
+    double latency(Recipe recipe) {
+        return all.stream().mapToDouble(strategy -> strategy.latency(recipe)).max().orElse(0);
+    }
+
+    int longStep(int vectorSize) {
+        return Integer.highestOneBit(all.stream().mapToInt(strategy -> strategy.longStep(vectorSize)).reduce(1, Math::max));
+    }
+
+    boolean needOrder() {
+        return all.stream().anyMatch(Strategy::needsOrder);
     }
 
     boolean takePartialSteps() {

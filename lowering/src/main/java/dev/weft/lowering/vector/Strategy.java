@@ -35,8 +35,18 @@ interface Strategy {
     }
 
     /** The cycles from its variables to their next values, which no step can be quicker than. */
-    default double latency() {
+    default double latency(Recipe recipe) {
         return 0;
+    }
+
+    /** How many iterations a step should have for that latency to be hidden. */
+    default int longStep(int vectorSize) {
+        return 1;
+    }
+
+    /** Whether its lanes must hold the iterations in order. */
+    default boolean needsOrder() {
+        return false;
     }
 
     /** Whether it can leave out the idle lanes of a step that runs only some of its iterations. */

@@ -65,7 +65,7 @@ public final class Vectorizer implements KernelWriter {
         int spills = Math.max(0, Pressure.of(loop) - target.vectorRegisters());
         double step = Math.max(
                         target.cycles(loop) + target.spillCycles() * spills,
-                        stages.strategies().latency())
+                        stages.strategies().latency(recipe))
                 + target.branchCycles() / target.unroll(loop.size());
         int outside = Kernel.instructions(sketch.body()).size()
                 - loop.size()
