@@ -1,5 +1,7 @@
 package dev.weft.tests.runtime;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameStartingWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -75,6 +77,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("jdk.graal..", "org.graalvm..", "picocli..")
+                .check(PRODUCT);
+    }
+
+    /** The tests run on a later JDK, where a stray call would work. */
+    @Test
+    void whatJdk2502LacksIsCalledOnlyBehindItsCheck() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("Jvmci")
+                .should()
+                .callMethodWhere(target(nameStartingWith("getInvalidationReason")))
                 .check(PRODUCT);
     }
 

@@ -15,6 +15,9 @@ public final class Jvmci {
     private static final HotSpotJVMCIRuntime RUNTIME = start();
     static final HotSpotVMConfigAccess CONFIG = new HotSpotVMConfigAccess(RUNTIME.getConfigStore());
 
+    /** JVMCI has said why code was dropped since JDK 25.0.3. */
+    private static final boolean HAS_INVALIDATION_REASONS = Runtime.version().update() >= 3;
+
     private Jvmci() {}
 
     /** JVMCI looks for compilers through the context class loader, and fails on a Graal that the application has. */
@@ -74,9 +77,11 @@ public final class Jvmci {
                 .contains(method);
     }
 
-    /** Whether HotSpot dropped some code only because nothing had called it for a long time. */
+    /** Whether HotSpot dropped some code only because nothing had called it for a long time, if it says. */
     public static boolean wasFlushedAsCold(HotSpotNmethod code) {
-        return code.getInvalidationReason()
-                == CONFIG.getConstant("nmethod::InvalidationReason::UNLOADING_COLD", Integer.class, Integer.MIN_VALUE);
+        return HAS_INVALIDATION_REASONS
+                && code.getInvalidationReason()
+                        == CONFIG.getConstant(
+                                "nmethod::InvalidationReason::UNLOADING_COLD", Integer.class, Integer.MIN_VALUE);
     }
 }
