@@ -4,7 +4,7 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Last;
-import dev.weft.lowering.cost.Cost;
+import dev.weft.lowering.cost.KernelCost;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
@@ -74,7 +74,7 @@ public final class OneBlock {
         }
         Body body = body(checks);
         return new Vectorizer().write(body, target).then(written -> {
-            var estimate = new Plan.Estimate(stockCycles(), written.cycles() + Cost.entryCycles(body.entry()));
+            var estimate = new Plan.Estimate(stockCycles(), written.cycles() + KernelCost.entryCycles(body.entry()));
             if (estimate.speedUp() < CLEAR_GAIN) {
                 return new Outcome.Declined<>(
                         0,

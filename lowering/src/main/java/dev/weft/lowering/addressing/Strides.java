@@ -32,7 +32,10 @@ public final class Strides {
     /** Of two strides, both are equal or one is 1. */
     public static List<Loop> specialize(Loop loop) {
         List<Node> strides = of(loop);
-        if (strides.isEmpty() || strides.size() > 2) {
+        if (strides.isEmpty()) {
+            return specializeCount(loop);
+        }
+        if (strides.size() > 2) {
             return List.of(loop);
         }
         List<Loop> versions = new ArrayList<>();
@@ -52,10 +55,39 @@ public final class Strides {
         return versions;
     }
 
-    /** The invariants that ITERATION is multiplied by in positions. */
-    public static List<Node> of(Loop loop) {
+    /** A stride that only counts the iterations needs no version, but without one every step tests the counter. */
+    private static List<Loop> specializeCount(Loop loop) {
+        List<Node> strides = ofCount(loop);
+        List<Loop> versions = new ArrayList<>();
+        if (strides.size() == 1) {
+            VALUES.forEach(value -> versions.add(assume(loop, strides.getFirst(), value)));
+        }
+        versions.add(loop);
+        return versions;
+    }
+
+    /** Whether a position, or the counter that ends the loop, moves by something other than a constant. */
+    public static boolean vary(Loop loop) {
+        return !of(loop).isEmpty() || !ofCount(loop).isEmpty();
+    }
+
+    private static List<Node> of(Loop loop) {
+        return in(Counters.positions(loop));
+    }
+
+    private static List<Node> ofCount(Loop loop) {
+        Set<Node> counting = Counters.among(loop.roots());
+        return in(loop.guards().stream()
+                .filter(guard -> guard.kind() == Loop.Guard.Kind.EXIT)
+                .map(Loop.Guard::condition)
+                .filter(counting::contains)
+                .toList());
+    }
+
+    /** The invariants that ITERATION is multiplied by. */
+    private static List<Node> in(List<Node> roots) {
         Set<Node> strides = new LinkedHashSet<>();
-        for (Node node : Counters.among(Counters.positions(loop))) {
+        for (Node node : Counters.among(roots)) {
             for (int side = 0; node.is(Op.MUL) && node.type().isInteger() && side < 2; side++) {
                 if (node.arg(side).isInvariant()
                         && Linear.of(unwidened(node.arg(1 - side))).isAffine()) {

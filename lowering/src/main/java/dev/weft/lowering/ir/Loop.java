@@ -94,6 +94,13 @@ public record Loop(
                 tableChecks.stream().map(check -> check.map(f)).toList());
     }
 
+    /** Whether an element's value can end the loop, as in a search. */
+    public boolean endsOnData() {
+        return guards.stream()
+                .filter(guard -> guard.kind() == Guard.Kind.EXIT)
+                .anyMatch(guard -> Nodes.dependsOn(guard.holds(), node -> node.is(Op.LOAD) && !node.isInvariant()));
+    }
+
     /** The nodes that the loop's parts refer to directly. */
     public List<Node> roots() {
         List<Node> roots = new ArrayList<>();

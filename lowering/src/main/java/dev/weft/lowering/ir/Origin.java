@@ -20,7 +20,12 @@ public interface Origin {
         return expectedTrips().orElse(4096);
     }
 
-    /** A node with the constants filled in that the carried values have when the source first enters the loop. */
+    /** How often a condition held when the loop branched on it, if the profile says. It is never asked about a NOT. */
+    default OptionalDouble probability(Node condition) {
+        return OptionalDouble.empty();
+    }
+
+    /** A node with the values filled in that the carried ones have when the source first enters the loop. */
     default Node onFirstEntry(Node node) {
         return node;
     }

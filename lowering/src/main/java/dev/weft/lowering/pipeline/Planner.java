@@ -1,7 +1,7 @@
 package dev.weft.lowering.pipeline;
 
 import dev.weft.lowering.Outcome;
-import dev.weft.lowering.cost.Cost;
+import dev.weft.lowering.cost.LoopCost;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Nodes;
@@ -62,6 +62,10 @@ final class Planner {
 
     /** The plans for any count, behind one for the usual count if there is such a count and that plan gains. */
     private Outcome<List<Plan>> planCounts(Loop lifted, Body body, List<String> passes) {
+        if (lifted.endsOnData()) {
+            // The profile counts how far a search got, not how far it was allowed to go.
+            return plan(lifted, body, passes);
+        }
         return plan(lifted, body, passes).map(general -> {
             Optional<Outcome<List<Plan>>> fixed = FixedTrips.specialize(body)
                     .map(special -> plan(lifted, special, concat(passes, List.of(FixedTrips.NAME))));
@@ -79,14 +83,14 @@ final class Planner {
                 .filter(Stage.OnBody.class::isInstance)
                 .map(Stage.OnBody.class::cast)
                 .toList();
-        Cost cost = new Cost(lifted, body, target);
+        LoopCost cost = new LoopCost(lifted, body, target);
         return any(new Search(body, onBody, writers, target)
                 .run().stream()
                         .map(outcome -> outcome.map(best -> List.of(plan(lifted, best, passes, cost))))
                         .toList());
     }
 
-    private static Plan plan(Loop lifted, Search.Found found, List<String> passes, Cost cost) {
+    private static Plan plan(Loop lifted, Search.Found found, List<String> passes, LoopCost cost) {
         Body body = found.body();
         KernelWriter.Written written = found.written();
         Graph graph = body.graph();

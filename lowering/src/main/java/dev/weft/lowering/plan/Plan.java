@@ -7,6 +7,7 @@ import dev.weft.lowering.machine.Statement;
 import dev.weft.lowering.stream.Entry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Everything that a back end needs to run one version of a loop. A JIT puts this in front of the original loop:
@@ -30,8 +31,17 @@ public record Plan(
     /** The most iterations between two safepoints. */
     public static final int STRIP = 1 << 15;
 
-    /** A model's cycles for one run of the loop with its expected trip count. */
-    public record Estimate(double stockCycles, double weftCycles) {
+    /**
+     * A model's cycles for one run of the loop with its expected trip count.
+     *
+     * @param fewestTrips below which the scalar loop is quicker
+     * @param objection why the loop is better off without this plan, in the user's terms
+     */
+    public record Estimate(double stockCycles, double weftCycles, int fewestTrips, Optional<String> objection) {
+        public Estimate(double stockCycles, double weftCycles) {
+            this(stockCycles, weftCycles, 1, Optional.empty());
+        }
+
         public double speedUp() {
             return stockCycles / weftCycles;
         }

@@ -2,6 +2,7 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Recurrence;
+import dev.weft.lowering.cost.Timings;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -17,9 +18,6 @@ import java.util.function.Function;
  * are alike have a lane each.
  */
 final class Chains implements Carry {
-    private static final double FLOAT_LATENCY = 4;
-    private static final double AFFINE_LATENCY = 3;
-
     record Of(List<Recurrence> chains) implements Strategy {
         @Override
         public Carry start(Start start) {
@@ -31,7 +29,7 @@ final class Chains implements Carry {
             return chains.stream()
                     .mapToDouble(chain -> Nodes.reachable(List.of(chain.next())).stream()
                             .filter(node -> !node.args().isEmpty() && Nodes.dependsOn(node, n -> n.is(Op.CARRIED)))
-                            .mapToDouble(Chains::latency)
+                            .mapToDouble(Timings::vectorLatency)
                             .sum())
                     .max()
                     .orElse(0);
@@ -72,9 +70,5 @@ final class Chains implements Carry {
         return step.vector(
                 chains.stream().map(each -> new Lane(part.apply(each), 0)).toList(),
                 chains.getFirst().type());
-    }
-
-    private static double latency(Node node) {
-        return node.type().isFloat() || node.is(Op.MUL) ? FLOAT_LATENCY : node.is(Op.AFFINE) ? AFFINE_LATENCY : 1;
     }
 }

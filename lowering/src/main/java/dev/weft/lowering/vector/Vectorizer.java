@@ -1,14 +1,13 @@
 package dev.weft.lowering.vector;
 
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.cost.KernelCost;
 import dev.weft.lowering.ir.Node;
-import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.util.Comparator;
-import java.util.List;
 
 /**
  * The interleaved-access pass, and the general way from a body to a kernel. It sketches one step for each recipe, has
@@ -21,18 +20,19 @@ import java.util.List;
  * </pre>
  */
 public final class Vectorizer implements KernelWriter {
-    private static final double CYCLES_PER_SETUP_INSTRUCTION = 0.5;
-
     /** A recipe, and what its sketch showed. */
     private record Costed(Recipe recipe, int instructions, int slack, double cycles) {}
 
     @Override
     public Outcome<Written> write(Body body, Target target) {
-        return Legality.check(body, target).then(_ -> Recipes.of(body, target).stream()
-                .map(recipe -> cost(body, target, recipe))
-                .min(Comparator.comparingDouble(Costed::cycles))
-                .map(best -> Outcome.done(write(body, target, best)))
-                .orElse(Outcome.declined(0, "its state does not fit a vector register")));
+        return Legality.check(body, target).then(_ -> {
+            KernelCost model = new KernelCost(body, target);
+            return Recipes.of(body, target).stream()
+                    .map(recipe -> cost(body, target, recipe, model))
+                    .min(Comparator.comparingDouble(Costed::cycles))
+                    .map(best -> Outcome.done(write(body, target, best)))
+                    .orElse(Outcome.declined(0, "its state does not fit a vector register"));
+        });
     }
 
     static double trips(Body body) {
@@ -49,32 +49,19 @@ public final class Vectorizer implements KernelWriter {
         }
         Stages stages = new Stages(body, target, best.recipe());
         Kernel kernel = stages.write(unroll, best.slack());
-        int checks = body.tableChecks().stream()
-                .mapToInt(check ->
-                        check.actual().size() * check.actual().getFirst().type().bytes())
-                .sum();
-        double checkCycles = 2.0 * checks / target.vectorSizes().getFirst();
-        return new Written(
-                kernel, stages.minTrips(best.slack()), best.recipe().iterations(), best.cycles() + checkCycles);
+        return new Written(kernel, stages.minTrips(best.slack()), best.recipe().iterations(), best.cycles());
     }
 
-    private static Costed cost(Body body, Target target, Recipe recipe) {
+    private static Costed cost(Body body, Target target, Recipe recipe, KernelCost model) {
         Stages stages = new Stages(body, target, recipe);
         Kernel sketch = stages.sketch();
-        List<Instruction> loop = Kernel.instructions(sketch.mainLoop());
-        int spills = Math.max(0, Pressure.of(loop) - target.vectorRegisters());
-        double step = Math.max(
-                        target.cycles(loop) + target.spillCycles() * spills,
-                        stages.strategies().latency(recipe))
-                + target.branchCycles() / target.unroll(loop.size());
-        int outside = Kernel.instructions(sketch.body()).size()
-                - loop.size()
-                + Kernel.instructions(sketch.epilogue()).size();
-        double trips = trips(body);
-        double left = trips % recipe.iterations();
-        double tailSteps = left == 0 ? 0 : stages.hasPartialStep() ? 1.5 : Integer.bitCount((int) Math.ceil(left));
-        double cycles =
-                (Math.floor(trips / recipe.iterations()) + tailSteps) * step + CYCLES_PER_SETUP_INSTRUCTION * outside;
-        return new Costed(recipe, loop.size(), stages.slack(), cycles);
+        double cycles = model.cycles(
+                new KernelCost.Sketch(
+                        sketch,
+                        recipe.iterations(),
+                        stages.hasPartialStep(),
+                        stages.strategies().latency(recipe)),
+                trips(body));
+        return new Costed(recipe, Kernel.instructions(sketch.mainLoop()).size(), stages.slack(), cycles);
     }
 }

@@ -306,12 +306,16 @@ final class Executor {
         if (counted.isPresent()) {
             return Follow.only(counted.get());
         }
-        if (!condition.isInvariant() || (explorer.selectsInvariants() && isPureDiamond(branch))) {
-            return Follow.BOTH;
-        }
         double total =
                 arm.probability() + rest.stream().mapToDouble(Arm::probability).sum();
-        return branches.assume(condition, total > 0 ? arm.probability() / total : 0.5);
+        double probability = total > 0 ? arm.probability() / total : 0.5;
+        if (condition.isInvariant() && !(explorer.selectsInvariants() && isPureDiamond(branch))) {
+            return branches.assume(condition, probability);
+        }
+        if (branch.getProfileData().getProfileSource().isProfiled()) {
+            explorer.hosts().noteBranch(condition, probability);
+        }
+        return Follow.BOTH;
     }
 
     private Optional<Boolean> endsInnerLoop(Node condition, Arm arm) {

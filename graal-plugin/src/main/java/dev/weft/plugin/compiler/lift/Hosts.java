@@ -8,13 +8,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the HOST nodes of one IR graph, and remembers what each stands for. */
+/** Makes the HOST nodes of one IR graph, and remembers what each stands for, and how its branches went. */
 public final class Hosts {
     private final Graph graph = new Graph();
     private final List<Host> hosts = new ArrayList<>();
     private final Map<Host, Integer> handles = new HashMap<>();
+    private final Map<Node, Double> probabilities = new HashMap<>();
 
     public Graph graph() {
         return graph;
@@ -28,6 +30,20 @@ public final class Hosts {
             handles.put(host, handle);
         }
         return graph.make(Op.HOST, type, List.of(args), handle);
+    }
+
+    /** Of several branches on one condition, the first counts. */
+    void noteBranch(Node condition, double probability) {
+        if (condition.is(Op.NOT)) {
+            noteBranch(condition.arg(0), 1 - probability);
+        } else {
+            probabilities.putIfAbsent(condition, probability);
+        }
+    }
+
+    OptionalDouble probability(Node condition) {
+        Double probability = probabilities.get(condition);
+        return probability == null ? OptionalDouble.empty() : OptionalDouble.of(probability);
     }
 
     /** The meaning of a HOST node, or null for any other node. */

@@ -6,7 +6,6 @@ import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Node;
-import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import java.util.ArrayList;
@@ -59,10 +58,7 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
 
     /** Whether an element's value can end the loop, as in a search. */
     public boolean endsOnData() {
-        return versions.stream()
-                .flatMap(version -> version.loop().guards().stream())
-                .filter(guard -> guard.kind() == Guard.Kind.EXIT)
-                .anyMatch(guard -> Nodes.dependsOn(guard.holds(), node -> node.is(Op.LOAD) && !node.isInvariant()));
+        return versions.stream().anyMatch(version -> version.loop().endsOnData());
     }
 
     private static List<Carried> carried(Trace trace, List<ValuePhiNode> phis, List<Node> inputs, Hosts hosts) {

@@ -3,6 +3,7 @@ package dev.weft.plugin.compiler.lift;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Type;
 import dev.weft.plugin.agent.hotspot.Jvmci;
@@ -22,6 +23,10 @@ import jdk.graal.compiler.nodes.ParameterNode;
 import jdk.graal.compiler.nodes.StructuredGraph;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.ValuePhiNode;
+import jdk.graal.compiler.nodes.calc.AddNode;
+import jdk.graal.compiler.nodes.calc.BinaryNode;
+import jdk.graal.compiler.nodes.calc.MulNode;
+import jdk.graal.compiler.nodes.calc.SubNode;
 import jdk.graal.compiler.nodes.java.LoadFieldNode;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.spi.CoreProviders;
@@ -40,6 +45,10 @@ import org.jspecify.annotations.Nullable;
 public final class SourceOrigin implements Origin {
     /** No pass looks at a larger table, and a snapshot of one would be slow. */
     private static final int MAX_TABLE = 1 << 13;
+
+    private static final Map<Class<?>, Op> SPELLED =
+            Map.of(AddNode.class, Op.ADD, SubNode.class, Op.SUB, MulNode.class, Op.MUL);
+    private static final int MAX_SPELLED_DEPTH = 4;
 
     private final Hosts hosts;
     private final CoreProviders providers;
@@ -84,12 +93,27 @@ public final class SourceOrigin implements Origin {
     }
 
     @Override
+    public OptionalDouble probability(Node condition) {
+        return hosts.probability(condition);
+    }
+
+    @Override
     public Node onFirstEntry(Node node) {
         return Nodes.rewriter(part -> hosts.meaning(part) instanceof Host.Initial(ValuePhiNode phi)
-                                && phi.valueAt(0).isJavaConstant()
-                        ? part.constant(Kinds.bits(phi.valueAt(0).asJavaConstant()))
+                        ? spellOut(phi.valueAt(0), part.type(), MAX_SPELLED_DEPTH)
                         : part)
                 .apply(node);
+    }
+
+    /** Shows a value's last few operations, so that two cursors that start from one offset can be compared. */
+    private Node spellOut(ValueNode value, Type type, int depth) {
+        if (value.isJavaConstant()) {
+            return hosts.graph().constant(type, Kinds.bits(value.asJavaConstant()));
+        }
+        Op op = SPELLED.get(value.getClass());
+        return op != null && depth > 0 && type.isInteger() && value instanceof BinaryNode binary
+                ? spellOut(binary.getX(), type, depth - 1).apply(op, spellOut(binary.getY(), type, depth - 1))
+                : hosts.node(new Host.Outside(value), type);
     }
 
     @Override

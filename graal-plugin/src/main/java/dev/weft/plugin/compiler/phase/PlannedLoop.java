@@ -25,6 +25,11 @@ public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, dou
                         >= alternatives.getFirst().fewestTrips();
     }
 
+    /** Whether it is written in the method that is being compiled, and not in one that was inlined. */
+    boolean isMethodsOwn() {
+        return lifted.begin().stateAfter().outerFrameState() == null;
+    }
+
     LoopOutcome outcome() {
         LoopBeginNode loop = lifted.begin();
         return LoopOutcome.Planned.of(Sources.method(loop), Sources.line(loop), likeliest());

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -32,9 +33,6 @@ final class Planner {
 
     /** An inner loop that runs no longer than this is not worth a kernel of its own. */
     private static final int SHORT_LOOP = 8;
-
-    /** From here on, a plan's estimate is that of its main loop rather than of its entry. */
-    private static final int LONG_LOOP = 64;
 
     /** What a band count or an element size usually is. */
     private static final List<Integer> SMALL_COUNTS = List.of(3, 4, 2, 1);
@@ -111,7 +109,7 @@ final class Planner {
         List<Outcome<PlannedLoop>> refusals = new ArrayList<>();
         double coverage = 0;
         for (LiftedLoop.Version version : lifted.versions()) {
-            switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version, lifted))) {
+            switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version))) {
                 case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
                     alternatives.addAll(some);
                     coverage += version.likelihood();
@@ -125,23 +123,16 @@ final class Planner {
     }
 
     /** Turns down plans that gain nothing. A loop that is always short is left whole, for Graal to unroll. */
-    private Outcome<List<Alternative>> weigh(List<Plan> plans, LiftedLoop.Version version, LiftedLoop lifted) {
+    private Outcome<List<Alternative>> weigh(List<Plan> plans, LiftedLoop.Version version) {
         Origin origin = version.loop().origin();
         List<Alternative> alternatives = plans.stream()
                 .map(plan ->
-                        new Alternative(plan, version.cells(), BreakEven.trips(plan, origin, compilation.target())))
+                        new Alternative(plan, version.cells(), plan.estimate().fewestTrips()))
                 .toList();
         Alternative first = alternatives.getFirst();
-        double likelyTrips = origin.likelyTrips();
-        boolean loses = likelyTrips >= LONG_LOOP && Profit.losesToScalarCode(first.plan());
-        if (loses && !compilation.settings().force()) {
-            return Outcome.declined(0, "vector code for it would be slower than scalar code");
-        }
-        if (likelyTrips < LONG_LOOP
-                && lifted.endsOnData()
-                && !compilation.settings().force()) {
-            // The step that meets the end is wasted, and the scalar loop does its iterations again.
-            return Outcome.declined(0, "it searches only %d elements on average".formatted(Math.round(likelyTrips)));
+        Optional<String> objection = first.plan().estimate().objection();
+        if (objection.isPresent() && !compilation.settings().force()) {
+            return Outcome.declined(0, objection.get());
         }
         Node trips = origin.onFirstEntry(first.plan().entry().trips());
         if (trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)) {

@@ -1,6 +1,7 @@
 package dev.weft.plugin.compiler.phase;
 
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.cost.MethodCost;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.Sources;
 import dev.weft.plugin.compiler.splice.LoopSplicer;
@@ -40,13 +41,16 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
         Map<ValueNode, Integer> fusions = new Contraction(graph, compilation.target()).sites();
         Map<ValueNode, Integer> chains = MultiplyAddChains.sites(graph, compilation.target());
         if (!planned.isEmpty() || !fusions.isEmpty() || !chains.isEmpty()) {
-            Profit profit = new Profit(graph, planned);
-            if (profit.favoursKernels() || (compilation.settings().force() && !planned.isEmpty())) {
+            MethodParts parts = new MethodParts(graph, planned, compilation.target());
+            MethodCost cost = parts.cost();
+            // A method that only inlines a planned loop gains as much by calling the method that has it.
+            boolean gains = planned.stream().anyMatch(PlannedLoop::isMethodsOwn) && cost.favoursKernels();
+            if (gains || (compilation.settings().force() && !planned.isEmpty())) {
                 compilation.markWorthwhile();
-            } else if (profit.favoursFusion(fusions)) {
+            } else if (cost.favoursFusion(parts.perCall(fusions))) {
                 compilation.markWorthwhile();
                 reportMultiplyAdds("fusion", graph.method(), fusions);
-            } else if (profit.favoursFusion(chains)) {
+            } else if (cost.favoursBalancing(parts.perCall(chains))) {
                 compilation.markWorthwhile();
                 reportMultiplyAdds("balance-fp-ops", graph.method(), chains);
             }

@@ -1,4 +1,4 @@
-package dev.weft.lowering.vector;
+package dev.weft.lowering.cost;
 
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Shape;

@@ -20,7 +20,7 @@ import java.util.Set;
  * Which loops C2 vectorizes by itself, as measured on JDK 25. In doubt the answer is no: a kernel in place of C2's vector
  * code is about as fast, but a loop that is wrongly left to C2 stays scalar.
  */
-final class StockVectorizer {
+final class SuperWord {
     /** C2 does not unroll a longer body far enough to fill a vector with bytes or shorts. */
     private static final int MOST_NARROW_OPERATIONS = 12;
 
@@ -38,7 +38,7 @@ final class StockVectorizer {
     private final List<Node> nodes;
 
     /** @param nodes those that C2 computes in each iteration */
-    StockVectorizer(Loop loop, Body body, List<Node> nodes) {
+    SuperWord(Loop loop, Body body, List<Node> nodes) {
         this.loop = loop;
         this.body = body;
         this.nodes = nodes;
@@ -53,7 +53,7 @@ final class StockVectorizer {
                         <= (narrowest >= Type.I32.bytes() || convertsNarrow ? MOST_OPERATIONS : MOST_NARROW_OPERATIONS)
                 && (convertsNarrow || keepsOneSize(narrowest))
                 && loop.stores().stream().allMatch(this::isPlacedInOrder)
-                && nodes.stream().noneMatch(StockVectorizer::isScalarOnly)
+                && nodes.stream().noneMatch(SuperWord::isScalarOnly)
                 && !sharesAFactor()
                 && hasOnlyStockReductions(narrowest);
         return vectorizes ? OptionalInt.of(narrowest) : OptionalInt.empty();
@@ -61,10 +61,10 @@ final class StockVectorizer {
 
     /** The time of C2's vector loop over that of a kernel. */
     double slowdown() {
-        if (narrowestElement() == 1 && keepsOneSize(1) && nodes.stream().anyMatch(StockVectorizer::isShift)) {
+        if (narrowestElement() == 1 && keepsOneSize(1) && nodes.stream().anyMatch(SuperWord::isShift)) {
             return BYTE_SHIFT_SLOWDOWN;
         }
-        return nodes.stream().anyMatch(StockVectorizer::isFloatExtreme) ? EXTREME_SLOWDOWN : 1;
+        return nodes.stream().anyMatch(SuperWord::isFloatExtreme) ? EXTREME_SLOWDOWN : 1;
     }
 
     private int narrowestElement() {
@@ -86,10 +86,10 @@ final class StockVectorizer {
                         .allMatch(stream -> stream.stride()
                                 == direction() * stream.space().element().bytes())
                 && body.laneGuards().isEmpty()
-                && loop.guards().stream().noneMatch(StockVectorizer::assumesACount)
+                && loop.guards().stream().noneMatch(SuperWord::assumesACount)
                 && loop.stores().stream().allMatch(store -> store.mask().isConstant(1))
                 && Counters.among(Counters.positions(loop)).stream().noneMatch(node -> node.is(Op.TRUNC))
-                && Strides.of(Inductions.run(loop)).isEmpty();
+                && !Strides.vary(Inductions.run(loop));
     }
 
     /** The front end unrolled an inner loop for one count. To C2 that is still a loop, and it vectorizes no nest. */
@@ -173,7 +173,7 @@ final class StockVectorizer {
     }
 
     private static boolean needsWideLanes(Node node) {
-        return node.type().isInteger() && Nodes.dependsOn(node, StockVectorizer::isPromotion);
+        return node.type().isInteger() && Nodes.dependsOn(node, SuperWord::isPromotion);
     }
 
     private static boolean isShift(Node node) {

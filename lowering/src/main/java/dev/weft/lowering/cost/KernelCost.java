@@ -1,0 +1,102 @@
+package dev.weft.lowering.cost;
+
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.machine.Instruction;
+import dev.weft.lowering.machine.Kernel;
+import dev.weft.lowering.plan.KernelWriter;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.Entry;
+import dev.weft.lowering.target.Target;
+import java.util.List;
+
+/** The cycles of the kernels for one body, from the instructions that the target really selected. */
+public final class KernelCost {
+    private static final double SET_UP_INSTRUCTIONS_PER_CYCLE = 2;
+    private static final double CHECKS_PER_CYCLE = 4;
+    private static final double ENTRY_CYCLES = 2;
+
+    /** From the first load to the last store of a single step, which nothing overlaps. */
+    private static final double STEP_LATENCY = 8;
+
+    /** A masked load waits for any recent store to its whole width, and short arrays lie that close to each other. */
+    private static final double MASKED_STEP_STALL = 30;
+
+    /** A masked step, in full ones. */
+    private static final double PARTIAL_STEP = 1.5;
+
+    /** To load and compare one vector of a table. */
+    private static final double TABLE_CHECK_CYCLES = 2;
+
+    /**
+     * A kernel whose loop is one step, to be costed and not run.
+     *
+     * @param carriedLatency the longest chain from one step's carried values to the next one's
+     */
+    public record Sketch(Kernel kernel, int iterations, boolean hasPartialStep, double carriedLatency) {
+        public List<Instruction> step() {
+            return Kernel.instructions(kernel.mainLoop());
+        }
+    }
+
+    private final Body body;
+    private final Target target;
+    private final List<Feedback> feedback;
+
+    public KernelCost(Body body, Target target) {
+        this.body = body;
+        this.target = target;
+        this.feedback = Feedback.in(body);
+    }
+
+    /** Of one run. */
+    public double cycles(Sketch sketch, double trips) {
+        int iterations = sketch.iterations();
+        int outside = Kernel.instructions(sketch.kernel().body()).size()
+                - sketch.step().size()
+                + Kernel.instructions(sketch.kernel().epilogue()).size();
+        double left = trips % iterations;
+        double tailSteps =
+                left == 0 ? 0 : sketch.hasPartialStep() ? PARTIAL_STEP : Integer.bitCount((int) Math.ceil(left));
+        return (Math.floor(trips / iterations) + tailSteps) * stepCycles(sketch)
+                + outside / SET_UP_INSTRUCTIONS_PER_CYCLE
+                + tableCheckCycles();
+    }
+
+    /** Of the scalar checks in front of a kernel. */
+    public static double entryCycles(Entry entry) {
+        long checks = Nodes.reachable(entry.roots()).stream()
+                .filter(node -> !node.args().isEmpty() && !node.is(Op.NOT))
+                .count();
+        return ENTRY_CYCLES + checks / CHECKS_PER_CYCLE;
+    }
+
+    /** What even the shortest run takes. */
+    static double shortestRun(Entry entry, KernelWriter.Written written, Target target) {
+        long setUp = written.kernel().body().stream()
+                .filter(Instruction.class::isInstance)
+                .count();
+        return entryCycles(entry)
+                + setUp / SET_UP_INSTRUCTIONS_PER_CYCLE
+                + STEP_LATENCY
+                + (target.hasPartialSteps() && written.minTrips() == 1 ? MASKED_STEP_STALL : 0);
+    }
+
+    private double stepCycles(Sketch sketch) {
+        List<Instruction> loop = sketch.step();
+        int spills = Math.max(0, Pressure.of(loop) - target.vectorRegisters());
+        double cycles = Math.max(target.cycles(loop) + target.spillCycles() * spills, sketch.carriedLatency());
+        for (Feedback each : feedback) {
+            cycles = Math.max(cycles, each.stepCycles(sketch.iterations()));
+        }
+        return cycles + target.branchCycles() / target.unroll(loop.size());
+    }
+
+    private double tableCheckCycles() {
+        int bytes = body.tableChecks().stream()
+                .mapToInt(check ->
+                        check.actual().size() * check.actual().getFirst().type().bytes())
+                .sum();
+        return TABLE_CHECK_CYCLES * bytes / target.vectorSizes().getFirst();
+    }
+}

@@ -1,0 +1,131 @@
+package dev.weft.lowering.cost;
+
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.plan.KernelWriter;
+import dev.weft.lowering.plan.Plan;
+import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.Entry;
+import dev.weft.lowering.target.Target;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Sets a loop's kernels against C2's code for it, for one run with the profile's trip count. */
+public final class LoopCost {
+    /** C2 splits a counted loop in three, and works out the limits of each. */
+    private static final double STOCK_ENTRY_CYCLES = 6;
+
+    /** Searches vary widely in length, so with a lower mean most of them end within the first step. */
+    private static final int SHORTEST_SEARCH = 64;
+
+    /** The highest break-even count. */
+    private static final int MOST_TRIPS_LEFT_TO_SCALAR_CODE = 32;
+
+    private final Loop loop;
+    private final Body body;
+    private final Target target;
+    private final ScalarLoop scalar;
+    private final double iterationCycles;
+    private final List<Feedback> feedback;
+
+    /** In the loop's iterations, of which the body may do several at a time. */
+    private final double trips;
+
+    /** The loop is as it was lifted, and the body as its streams were formed. */
+    public LoopCost(Loop loop, Body body, Target target) {
+        this.loop = loop;
+        this.body = body;
+        this.target = target;
+        this.scalar = new ScalarLoop(loop);
+        this.iterationCycles = scalar.cycles(target.scalarRates());
+        this.feedback = Feedback.in(body);
+        this.trips = body.likelyTrips()
+                * loop.origin().likelyTrips()
+                / Math.max(body.origin().likelyTrips(), 1e-9);
+    }
+
+    public Plan.Estimate estimate(Entry entry, KernelWriter.Written written) {
+        double stock = STOCK_ENTRY_CYCLES + stockCycles(written.cycles());
+        double running = body.likelyTrips() < written.minTrips() ? stock : written.cycles() + exitCycles(written);
+        double turnedAway = chanceOfOverlap();
+        double weft = KernelCost.entryCycles(entry)
+                + (1 - turnedAway) * running
+                + turnedAway * Timings.GRAAL_SLOWDOWN * stock;
+        double shortest = KernelCost.shortestRun(entry, written, target);
+        int breakEven = entry.safeTrips().isConstant() ? 0 : breakEven(shortest, stock);
+        // A kernel is kept for the runs that are long enough, unless its loop alone is slower than Graal's.
+        boolean loses = KernelCost.entryCycles(entry) + running - shortest > Timings.GRAAL_SLOWDOWN * stock;
+        Optional<String> objection = loses
+                ? Optional.of(whySlower(written))
+                : shortSearch().or(() -> weft > stock ? likelyOverlap() : Optional.empty());
+        return new Plan.Estimate(stock, weft, Math.max(written.minTrips(), breakEven), objection);
+    }
+
+    /** Where C2 vectorizes too, its vector loop is as good as the kernel's, but a vector's worth runs around it. */
+    private double stockCycles(double kernelCycles) {
+        SuperWord superWord = new SuperWord(loop, body, scalar.nodes());
+        OptionalInt lane = superWord.lane(scalar.size());
+        double scalarTrips =
+                lane.isEmpty() ? trips : (double) target.vectorSizes().getFirst() / lane.getAsInt();
+        if (trips <= scalarTrips) {
+            return trips * iterationCycles;
+        }
+        double vectorCycles = kernelCycles * (1 - scalarTrips / trips) * superWord.slowdown();
+        return Math.min(trips * iterationCycles, scalarTrips * iterationCycles + vectorCycles);
+    }
+
+    /** The step that meets the end of a search is wasted, and the scalar loop does half of it again. */
+    private double exitCycles(KernelWriter.Written written) {
+        if (!loop.endsOnData()) {
+            return 0;
+        }
+        double stepsShare = Math.min(1, written.step() / Math.max(1, body.likelyTrips()));
+        return stepsShare * (written.cycles() + trips / 2 * iterationCycles * Timings.GRAAL_SLOWDOWN);
+    }
+
+    private int breakEven(double shortestRun, double stock) {
+        double perTrip = Math.max(1, stock / Math.max(1, loop.origin().likelyTrips()));
+        return (int) Math.min(MOST_TRIPS_LEFT_TO_SCALAR_CODE, shortestRun / perTrip);
+    }
+
+    private double chanceOfOverlap() {
+        return feedback.stream()
+                .filter(each -> unknownLag(each).isPresent())
+                .mapToDouble(Feedback::chanceOfShortLag)
+                .max()
+                .orElse(0);
+    }
+
+    private Optional<Node> unknownLag(Feedback each) {
+        return each.unknownLag(loop.origin(), body.entry().trips());
+    }
+
+    private String whySlower(KernelWriter.Written written) {
+        double stepCycles = written.cycles() * written.step() / Math.max(written.step(), body.likelyTrips());
+        return feedback.stream()
+                .filter(each -> each.stepCycles(written.step()) > stepCycles / 2)
+                .findFirst()
+                .map(each -> "vector code for it would keep waiting for its own stores to " + array(each))
+                .orElse("vector code for it would be slower than scalar code");
+    }
+
+    private Optional<String> shortSearch() {
+        double mean = loop.origin().likelyTrips();
+        return mean < SHORTEST_SEARCH && loop.endsOnData()
+                ? Optional.of("it searches only %d elements on average".formatted(Math.round(mean)))
+                : Optional.empty();
+    }
+
+    private Optional<String> likelyOverlap() {
+        return feedback.stream()
+                .flatMap(each -> unknownLag(each).stream()
+                        .map(lag -> "%1$s[i] needs %1$s[i - %2$s], which is likely to be too near for a vector"
+                                .formatted(array(each), loop.origin().name(lag))))
+                .findFirst();
+    }
+
+    private String array(Feedback each) {
+        return loop.origin().name(each.stream().memory());
+    }
+}

@@ -1,0 +1,110 @@
+package dev.weft.lowering.cost;
+
+import dev.weft.lowering.analysis.Counters;
+import dev.weft.lowering.analysis.Logic;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.target.ScalarRates;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+
+/** One iteration of C2's scalar code for a loop, as the profile has it run. */
+final class ScalarLoop {
+    /** A guess: a profile counts how often a branch goes its rarer way, but not how well the core foresees that. */
+    private static final double SURPRISES_PER_RARER_WAY = 0.2;
+
+    /** C2 turns a branch around no more integer operations than this into a conditional move. */
+    private static final double MOST_MOVED_OPERATIONS = 3;
+
+    /** To C2's limit on unrolling, a slow operation such as a division is no larger than this. */
+    private static final double LARGEST_OPERATION = 2;
+
+    private final Loop loop;
+    private final List<Node> nodes;
+    private final Set<Node> addresses;
+    private final Demand demand;
+
+    /** The loop is as it was lifted. */
+    ScalarLoop(Loop loop) {
+        // C2 removes the checks of counters, but not those of data, and folds most positions into addressing modes.
+        Set<Node> counting = Counters.among(loop.roots());
+        this.loop = loop.withGuards(loop.guards().stream()
+                .filter(guard -> !guard.condition().isInvariant() && !counting.contains(guard.condition()))
+                .toList());
+        this.nodes = Nodes.reachable(this.loop.roots(), node -> !node.isInvariant());
+        this.addresses = Counters.among(Counters.positions(loop));
+        this.demand = new Demand(this.loop, nodes);
+    }
+
+    /** The varying nodes that C2 has code for. */
+    List<Node> nodes() {
+        return nodes;
+    }
+
+    /** The size of that code, as C2's limit on unrolling sees it. */
+    double size() {
+        return operations(node -> Math.min(Timings.scalarWeight(node), LARGEST_OPERATION));
+    }
+
+    double cycles(ScalarRates rates) {
+        double operations = operations(node -> demand.of(node) * Timings.scalarWeight(node));
+        double loads = operations(node -> node.is(Op.LOAD) ? demand.of(node) : 0);
+        double stores = loop.stores().stream().mapToDouble(demand::of).sum();
+        double throughput = Math.max(
+                (operations + stores) / rates.operations(), Math.max(loads / rates.loads(), stores / rates.stores()));
+        return Math.max(throughput, latency()) + Timings.MISPREDICTION * mispredictions();
+    }
+
+    private double operations(ToDoubleFunction<Node> weight) {
+        return nodes.stream()
+                .filter(node -> !addresses.contains(node))
+                .mapToDouble(weight)
+                .sum();
+    }
+
+    /** The longest chain from a carried value to its next one. Counters do not count, since C2 unrolls. */
+    private double latency() {
+        return loop.carried().stream()
+                .filter(carried -> !isCounter(carried))
+                .mapToDouble(carried -> Timings.chain(
+                        carried.value(), carried.next(), node -> demand.of(node) * Timings.scalarLatency(node)))
+                .max()
+                .orElse(0);
+    }
+
+    private static boolean isCounter(Loop.Carried carried) {
+        Node next = carried.next();
+        return next.is(Op.ADD)
+                && next.arg(0).equals(carried.value())
+                && next.arg(1).isConstant();
+    }
+
+    private double mispredictions() {
+        List<Node> conditions = new ArrayList<>();
+        loop.stores().forEach(store -> conditions.add(store.mask()));
+        nodes.stream().filter(this::isBranch).forEach(select -> conditions.add(select.arg(0)));
+        double rarerWays = 0;
+        for (Node test : Logic.atoms(conditions)) {
+            double probability = loop.origin().probability(test).orElse(0.5);
+            rarerWays += demand.of(test) * Math.min(probability, 1 - probability);
+        }
+        return SURPRISES_PER_RARER_WAY * rarerWays;
+    }
+
+    /** Whether a node is a select that stays a branch in C2's code. */
+    private boolean isBranch(Node select) {
+        if (!select.is(Op.SELECT)
+                || Logic.atoms(List.of(select.arg(0))).stream()
+                        .anyMatch(test -> loop.origin().probability(test).isEmpty())) {
+            return false;
+        }
+        List<Node> skippable = Nodes.reachable(
+                select.args().subList(1, 3), node -> !node.isInvariant() && demand.of(node) < demand.of(select));
+        return select.type().isFloat()
+                || skippable.stream().mapToDouble(Timings::scalarWeight).sum() > MOST_MOVED_OPERATIONS;
+    }
+}
