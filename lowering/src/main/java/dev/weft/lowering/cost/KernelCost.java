@@ -41,12 +41,12 @@ public final class KernelCost {
 
     private final Body body;
     private final Target target;
-    private final List<Feedback> feedback;
+    private final List<Lag> lags;
 
     public KernelCost(Body body, Target target) {
         this.body = body;
         this.target = target;
-        this.feedback = Feedback.in(body);
+        this.lags = Lag.in(body);
     }
 
     /** Of one run. */
@@ -86,7 +86,7 @@ public final class KernelCost {
         List<Instruction> loop = sketch.step();
         int spills = Math.max(0, Pressure.of(loop) - target.vectorRegisters());
         double cycles = Math.max(target.cycles(loop) + target.spillCycles() * spills, sketch.carriedLatency());
-        for (Feedback each : feedback) {
+        for (Lag each : lags) {
             cycles = Math.max(cycles, each.stepCycles(sketch.iterations()));
         }
         return cycles + target.branchCycles() / target.unroll(loop.size());

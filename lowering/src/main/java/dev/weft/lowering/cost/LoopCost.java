@@ -27,7 +27,7 @@ public final class LoopCost {
     private final Target target;
     private final ScalarLoop scalar;
     private final double iterationCycles;
-    private final List<Feedback> feedback;
+    private final List<Lag> lags;
 
     /** In the loop's iterations, of which the body may do several at a time. */
     private final double trips;
@@ -39,7 +39,7 @@ public final class LoopCost {
         this.target = target;
         this.scalar = new ScalarLoop(loop);
         this.iterationCycles = scalar.cycles(target.scalarRates());
-        this.feedback = Feedback.in(body);
+        this.lags = Lag.in(body);
         this.trips = body.likelyTrips()
                 * loop.origin().likelyTrips()
                 / Math.max(body.origin().likelyTrips(), 1e-9);
@@ -90,20 +90,20 @@ public final class LoopCost {
     }
 
     private double chanceOfOverlap() {
-        return feedback.stream()
-                .filter(each -> unknownLag(each).isPresent())
-                .mapToDouble(Feedback::chanceOfShortLag)
+        return lags.stream()
+                .filter(each -> variable(each).isPresent())
+                .mapToDouble(Lag::chanceOfBeingShort)
                 .max()
                 .orElse(0);
     }
 
-    private Optional<Node> unknownLag(Feedback each) {
-        return each.unknownLag(loop.origin(), body.entry().trips());
+    private Optional<Node> variable(Lag each) {
+        return each.variable(loop.origin(), body.entry().trips());
     }
 
     private String whySlower(KernelWriter.Written written) {
         double stepCycles = written.cycles() * written.step() / Math.max(written.step(), body.likelyTrips());
-        return feedback.stream()
+        return lags.stream()
                 .filter(each -> each.stepCycles(written.step()) > stepCycles / 2)
                 .findFirst()
                 .map(each -> "vector code for it would keep waiting for its own stores to " + array(each))
@@ -118,14 +118,14 @@ public final class LoopCost {
     }
 
     private Optional<String> likelyOverlap() {
-        return feedback.stream()
-                .flatMap(each -> unknownLag(each).stream()
+        return lags.stream()
+                .flatMap(each -> variable(each).stream()
                         .map(lag -> "%1$s[i] needs %1$s[i - %2$s], which is likely to be too near for a vector"
                                 .formatted(array(each), loop.origin().name(lag))))
                 .findFirst();
     }
 
-    private String array(Feedback each) {
+    private String array(Lag each) {
         return loop.origin().name(each.stream().memory());
     }
 }

@@ -21,30 +21,30 @@ import java.util.TreeMap;
  * A stream that the body writes, and one in the same array that it reads at the same pace. A read may then need what an
  * earlier iteration stored.
  *
- * @param lag how many elements the written stream is ahead of the other, in the direction in which both move
+ * @param elements how far the written stream is ahead of the other, in the direction in which both move
  */
-record Feedback(Stream stream, List<Body.Store> stores, List<Node> reads, Linear lag) {
+record Lag(Stream stream, List<Body.Store> stores, List<Node> reads, Linear elements) {
     /** A guess. Bytes hold pixels and samples of a few elements each, so in them most lags are that size. */
     private static final double SHORT_LAGS_IN_BYTES = 0.8;
 
     /** In other arrays a lag is as often the width of a row, or the length of a delay line. */
     private static final double SHORT_LAGS = 0.5;
 
-    static List<Feedback> in(Body body) {
+    static List<Lag> in(Body body) {
         Map<Integer, List<Body.Store>> stores =
                 body.stores().stream().collect(groupingBy(Body.Store::stream, TreeMap::new, toList()));
         Map<Integer, List<Node>> reads = Nodes.reachable(body.roots()).stream()
                 .filter(node -> node.is(Op.MEMBER))
                 .collect(groupingBy(Node::stream, TreeMap::new, toList()));
-        List<Feedback> found = new ArrayList<>();
+        List<Lag> found = new ArrayList<>();
         stores.forEach((to, itsStores) -> reads.forEach((from, itsReads) -> {
             Stream written = body.streams().get(to);
             Stream read = body.streams().get(from);
             if (read.memory().equals(written.memory())
                     && read.space() == written.space()
                     && read.stride() == written.stride()) {
-                Linear lag = Linear.of(written.start()).minus(Linear.of(read.start()));
-                found.add(new Feedback(written, itsStores, itsReads, lag.times(Integer.signum(written.stride()))));
+                Linear elements = Linear.of(written.start()).minus(Linear.of(read.start()));
+                found.add(new Lag(written, itsStores, itsReads, elements.times(Integer.signum(written.stride()))));
             }
         }));
         return found;
@@ -53,7 +53,7 @@ record Feedback(Stream stream, List<Body.Store> stores, List<Node> reads, Linear
     /** The fewest cycles for each step of so many iterations, as far as a constant lag decides that. */
     double stepCycles(int iterations) {
         double cycles = 0;
-        for (Body.Store store : lag.terms().isEmpty() ? stores : List.<Body.Store>of()) {
+        for (Body.Store store : elements.terms().isEmpty() ? stores : List.<Body.Store>of()) {
             for (Node read : reads) {
                 cycles = Math.max(cycles, stepCycles(store, read, iterations));
             }
@@ -62,7 +62,7 @@ record Feedback(Stream stream, List<Body.Store> stores, List<Node> reads, Linear
     }
 
     private double stepCycles(Body.Store store, Node read, int iterations) {
-        long bytesBehind = lag.constant() * stream.space().element().bytes()
+        long bytesBehind = elements.constant() * stream.space().element().bytes()
                 + (long) Integer.signum(stream.stride()) * (store.offset() - read.offset());
         long bytesPerIteration = Math.abs(stream.stride());
         if (bytesBehind < bytesPerIteration) {
@@ -81,17 +81,19 @@ record Feedback(Stream stream, List<Body.Store> stores, List<Node> reads, Linear
      * on every run if that is less than a step. No profile records its value. But a product is the size of a row, and
      * what also counts the iterations keeps the read out of their way.
      */
-    Optional<Node> unknownLag(Origin origin, Node trips) {
-        Map<Node, Long> terms = Linear.of(origin.onFirstEntry(lag.toNode())).terms();
+    Optional<Node> variable(Origin origin, Node trips) {
+        Map<Node, Long> terms =
+                Linear.of(origin.onFirstEntry(elements.toNode())).terms();
         Linear count = Linear.of(origin.onFirstEntry(trips));
-        return terms.keySet().stream()
-                .filter(term -> terms.size() == 1 && terms.get(term) > 0)
+        return terms.entrySet().stream()
+                .filter(term -> terms.size() == 1 && term.getValue() > 0)
+                .map(Map.Entry::getKey)
                 .filter(term -> !term.is(Op.MUL) && count.factorOf(term) <= 0)
                 .findFirst();
     }
 
     /** How likely an unknown lag is to be shorter than a step. */
-    double chanceOfShortLag() {
+    double chanceOfBeingShort() {
         return stream.space().element() == Type.I8 ? SHORT_LAGS_IN_BYTES : SHORT_LAGS;
     }
 }
