@@ -26,6 +26,7 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true)
 final class FuzzCommand implements Callable<Integer> {
     private static final int PROGRESS_INTERVAL = 500;
+    private static final int SHORT_RUN = 1000;
 
     @Option(names = "--programs", description = "How many to run.")
     private long programs = 1000;
@@ -63,7 +64,9 @@ final class FuzzCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Jvm jvm = (java == null ? Jvm.host() : Jvm.of(List.of(java.toString()))).with(options.toArray(String[]::new));
+        Jvm launcher = java == null ? Jvm.host() : Jvm.of(List.of(java.toString()));
+        Jvm jvm = (programs <= SHORT_RUN ? launcher.with(Fuzzer.WITHOUT_C2) : launcher)
+                .with(options.toArray(String[]::new));
         Files.createDirectories(out);
         try (Fuzzer fuzzer = new Fuzzer(jvm, effort, dialect, out.resolve("classes"));
                 PrintWriter log = new PrintWriter(Files.newBufferedWriter(out.resolve("verdicts.log")), true)) {

@@ -29,16 +29,23 @@ public final class Fuzzer implements AutoCloseable {
         }
     }
 
+    /** Compiling Graal itself with C2 takes about as long as a thousand programs gain from it. */
+    static final String WITHOUT_C2 = "-XX:TieredStopAtLevel=2";
+
+    /** A dozen calls of a thousand iterations make a profile. */
+    private static final String SHORT_WARM_UP = "-XX:ProfileMaturityPercentage=2";
+
     private final Worker worker;
     private final Javac javac;
     private final Dialect dialect;
 
+    /** For a short run. */
     public Fuzzer(Jvm jvm, Dialect dialect, Path scratch) {
-        this(jvm, Effort.QUICK, dialect, scratch);
+        this(jvm.with(WITHOUT_C2), Effort.QUICK, dialect, scratch);
     }
 
     public Fuzzer(Jvm jvm, Effort effort, Dialect dialect, Path scratch) {
-        this.worker = new Worker(jvm, effort);
+        this.worker = new Worker(jvm.with(SHORT_WARM_UP), effort);
         this.javac = new Javac(scratch);
         this.dialect = dialect;
     }
@@ -70,7 +77,7 @@ public final class Fuzzer implements AutoCloseable {
                 p -> check(p).verdict().status() == fault.verdict().status()));
     }
 
-    private Finding check(Program program) {
+    Finding check(Program program) {
         return check(List.of(program)).findFirst().orElseThrow();
     }
 

@@ -62,6 +62,21 @@ class GeneratedProgramsTest {
         }
     }
 
+    /** Graal's guard movement has such faults, which is why Weft switches it off. */
+    @Test
+    void aDroppedRangeCheckIsFound() {
+        Jvm jvm = Jvm.host().with("-Dweft.force=true");
+        Finding found;
+        try (Fuzzer fuzzer = new Fuzzer(jvm.with("-Djdk.graal.SpeculativeGuardMovement=true"), Dialect.FULL, scratch)) {
+            found = fuzzer.run(111, 400).filter(Finding::isFault).findFirst().orElseThrow();
+        }
+        assertThat(found.verdict().status()).as("%s", found).isEqualTo(Status.WRONG);
+        assertThat(found.verdict().detail()).containsPattern("WILD .* the exception is .*IndexOutOfBoundsException");
+        try (Fuzzer fuzzer = new Fuzzer(jvm, Dialect.FULL, scratch)) {
+            assertThat(fuzzer.check(found.program()).verdict().status()).isIn(Status.VECTORIZED, Status.INSTALLED);
+        }
+    }
+
     private Fuzzer fuzzerWith(PlantedBug bug) throws IOException {
         return new Fuzzer(Jvm.host().with(bug.agentOption(scratch)), Dialect.FULL, scratch);
     }

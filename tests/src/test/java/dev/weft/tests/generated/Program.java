@@ -18,6 +18,7 @@ public final class Program {
             import dev.weft.tests.harness.Case.*;
             import java.lang.invoke.*;
             import java.nio.*;
+            import java.util.Objects;
 
             class %s {
             %s    @Case
@@ -71,7 +72,7 @@ public final class Program {
         List<Sequence> outputs = Stream.of("x", "y")
                 .map(name -> new Sequence(name, c.next("sequence"), palette, dialect, true))
                 .toList();
-        LoopForm form = c.percent(50) ? c.oneOf(LoopForm.values()) : LoopForm.LESS;
+        LoopForm form = c.percent(50) ? c.among(LoopForm.USUAL) : LoopForm.LESS;
         String body =
                 new Statements(scope, palette, dialect, inputs, outputs, form.allowsContinue()).body(c.next("body"));
 
@@ -81,14 +82,24 @@ public final class Program {
         List<String> lines = new ArrayList<>();
         used.forEach(sequence -> lines.addAll(sequence.declare(scope)));
         scope.parameter("@Count int", "n");
-        scope.accumulators()
-                .forEach((total, initial) -> lines.add("%s %s = %s;".formatted(total.type(), total, initial)));
         // The profile then has one short count, as for a loop over a cipher's block.
         if (dialect == Dialect.FULL && c.percent(12)) {
             lines.addFirst("n = Math.min(n, %d);".formatted(c.oneOf(16, 8, 12, 18, 32, 48, 63, 64, 100)));
         }
-        lines.add(form.around(
-                body, used.stream().flatMap(s -> s.advance().stream()).toList()));
+        if (dialect == Dialect.FULL && form == LoopForm.LESS && c.percent(20)) {
+            form = c.among(LoopForm.UNUSUAL);
+        }
+        List<String> code = new ArrayList<>();
+        code.add(form.around(
+                body, used.stream().flatMap(s -> s.advance().stream()).toList(), scope));
+        if (dialect == Dialect.FULL) {
+            Surroundings surroundings = new Surroundings(scope);
+            code.addAll(0, surroundings.pieces(c.next("surroundings"), 40));
+            code.addAll(surroundings.pieces(c.next("surroundings"), 75, 35));
+        }
+        scope.accumulators()
+                .forEach((total, initial) -> lines.add("%s %s = %s;".formatted(total.type(), total, initial)));
+        lines.addAll(code);
         List<Term> totals = List.copyOf(scope.accumulators().keySet());
         String resultType = totals.isEmpty()
                 ? "void"

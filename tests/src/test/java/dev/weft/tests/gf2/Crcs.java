@@ -89,7 +89,7 @@ final class Crcs {
         return value;
     }
 
-    @Case(passes = "crc")
+    @Case(passes = "crc", sharesProfiles = true)
     static int zipOfBuffer(@Direct ByteBuffer data, @Count int n, int crc) {
         for (int i = 0; i < n; i++) crc = ZIP[(crc ^ data.get(i)) & 255] ^ crc >>> 8;
         return crc;

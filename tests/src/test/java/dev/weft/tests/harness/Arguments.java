@@ -7,6 +7,7 @@ import dev.weft.tests.harness.Case.Offset;
 import dev.weft.tests.harness.Case.Range;
 import dev.weft.tests.harness.Case.Rows;
 import dev.weft.tests.harness.Case.Table;
+import dev.weft.tests.harness.Case.Wild;
 import dev.weft.tests.harness.Trial.Kind;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
@@ -43,6 +44,14 @@ public final class Arguments {
         Arguments arguments = new Arguments(method, trial);
         arguments.spoil();
         return arguments.values;
+    }
+
+    static boolean canBeWild(Method method) {
+        return Arrays.stream(method.getParameters()).anyMatch(Arguments::isWild);
+    }
+
+    private static boolean isWild(Parameter parameter) {
+        return parameter.isAnnotationPresent(Wild.class);
     }
 
     private Object valid(Parameter parameter) {
@@ -94,13 +103,35 @@ public final class Arguments {
     }
 
     private void spoil() {
-        List<Slot> memories = slots(parameter -> !parameter.getType().isPrimitive());
+        List<Slot> memories = slots(parameter -> !parameter.getType().isPrimitive() && !isWild(parameter));
         switch (trial.kind()) {
             case PLAIN, EDGES -> {}
-            case STRAY -> pick(slots(Arguments::promisesValues)).forEach(this::stray);
+            case STRAY ->
+                pick(slots(parameter -> promisesValues(parameter) && !isWild(parameter)))
+                        .forEach(this::stray);
             case ALIASED -> alias(memories);
             case SHORT -> pick(memories).forEach(this::shorten);
             case NULL -> pick(memories).forEach(slot -> slot.set(null));
+            case WILD -> runWild(slots(Arguments::isWild));
+        }
+    }
+
+    /** Often only a few, since the first check that fails takes the rest of the call out of compiled code. */
+    private void runWild(List<Slot> slots) {
+        int percent = random.nextInt(20, 90);
+        WildValues wild = new WildValues(random);
+        for (Slot slot : slots) {
+            Class<?> type = slot.parameter().getType();
+            if (random.nextInt(100) >= (type.isPrimitive() ? percent : percent / 4)) {
+                continue;
+            }
+            if (type == int.class) {
+                slot.set((int) wild.insteadOf((int) slot.get(), Integer.SIZE));
+            } else if (type == long.class) {
+                slot.set(wild.insteadOf((long) slot.get(), Long.SIZE));
+            } else {
+                shorten(slot);
+            }
         }
     }
 

@@ -37,6 +37,12 @@ public @interface Case {
     /** Whether to try only valid arguments, which keep the call out of the interpreter. */
     boolean validOnly() default false;
 
+    /**
+     * Whether the case may be tried again in a JVM of its own, if it is right but not taken as expected. This is for one
+     * that calls a helper of the JDK, whose profile earlier cases have shaped.
+     */
+    boolean sharesProfiles() default false;
+
     /** What Weft must do with the case. Whatever it does, the results must be the interpreter's. */
     enum Expect {
         /** Install code whose vector kernel then runs. */
@@ -91,6 +97,14 @@ public @interface Case {
 
         int max();
     }
+
+    /**
+     * An {@code int} or {@code long} that leaves its {@link Range} for any value, or a {@link Table} that gets any shorter
+     * length, in trials of their own. No such value may make the call take long.
+     */
+    @Retention(RUNTIME)
+    @Target(PARAMETER)
+    @interface Wild {}
 
     /** A buffer outside the heap. */
     @Retention(RUNTIME)

@@ -74,13 +74,12 @@ public record Cases(List<Method> methods, Set<String> excused) {
                 .onClose(worker::close);
     }
 
-    /**
-     * The JDK's helpers have one profile for all their callers, so earlier cases can hide a path that this one takes. A
-     * case that was right, but not taken as expected, therefore gets a JVM of its own. A fault gets no second try.
-     */
+    /** Only a case that asks for it gets a second try, and never after a fault. */
     private Verdict check(Method method, Worker worker) {
         Verdict verdict = worker.check(method.getDeclaringClass(), method.getName());
-        if (verdict.status().isFault() || isExpected(method, verdict.status())) {
+        if (!method.getAnnotation(Case.class).sharesProfiles()
+                || verdict.status().isFault()
+                || isExpected(method, verdict.status())) {
             return verdict;
         }
         System.out.println("trying " + name(method) + " alone, after " + verdict);

@@ -4,10 +4,10 @@ import dev.weft.tests.harness.Trial.Kind;
 import dev.weft.tests.harness.Verdict.Status;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import jdk.vm.ci.code.BailoutException;
 
 /** Checks one case, inside a JVM that runs Weft. */
 final class Checker {
@@ -39,48 +39,74 @@ final class Checker {
         }
     }
 
+    /**
+     * Every trial meets the code that was compiled from valid calls alone. If some threw it away, they all meet the code
+     * that Weft then compiles, too.
+     */
     Verdict check() {
         compiled.forEach(Jit::startProfiling);
-        Verdict first = warmUpAndInstall();
-        if (first.status() != Status.INSTALLED) {
-            return first;
+        if (Arguments.canBeWild(subject)) {
+            Jit.forgetFailedChecks();
         }
-        List<Method> taken = compiled.stream().filter(Jit::isInstalled).toList();
-        long iterationsBefore = Jit.vectorIterations();
-        int reinstalls = 0;
-        String note = "";
-        for (Expectation expectation : expectations()) {
-            if (!taken.stream().allMatch(Jit::isInstalled)) {
-                // If the very first trial took a new path, nothing has been checked yet.
-                boolean isUntried = reinstalls == 0 && Jit.vectorIterations() == iterationsBefore;
-                if (reinstalls++ >= effort.reinstalls() && !isUntried) {
-                    break;
-                }
+        try (Originals originals = new Originals()) {
+            Verdict first = warmUpAndInstall();
+            if (first.status() != Status.INSTALLED) {
+                return first;
+            }
+            List<Method> taken = compiled.stream().filter(originals::has).toList();
+            if (taken.isEmpty()) {
+                return Verdict.of(Status.UNCHECKED, "Weft reported code that it did not install");
+            }
+            List<Expectation> expectations = expectations();
+            long iterationsBefore = Jit.vectorIterations();
+            Optional<String> difference = firstDifference(expectations, taken, originals);
+            // If valid calls take a path that the profile lacked, the kernel has yet to run.
+            boolean wantsAnother = effort.recompiles() || Jit.vectorIterations() == iterationsBefore;
+            String note = "";
+            if (difference.isEmpty() && wantsAnother && !taken.stream().allMatch(Jit::isInstalled)) {
+                originals.discardCopies();
                 Verdict again = warmUpAndInstall();
                 if (again.status().isFault()) {
                     return again;
-                }
-                if (again.status() == Status.DECLINED) {
+                } else if (again.status() == Status.DECLINED) {
                     note = "declined after a deoptimization: " + again.detail();
-                    break;
+                } else {
+                    difference =
+                            firstDifference(expectations, taken, originals).map(text -> text + ", once compiled again");
                 }
             }
+            if (difference.isPresent()) {
+                return new Verdict(Status.WRONG, first.passes(), difference.get());
+            }
+            boolean ranKernel = Jit.vectorIterations() > iterationsBefore;
+            return new Verdict(ranKernel ? Status.VECTORIZED : Status.INSTALLED, first.passes(), note);
+        } catch (BailoutException e) {
+            return Verdict.of(Status.UNCHECKED, "some trials did not meet Weft's code: " + e.getMessage());
+        }
+    }
+
+    private Optional<String> firstDifference(List<Expectation> expectations, List<Method> taken, Originals originals) {
+        for (Expectation expectation : expectations) {
+            taken.forEach(originals::restore);
             Trial trial = expectation.trial();
             Optional<String> difference = call(subject, trial).differenceFrom(expectation.observation());
             if (difference.isPresent()) {
-                return new Verdict(Status.WRONG, first.passes(), trial + ": " + difference.get());
+                return Optional.of(trial + ": " + difference.get());
             }
         }
-        boolean ranKernel = Jit.vectorIterations() > iterationsBefore;
-        return new Verdict(ranKernel ? Status.VECTORIZED : Status.INSTALLED, first.passes(), note);
+        return Optional.empty();
     }
 
-    /** The calls that throw come last, because each may cost the installed code. */
     private List<Expectation> expectations() {
-        return effort.trials(subject.getName().hashCode()).stream()
+        long seed = subject.getName().hashCode();
+        List<Trial> trials = new ArrayList<>(effort.trials(seed));
+        if (Arguments.canBeWild(subject)) {
+            trials.addAll(
+                    effort.wildTrials(subject.getDeclaringClass().getName().hashCode() + seed));
+        }
+        return trials.stream()
                 .filter(trial -> trial.kind().isValid() || !spec.validOnly())
                 .map(trial -> new Expectation(trial, call(oracle, trial)))
-                .sorted(Comparator.comparing(e -> e.observation().thrown().isPresent()))
                 .toList();
     }
 

@@ -5,7 +5,9 @@ import dev.weft.tests.harness.Verdict.Status;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.meta.MetaAccessProvider;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
@@ -15,6 +17,7 @@ import jdk.vm.ci.runtime.JVMCI;
 public final class Jit {
     private static final Pattern PASSES = Pattern.compile("(?m)^optimized \\S+ line \\d+: (.*) \\(estimated");
     private static final Pattern FAILURE = Pattern.compile("(?m)^failed ");
+    private static final Pattern THROWING_HELPER = Pattern.compile("check.*|.*Exact|floor(Div|Mod)");
     private static final int MAX_WARM_UP_CALLS = 1500;
 
     static {
@@ -59,7 +62,7 @@ public final class Jit {
 
     /** Throws away a method's code, and its profile. */
     public static void discard(Class<?> owner, String name) {
-        metaAccess().lookupJavaMethod(methodsNamed(owner, name).getFirst()).reprofile();
+        resolved(methodsNamed(owner, name).getFirst()).reprofile();
     }
 
     static long vectorIterations() {
@@ -105,7 +108,19 @@ public final class Jit {
     }
 
     private static boolean hasMatureProfile(Method method) {
-        return metaAccess().lookupJavaMethod(method).getProfilingInfo().isMature();
+        return resolved(method).getProfilingInfo().isMature();
+    }
+
+    /** The JDK's checks have one profile for all their callers, and earlier cases have made them throw. */
+    static void forgetFailedChecks() {
+        Stream.of(Objects.class, Math.class)
+                .flatMap(owner -> Arrays.stream(methodsOf(owner)))
+                .filter(method -> THROWING_HELPER.matcher(method.getName()).matches())
+                .forEach(ResolvedJavaMethod::reprofile);
+    }
+
+    static ResolvedJavaMethod resolved(Method method) {
+        return metaAccess().lookupJavaMethod(method);
     }
 
     static List<Method> methodsNamed(Class<?> owner, String name) {
@@ -128,7 +143,7 @@ public final class Jit {
     }
 
     static void keepInterpreted(Method method) {
-        keepInterpreted(metaAccess().lookupJavaMethod(method));
+        keepInterpreted(resolved(method));
     }
 
     private static void keepInterpreted(ResolvedJavaMethod method) {

@@ -38,7 +38,8 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
             "-Dweft.timeout=600000",
             "-ea:dev.weft...",
             "--add-modules=jdk.internal.vm.ci",
-            "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.hotspot=ALL-UNNAMED",
+            "--add-opens=jdk.internal.vm.ci/jdk.vm.ci.hotspot=ALL-UNNAMED",
+            "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.code=ALL-UNNAMED",
             "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.meta=ALL-UNNAMED",
             "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.runtime=ALL-UNNAMED",
             // Otherwise a hot reflective call could inline the case, and so go around Weft's code.

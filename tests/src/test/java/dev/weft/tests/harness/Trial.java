@@ -15,7 +15,9 @@ public record Trial(Kind kind, int size, long seed) {
         /** One array or buffer is too short. */
         SHORT,
         /** One array or buffer is null. */
-        NULL;
+        NULL,
+        /** Some {@link Case.Wild} arguments are far from their ranges. */
+        WILD;
 
         boolean isValid() {
             return this == PLAIN || this == EDGES;

@@ -22,6 +22,8 @@ public record Verdict(Status status, List<String> passes, String detail) {
         WRONG,
         /** The JVM died or hung. */
         CRASHED,
+        /** Weft's code could not be put in place for every trial. */
+        UNCHECKED,
         /** The case itself is at fault. */
         INVALID;
 

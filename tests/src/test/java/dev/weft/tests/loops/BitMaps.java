@@ -68,7 +68,7 @@ final class BitMaps {
         for (int i = 0; i < in.length; i++) parity[i] ^= row[in[i] & 255];
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void multiplyAddBuffers(
             @Table(value = 256, affine = true) byte[] row,
             @Direct ByteBuffer in,

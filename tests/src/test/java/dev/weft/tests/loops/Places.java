@@ -179,39 +179,39 @@ final class Places {
         }
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void heapBuffers(@Length(per = 2) ByteBuffer in, ByteBuffer out, @Count int n) {
         for (int i = 0; i < n; i++) out.put(i, (byte) (in.get(2 * i) + in.get(2 * i + 1)));
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void directBuffers(@Direct @Length(per = 2) ByteBuffer in, @Direct ByteBuffer out, @Count int n) {
         for (int i = 0; i < n; i++) out.put(i, (byte) (in.get(2 * i) - in.get(2 * i + 1)));
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void bufferPosition(@Length(per = 2) ByteBuffer in, float[] out) {
         for (int i = 0; in.remaining() >= 2; i++) out[i] = in.getShort();
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void directBufferPosition(int[] argb, @Direct @Length(per = 3) ByteBuffer out) {
         for (int pixel : argb)
             out.put((byte) (pixel >> 16)).put((byte) (pixel >> 8)).put((byte) pixel);
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void handleReads(@Length(per = 4) byte[] in, @Offset int at, int[] out, @Count int n) {
         for (int i = 0; i < n; i++) out[i] = (int) BIG_INT.get(in, at + 4 * i) + 1;
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void handleWrites(@Length(per = 2) int[] in, @Length(per = 8) byte[] out, @Offset int at, @Count int n) {
         for (int i = 0; i < n; i++)
             LITTLE_LONG.set(out, at + 8 * i, (long) in[2 * i] << 32 | in[2 * i + 1] & 0xFFFF_FFFFL);
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void directBufferInIdleBranch(@Direct @Length(per = 2) ByteBuffer in, int[] out) {
         for (int i = 0; i < out.length; i++) {
             out[i] = out[i] == Integer.MIN_VALUE ? in.get(2 * i + 1) : in.get(2 * i);

@@ -15,7 +15,7 @@ final class Segments {
     private Segments() {}
 
     /** The message of the exception holds the segment's address, so it is not compared. */
-    @Case(compile = "#leftChannel")
+    @Case(compile = "#leftChannel", sharesProfiles = true)
     static boolean confinedSegment(@Length(per = 4) byte[] stereo, float[] out) {
         try (Arena arena = Arena.ofConfined()) {
             leftChannel(arena.allocateFrom(JAVA_BYTE, stereo), out);
@@ -29,7 +29,7 @@ final class Segments {
         for (int i = 0; i < out.length; i++) out[i] = stereo.get(JAVA_SHORT_UNALIGNED, 4L * i);
     }
 
-    @Case(compile = "#differences")
+    @Case(compile = "#differences", sharesProfiles = true)
     static void confinedBuffer(@Length(per = 2) byte[] in, byte[] out) {
         try (Arena arena = Arena.ofConfined()) {
             differences(arena.allocateFrom(JAVA_BYTE, in).asByteBuffer(), out);
@@ -41,7 +41,7 @@ final class Segments {
     }
 
     /** The warm-up has neither of the two lengths at which Java throws. */
-    @Case(compile = "#sums")
+    @Case(compile = "#sums", sharesProfiles = true)
     static void closedOrForeignArena(@Length(per = 2) byte[] in, byte[] out) {
         if (out.length % 7 == 1) {
             var foreign = CompletableFuture.supplyAsync(() -> Arena.ofConfined().allocate(in.length));

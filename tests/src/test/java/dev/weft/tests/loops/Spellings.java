@@ -217,7 +217,7 @@ final class Spellings {
         for (int i = 0; i < equal.length; i++) equal[i] ^= in[2 * i] < in[2 * i + 1];
     }
 
-    @Case(compile = "#readInts")
+    @Case(compile = "#readInts", sharesProfiles = true)
     static void eitherByteOrder(@Length(per = 8) ByteBuffer in, boolean big, int[] out) {
         readInts(in.order(big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN), out);
     }
@@ -226,7 +226,7 @@ final class Spellings {
         for (int i = 0; i < out.length; i++) out[i] = in.getInt(8 * i) >> 3;
     }
 
-    @Case(compile = "#addPairs")
+    @Case(compile = "#addPairs", sharesProfiles = true)
     static void eitherKindOfBuffer(
             @Length(per = 2) ByteBuffer heap, @Direct @Length(per = 2) ByteBuffer direct, boolean which, byte[] out) {
         addPairs(which ? heap : direct, out);
@@ -236,7 +236,7 @@ final class Spellings {
         for (int i = 0; i < out.length; i++) out[i] = (byte) (in.get() + in.get());
     }
 
-    @Case
+    @Case(sharesProfiles = true)
     static void handleOnABuffer(@Direct @Length(per = 4) ByteBuffer in, int[] out) {
         for (int i = 0; i < out.length; i++) out[i] = (int) BUFFER_INT.get(in, 4 * i);
     }
@@ -246,7 +246,7 @@ final class Spellings {
         for (int i = 0; i < n; i++) out[2 * i] = i < in.limit() ? in.get(i) : 0;
     }
 
-    @Case(compile = "#charsOf")
+    @Case(compile = "#charsOf", sharesProfiles = true)
     static void latin1String(byte[] text, @Length(per = 2) byte[] out) {
         charsOf(new String(text, StandardCharsets.ISO_8859_1), out);
     }
