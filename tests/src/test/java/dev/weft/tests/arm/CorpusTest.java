@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.weft.tests.arm.Compiled.Request;
 import dev.weft.tests.harness.Case;
 import dev.weft.tests.harness.Cases;
+import dev.weft.tests.harness.Command;
 import dev.weft.tests.harness.Effort;
 import dev.weft.tests.loops.Corpus;
 import java.lang.reflect.Method;
@@ -56,6 +57,20 @@ class CorpusTest {
         return function.request().method().getAnnotation(Case.class).value() == Case.Expect.VECTORIZED;
     }
 
+    /** One block predicates the stores of both arms, as LLVM reads it. */
+    private static void hasAnElse(Compiled function) {
+        String listing = Command.run(
+                        "llvm-objdump-22",
+                        "-d",
+                        "--no-show-raw-insn",
+                        function.object().toString())
+                .succeeded();
+        assertThat(listing)
+                .containsPattern("\\tvps?t[te]*e[te]*\\b")
+                .containsPattern("\\tvstrwt\\.")
+                .containsPattern("\\tvstrwe\\.");
+    }
+
     private static void check(Bench bench, Compiled function) {
         if (function.isRefused() && function.request().method().getDeclaringClass() != Wholes.class) {
             assertThat(function.object()).doesNotExist();
@@ -63,6 +78,10 @@ class CorpusTest {
         }
         Bench.Report report = bench.check(function, Effort.QUICK.trials(2));
         assertThat(report.fault()).isEmpty();
+        if (function.request().unit() == Unit.MVE
+                && function.request().method().getName().equals("splitsAtAThreshold")) {
+            hasAnElse(function);
+        }
         if (isVectorizable(function)) {
             assertThat(report.turnedDown()).isEmpty();
             assertThat(report.served()).isPositive();

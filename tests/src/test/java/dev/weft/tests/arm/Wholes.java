@@ -112,6 +112,19 @@ final class Wholes {
         }
     }
 
+    /** A comparison of floats has no opposite, so the second store needs an Else. */
+    @Case
+    static void splitsAtAThreshold(float[] a, float[] below, float[] rest, float threshold) {
+        for (int i = 0; i < a.length; i++) {
+            float value = a[i];
+            if (value < threshold) {
+                below[i] = value;
+            } else {
+                rest[i] = value;
+            }
+        }
+    }
+
     /** All twenty members are live at once, which is more than either unit has registers. */
     @Case
     static void spills(
