@@ -7,9 +7,12 @@ import dev.weft.plugin.compiler.phase.Compilation;
 import jdk.graal.compiler.hotspot.CommunityCompilerConfigurationFactory;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompilerFactory;
+import jdk.graal.compiler.hotspot.aarch64.AArch64HotSpotBackendFactory;
+import jdk.graal.compiler.hotspot.amd64.AMD64HotSpotBackendFactory;
 import jdk.graal.compiler.hotspot.meta.HotSpotExceptionDispatchPlugin;
 import jdk.graal.compiler.options.OptionValues;
 import jdk.graal.compiler.phases.tiers.CompilerConfiguration;
+import jdk.graal.compiler.vector.replacements.vectorapi.VectorAPIIntrinsics;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.runtime.JVMCICompiler;
 
@@ -29,7 +32,10 @@ public final class Graal {
         options = new OptionValues(
                 GraalOptimizations.options(GraalOptionNames.parse(System.getProperties())),
                 HotSpotExceptionDispatchPlugin.Options.HotSpotPostOnExceptions,
-                Debuggers.mayWatchExceptions());
+                Debuggers.mayWatchExceptions(),
+                // The screen leaves such code to C2, so its plugins need not be loaded.
+                VectorAPIIntrinsics.Options.OptimizeVectorAPI,
+                false);
         compiler = HotSpotGraalCompilerFactory.createCompiler("Weft", Jvmci.runtime(), options, new Factory());
         // JVMCI allows intrinsics only in the JDK's class loaders, but Graal's snippets are built from its own.
         Module graal = HotSpotGraalCompiler.class.getModule();
@@ -56,6 +62,14 @@ public final class Graal {
         @Override
         public CompilerConfiguration createCompilerConfiguration() {
             return new CautiousConfiguration();
+        }
+
+        /** Graal's own map would load the back end of every architecture. */
+        @Override
+        public BackendMap createBackendMap() {
+            return architecture -> architecture.getName().equals("aarch64")
+                    ? new AArch64HotSpotBackendFactory()
+                    : new AMD64HotSpotBackendFactory();
         }
     }
 }

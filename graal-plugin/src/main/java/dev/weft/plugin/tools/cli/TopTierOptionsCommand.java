@@ -46,6 +46,7 @@ final class TopTierOptionsCommand implements Runnable {
                 "--upgrade-module-path=%s"
                 --add-modules=weft.graal.plugin
                 --add-exports=java.base/jdk.internal.misc=jdk.graal.compiler,weft.graal.plugin
+                --add-exports=java.base/jdk.internal.loader=weft.graal.plugin
                 -Djdk.graal.CompilerConfiguration=%s
                 """, lib.resolve("weft-agent.jar"), lib, modules, Environment.TOP_TIER_CONFIGURATION);
         GraalOptionNames.flags(GraalOptimizations.options(new OptionValues(OptionValues.newOptionMap())))
