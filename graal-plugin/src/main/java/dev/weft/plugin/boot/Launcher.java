@@ -3,6 +3,7 @@ package dev.weft.plugin.boot;
 import java.io.File;
 import java.lang.instrument.Instrumentation;
 import java.net.URISyntaxException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class Launcher {
                 .toURI());
         File lib = jar.getParentFile();
         Object status = PluginLoader.create(lib, Objects.requireNonNull(instrumentation, "run this with java -jar"))
+                .newCompilerLoader(List.of(), type -> {})
                 .loadClass(COMMAND)
                 .getMethod("run", File.class, String[].class)
                 .invoke(null, lib, arguments);

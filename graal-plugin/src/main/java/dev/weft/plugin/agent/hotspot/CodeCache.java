@@ -2,6 +2,7 @@ package dev.weft.plugin.agent.hotspot;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import jdk.internal.misc.Unsafe;
 
@@ -12,6 +13,7 @@ import jdk.internal.misc.Unsafe;
 public final class CodeCache {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final int IN_USE = 0;
+    private static final int FREE_SEGMENT = 0xff;
     private static final int MOST_METADATA = 1 << 16;
 
     private final ProcessMemory memory;
@@ -32,7 +34,7 @@ public final class CodeCache {
     private final long mutableDataSize;
     private final long relocationSize;
 
-    private record Heap(long start, long endAddress, int segmentShift) {}
+    private record Heap(long start, long endAddress, int segmentShift, long segmentMap) {}
 
     CodeCache(VmStructs vm, ProcessMemory memory) {
         this.memory = memory;
@@ -59,7 +61,8 @@ public final class CodeCache {
             heaps.add(new Heap(
                     memory.pointer(space + vm.get("VirtualSpace::_low")),
                     space + vm.get("VirtualSpace::_high"),
-                    memory.int32(heap + vm.get("CodeHeap::_log2_segment_size"))));
+                    memory.int32(heap + vm.get("CodeHeap::_log2_segment_size")),
+                    memory.pointer(heap + vm.get("CodeHeap::_segmap") + vm.get("VirtualSpace::_low"))));
         }
     }
 
@@ -77,18 +80,41 @@ public final class CodeCache {
                 if (UNSAFE.getByte(block + blockUsed) == 1 && isNmethodInUse(blob)) {
                     int compileId = UNSAFE.getInt(blob + id);
                     if (compileId > 0 && wanted.test(compileId)) {
-                        found.add(new Nmethod(
-                                blob,
-                                compileId,
-                                UNSAFE.getByte(blob + tier),
-                                UNSAFE.getLong(blob + method),
-                                UNSAFE.getInt(blob + entryBci)));
+                        found.add(nmethod(blob));
                     }
                 }
                 block += segments << heap.segmentShift;
             }
         }
         return found;
+    }
+
+    /** The code that holds an instruction, if it is a compiled method that is in use. */
+    public Optional<Nmethod> containing(long instruction) {
+        for (Heap heap : heaps) {
+            long end = UNSAFE.getLongVolatile(null, heap.endAddress) - blockSize - nmethodSize;
+            if (instruction >= heap.start && instruction < end) {
+                // Each segment has a byte that says how far to step back towards the start of its block.
+                long segment = (instruction - heap.start) >> heap.segmentShift;
+                int step = UNSAFE.getByte(heap.segmentMap + segment) & 0xff;
+                while (step != 0 && step != FREE_SEGMENT && step <= segment) {
+                    segment -= step;
+                    step = UNSAFE.getByte(heap.segmentMap + segment) & 0xff;
+                }
+                long blob = heap.start + (segment << heap.segmentShift) + blockSize;
+                return step == 0 && isNmethodInUse(blob) ? Optional.of(nmethod(blob)) : Optional.empty();
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Nmethod nmethod(long blob) {
+        return new Nmethod(
+                blob,
+                UNSAFE.getInt(blob + id),
+                UNSAFE.getByte(blob + tier),
+                UNSAFE.getLong(blob + method),
+                UNSAFE.getInt(blob + entryBci));
     }
 
     private boolean isNmethodInUse(long blob) {

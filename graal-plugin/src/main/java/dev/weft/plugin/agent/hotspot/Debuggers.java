@@ -34,6 +34,6 @@ public final class Debuggers {
 
     private static boolean has(String capability) {
         return HAS_NATIVE_AGENT
-                && Unsafe.getUnsafe().getByte(new VmStructs().get("JvmtiExport::_can_" + capability)) != 0;
+                && Unsafe.getUnsafe().getByte(new VmStructs("JvmtiExport").get("JvmtiExport::_can_" + capability)) != 0;
     }
 }

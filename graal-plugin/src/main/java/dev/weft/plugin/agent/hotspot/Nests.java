@@ -11,7 +11,7 @@ import jdk.vm.ci.meta.ResolvedJavaType;
 /** Finds a class's nestmates without loading any, which {@link Class#getNestMembers} cannot. */
 public final class Nests {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
-    private static final VmStructs VM = new VmStructs();
+    private static final VmStructs VM = new VmStructs("");
 
     private Nests() {}
 

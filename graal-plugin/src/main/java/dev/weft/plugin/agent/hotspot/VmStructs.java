@@ -13,9 +13,12 @@ import jdk.internal.misc.Unsafe;
 final class VmStructs {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
+    private final String prefix;
     private final Map<String, Long> values = new HashMap<>();
 
-    VmStructs() {
+    /** Reads only the names that start with a prefix, since all of them take tens of milliseconds. */
+    VmStructs(String prefix) {
+        this.prefix = prefix;
         long type = variable("gHotSpotVMStructEntryTypeNameOffset");
         long field = variable("gHotSpotVMStructEntryFieldNameOffset");
         long isStatic = variable("gHotSpotVMStructEntryIsStaticOffset");
@@ -46,13 +49,24 @@ final class VmStructs {
         return value;
     }
 
-    private static void forEachEntry(String table, long nameOffset, LongConsumer action) {
+    private void forEachEntry(String table, long nameOffset, LongConsumer action) {
         long stride = variable("gHotSpotVM" + table + "EntryArrayStride");
         for (long entry = variable("gHotSpotVM" + table + "s");
                 UNSAFE.getLong(entry + nameOffset) != 0;
                 entry += stride) {
-            action.accept(entry);
+            if (startsWith(UNSAFE.getLong(entry + nameOffset), prefix)) {
+                action.accept(entry);
+            }
         }
+    }
+
+    static boolean startsWith(long cString, String prefix) {
+        for (int i = 0; i < prefix.length(); i++) {
+            if (UNSAFE.getByte(cString + i) != prefix.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static long variable(String symbol) {

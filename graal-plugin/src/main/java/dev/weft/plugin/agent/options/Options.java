@@ -147,6 +147,11 @@ public final class Options {
         return timeout;
     }
 
+    /** Whether Weft takes what it can, without regard to models or the clock. */
+    public boolean force() {
+        return force;
+    }
+
     /** Whether Weft looks for hot methods by itself. */
     public boolean auto() {
         return auto;

@@ -5,6 +5,7 @@ import jdk.jfr.Description;
 import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
+import jdk.jfr.Percentage;
 import jdk.jfr.StackTrace;
 
 /** A decision in Flight Recorder. */
@@ -26,12 +27,21 @@ final class DecisionEvent extends Event {
     @Label("Passes or Reason")
     String detail = "";
 
+    @Label("Share of the Program's Time")
+    @Percentage
+    double share;
+
+    @Label("Measured Speed-up")
+    double measuredSpeedUp;
+
     static void emit(Decision decision) {
         DecisionEvent event = new DecisionEvent();
         event.method = decision.method();
         event.line = decision.line();
         event.outcome = decision.outcome();
         event.detail = decision.detail();
+        event.share = decision.share().orElse(Double.NaN);
+        event.measuredSpeedUp = decision.measuredSpeedUp().orElse(Double.NaN);
         event.commit();
     }
 }

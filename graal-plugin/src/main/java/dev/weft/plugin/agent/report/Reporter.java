@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reporter {
     private final PrintStream err;
     private final boolean log;
+    private final long start = System.nanoTime();
     private @Nullable SharedFile report;
     private @Nullable Path dumpDirectory;
     private int dumped;
@@ -35,21 +36,42 @@ public final class Reporter {
     }
 
     public synchronized void report(Decision decision) {
+        double seconds = seconds();
         if (log) {
-            err.println("weft: " + decision.text());
+            err.println("weft: " + decision.text(seconds));
         }
         if (report != null) {
             try {
-                report.append((decision.json() + "\n").getBytes(UTF_8));
+                report.append((decision.json(seconds) + "\n").getBytes(UTF_8));
             } catch (IOException e) {
                 report = null;
                 complain("weft.report", e);
             }
         }
-        // Touching an event class would start Flight Recorder's machinery in a JVM that has no use for it.
-        if (ModuleLayer.boot().findModule("jdk.jfr").isPresent() && FlightRecorder.isInitialized()) {
+        if (isRecording()) {
             DecisionEvent.emit(decision);
         }
+    }
+
+    /** Says something in the log that is about no method. */
+    public void log(String message) {
+        if (log) {
+            err.println("weft: " + message + " [at " + Decision.rounded(seconds(), 10) + " s]");
+        }
+    }
+
+    /** Whether a decision would go anywhere. */
+    public synchronized boolean hasReader() {
+        return log || report != null || isRecording();
+    }
+
+    private double seconds() {
+        return (System.nanoTime() - start) / 1e9;
+    }
+
+    /** Touching an event class would start Flight Recorder's machinery in a JVM that has no use for it. */
+    private static boolean isRecording() {
+        return ModuleLayer.boot().findModule("jdk.jfr").isPresent() && FlightRecorder.isInitialized();
     }
 
     /** Saves a method's code, unless the supplier finds it already thrown away. */

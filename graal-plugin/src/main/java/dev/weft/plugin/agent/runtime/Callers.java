@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.runtime.JVMCICompiler;
 
@@ -40,11 +42,30 @@ final class Callers {
                 .toList();
     }
 
-    /** Throws away the callers of a method that may no longer be inlined, and later any that are being compiled now. */
-    void evict(HotSpotResolvedJavaMethod method) {
+    /**
+     * Throws away the callers of a method that may no longer be inlined, and later any that are being compiled now.
+     *
+     * @return the addresses of the callers' methods
+     */
+    Set<Long> evict(HotSpotResolvedJavaMethod method) {
         int firstCleanId = method.allocateCompileId(JVMCICompiler.INVOCATION_ENTRY_BCI);
         bans.add(new Ban(JvmciInternals.address(method), firstCleanId, System.nanoTime() + IN_FLIGHT.toNanos()));
-        of(method).stream().filter(code -> code.id() < firstCleanId).forEach(JvmciInternals::deoptimize);
+        Set<Long> evicted = new HashSet<>();
+        for (Nmethod code : of(method)) {
+            if (code.id() < firstCleanId) {
+                JvmciInternals.deoptimize(code);
+                evicted.add(code.method());
+            }
+        }
+        return evicted;
+    }
+
+    /** Throws away what C2 has since made of the evicted callers, which calls a method that it would have inlined. */
+    void restore(HotSpotResolvedJavaMethod method, Set<Long> evicted) {
+        bans.removeIf(ban -> ban.method == JvmciInternals.address(method));
+        codeCache.list(id -> !spared.get(id)).stream()
+                .filter(code -> code.tier() == Nmethod.TOP_TIER && evicted.contains(code.method()))
+                .forEach(JvmciInternals::deoptimize);
     }
 
     void evictStragglers(List<Nmethod> fresh) {

@@ -5,6 +5,7 @@ import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.agent.hotspot.Jvmci;
+import dev.weft.plugin.agent.loading.Room;
 import dev.weft.plugin.agent.options.Options;
 import dev.weft.targets.Targets;
 import java.util.EnumMap;
@@ -18,9 +19,6 @@ import jdk.internal.misc.VM;
 public final class Environment {
     /** The name of Weft's compiler configuration, for a JVM whose top tier is Graal. */
     public static final String TOP_TIER_CONFIGURATION = "weft";
-
-    /** Graal needs this much room beside the application, in the heap and again in the metaspace. */
-    static final long ROOM_FOR_GRAAL = 40 << 20;
 
     /** Graal is Java code, which HotSpot compiles into the same cache as the application's. */
     private static final long SMALLEST_CODE_CACHE = 24 << 20;
@@ -57,7 +55,7 @@ public final class Environment {
         if (hasSmallHeap()) {
             return Optional.of("the heap has no room for Graal; use -Xmx64m or more");
         }
-        if (Long.compareUnsigned(Jvmci.flag("MaxMetaspaceSize", Long.class, -1L), 2 * ROOM_FOR_GRAAL) < 0) {
+        if (Long.compareUnsigned(Jvmci.flag("MaxMetaspaceSize", Long.class, -1L), 2 * Room.FOR_GRAAL) < 0) {
             return Optional.of("the metaspace has no room for Graal; use -XX:MaxMetaspaceSize=80m or more");
         }
         if (Jvmci.flag("ReservedCodeCacheSize", Long.class, Long.MAX_VALUE) < SMALLEST_CODE_CACHE) {
@@ -73,7 +71,7 @@ public final class Environment {
     }
 
     private static boolean hasSmallHeap() {
-        return Runtime.getRuntime().maxMemory() < ROOM_FOR_GRAAL * 3 / 2;
+        return Runtime.getRuntime().maxMemory() < Room.FOR_GRAAL * 3 / 2;
     }
 
     /** The CPU to compile for. This loads no class of Graal's. */

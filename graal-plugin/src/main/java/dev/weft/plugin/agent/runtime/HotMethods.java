@@ -18,7 +18,6 @@ final class HotMethods {
 
     private final HotSpot vm;
     private final Instrumentation instrumentation;
-    private final PluginLoader loader = (PluginLoader) HotMethods.class.getClassLoader();
     /** Only saves time. An address may be used again, so a method that C2 compiles by itself is never skipped. */
     private final Set<Long> settled = new HashSet<>();
 
@@ -49,7 +48,7 @@ final class HotMethods {
         List<HotSpotResolvedJavaMethod> methods = new ArrayList<>();
         Class<?>[] loaded = instrumentation.getAllLoadedClasses();
         for (HotSpotResolvedJavaMethod method :
-                vm.methods().resolve(hot, loaded, type -> !loader.isCompilerClass(type))) {
+                vm.methods().resolve(hot, loaded, type -> !PluginLoader.isCompilerClass(type))) {
             if (method.getDeclaringClass().isLinked()
                     && method.getProfilingInfo().isMature()) {
                 methods.add(method);

@@ -1,56 +1,29 @@
 package dev.weft.plugin.agent.runtime;
 
-import dev.weft.lowering.Outcome;
-import dev.weft.lowering.target.Target;
-import dev.weft.plugin.agent.hotspot.StringProfile;
-import dev.weft.plugin.agent.options.Options;
+import dev.weft.plugin.agent.bridge.Attempt;
+import dev.weft.plugin.agent.bridge.Linking;
+import dev.weft.plugin.agent.loading.CompilerHost;
 import dev.weft.plugin.agent.report.Reporter;
-import dev.weft.plugin.compiler.driver.Attempt;
-import dev.weft.plugin.compiler.driver.Decisions;
-import dev.weft.plugin.compiler.driver.Linking;
-import dev.weft.plugin.compiler.driver.Optimizer;
+import java.util.Optional;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
-import org.jspecify.annotations.Nullable;
+import jdk.vm.ci.runtime.JVMCICompiler;
 
-/** The door to Graal, which stays unloaded until the first method comes through. */
-final class Installer {
-    private final Options options;
-    private final Reporter reporter;
-    private @Nullable Optimizer optimizer;
-
-    Installer(Options options, Reporter reporter) {
-        this.options = options;
-        this.reporter = reporter;
+/** Has a method compiled, and dumps any code. It throws {@link UnsupportedOperationException} if Graal cannot run. */
+record Installer(CompilerHost compiler, Reporter reporter) {
+    /** For a caller that waits for it. */
+    Attempt installNow(HotSpotResolvedJavaMethod method) {
+        return dump(method, compiler.compile(method, JVMCICompiler.INVOCATION_ENTRY_BCI, Linking.INITIALIZE));
     }
 
-    synchronized boolean hasLoadedGraal() {
-        return optimizer != null;
+    /** Gives nothing if the program came to need the memory. */
+    Optional<Attempt> installIfRoom(HotSpotResolvedJavaMethod method, int entryBci) {
+        return compiler.compileIfRoom(method, entryBci).map(attempt -> dump(method, attempt));
     }
 
-    /** Compiles a method and dumps any code. Throws {@link UnsupportedOperationException} if Graal cannot run here. */
-    synchronized Attempt install(HotSpotResolvedJavaMethod method, int entryBci, Linking linking) {
-        if (optimizer == null) {
-            optimizer = load();
-        }
-        Attempt attempt = optimizer.optimize(method, entryBci, linking);
+    private Attempt dump(HotSpotResolvedJavaMethod method, Attempt attempt) {
         if (attempt instanceof Attempt.Installed installed) {
             reporter.dump(method.getDeclaringClass().toClassName(), method.getName(), installed.code()::getCode);
         }
         return attempt;
-    }
-
-    private Optimizer load() {
-        StringProfile.prepareToFormatNumbers();
-        Target target =
-                switch (Environment.target(options)) {
-                    case Outcome.Done<Target>(Target value) -> value;
-                    case Outcome.Declined<Target> declined ->
-                        throw new UnsupportedOperationException(declined.reason());
-                };
-        try {
-            return new Optimizer(target, options.settings(), options.timeout());
-        } catch (RuntimeException | Error e) {
-            throw new UnsupportedOperationException("Graal does not start on this JDK: " + Decisions.describe(e), e);
-        }
     }
 }

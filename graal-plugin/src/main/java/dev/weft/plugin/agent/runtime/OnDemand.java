@@ -1,16 +1,14 @@
 package dev.weft.plugin.agent.runtime;
 
+import dev.weft.plugin.agent.bridge.Attempt;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
 import dev.weft.plugin.agent.report.Decision;
 import dev.weft.plugin.agent.report.Reporter;
-import dev.weft.plugin.compiler.driver.Attempt;
-import dev.weft.plugin.compiler.driver.Linking;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Executable;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
-import jdk.vm.ci.runtime.JVMCICompiler;
 
 /** Compiles the methods that a test asks for. Nothing watches this code: once it is thrown away, it stays away. */
 final class OnDemand {
@@ -28,10 +26,10 @@ final class OnDemand {
         if (!method.hasBytecodes()) {
             throw new IllegalArgumentException(executable + " has no bytecode");
         }
-        Attempt attempt = installer.install(method, JVMCICompiler.INVOCATION_ENTRY_BCI, Linking.INITIALIZE);
+        Attempt attempt = installer.installNow(method);
         if (attempt instanceof Attempt.Installed installed) {
             JvmciInternals.setDontInline(method, true);
-            InstalledCode.remember(installed.code());
+            InstalledCode.remember(installed);
         }
         StringWriter text = new StringWriter();
         PrintWriter lines = new PrintWriter(text);

@@ -1,9 +1,8 @@
 package dev.weft.plugin.agent.runtime;
 
+import dev.weft.plugin.agent.bridge.Attempt;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
 import dev.weft.plugin.agent.hotspot.Nmethod;
-import dev.weft.plugin.compiler.driver.Attempt;
-import dev.weft.plugin.compiler.driver.Linking;
 import java.util.List;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 
@@ -25,7 +24,7 @@ final class RunningLoops {
         this.tools = tools;
     }
 
-    boolean isSeldomCalled() {
+    private boolean isSeldomCalled() {
         return tools.vm().methods().interpretedCalls(JvmciInternals.address(method)) <= MOST_CALLS;
     }
 
@@ -43,14 +42,15 @@ final class RunningLoops {
         }
         compilations++;
         Nmethod replaced = entries.getFirst();
-        Attempt attempt = tools.installer().install(method, replaced.entryBci(), Linking.NONE);
+        Attempt attempt =
+                tools.installer().installIfRoom(method, replaced.entryBci()).orElse(null);
         if (attempt instanceof Attempt.Installed installed) {
             tools.callers().spare(JvmciInternals.compileId(installed.code()));
             JvmciInternals.deoptimize(replaced);
             return true;
         }
-        if (attempt instanceof Attempt.Failed) {
-            attempt.decisions().forEach(tools.reporter()::report);
+        if (attempt instanceof Attempt.Failed failed) {
+            failed.decisions().forEach(tools.reporter()::report);
         }
         compilations = MOST_COMPILATIONS;
         return false;

@@ -2,16 +2,19 @@ package dev.weft.plugin.agent.runtime;
 
 import static jdk.vm.ci.runtime.JVMCICompiler.INVOCATION_ENTRY_BCI;
 
+import dev.weft.plugin.agent.bridge.Attempt;
 import dev.weft.plugin.agent.hotspot.HotSpot;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
+import dev.weft.plugin.agent.report.Decision;
+import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.agent.report.Reporter;
+import dev.weft.plugin.agent.screen.Helpers;
 import dev.weft.plugin.agent.screen.Screen;
-import dev.weft.plugin.compiler.driver.Attempt;
-import dev.weft.plugin.compiler.driver.Decisions;
-import dev.weft.plugin.compiler.driver.Linking;
+import dev.weft.plugin.agent.time.Usage;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import jdk.vm.ci.hotspot.HotSpotNmethod;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 
@@ -19,14 +22,17 @@ import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
  * One method's life under Weft. HotSpot stays free to compile it throughout, so it is never left in the interpreter.
  *
  * <pre>
- * Idle --hot, passes the screen--> Queued --a gain--> Installed --code lost--> Queued, later each time
- *  |  ^                              |                    |
- *  v  | profiled afresh              +--no gain--> Closed <+--lost too often
- * TooShort
+ *   +-> Idle --hot, passes the screen--> Waiting --it pays, and gains--> Installed
+ *   |    |                                |   ^                           |  |  |
+ *   |    | too short          no gain     |   +-------code lost-----------+  |  | lost too often
+ *   |    v                                v                                  |  v
+ *   +- Resting <--------------------------|------the clock shows no gain-----+ Closed
+ * profiled afresh                       Closed
  * </pre>
  */
 final class Takeover {
-    record Tools(HotSpot vm, Installer installer, Callers callers, Reporter reporter) {}
+    /** @param force whether to keep code that the clock shows no gain for */
+    record Tools(HotSpot vm, Installer installer, Callers callers, Reporter reporter, boolean force) {}
 
     /** Including those after a deoptimization, and after a compilation by C1 or C2 that ended later than Weft's. */
     private static final int MOST_COMPILATIONS = 8;
@@ -37,172 +43,230 @@ final class Takeover {
 
     private static final List<Duration> SECOND_LOOKS =
             List.of(Duration.ofSeconds(10), Duration.ofMinutes(2), Duration.ofMinutes(30));
+    /** Time for a method to get a new profile. A caller that inlined it with an empty one would stay slow. */
+    private static final Duration BAN_OUTLASTS_CODE = Duration.ofSeconds(1);
 
     private sealed interface State {}
 
     private record Idle() implements State {}
 
-    /** The loop has been short, but a profile stops growing once C2 has used it, so that may have changed. */
-    private record TooShort(long due) implements State {}
+    /** Its data has not suited Weft. That may change, but a profile stops growing once C2 has used it. */
+    private record Resting(long due) implements State {}
 
-    private record Queued(long due) implements State {}
+    private record Waiting(long due) implements State {}
 
     /** A call that began earlier may still be running code of C2's. */
-    private record Installed(HotSpotNmethod code, boolean mayBeRunningElsewhere) implements State {}
+    private record Installed(HotSpotNmethod code, Optional<Trials> trials, boolean mayBeRunningElsewhere)
+            implements State {}
 
     private record Closed() implements State {}
 
     private final HotSpotResolvedJavaMethod method;
+    private final long address;
     private final Tools tools;
     private final RunningLoops runningLoops;
+    private final InliningBan ban;
+    private final Usage usage = new Usage();
+    private final Announcer announcer;
     private State state = new Idle();
-    private double work;
+    private List<Long> helpers = List.of();
     private int compilations;
     private int secondLooks;
-    private boolean bannedInlining;
+    private long banEnds;
 
     Takeover(HotSpotResolvedJavaMethod method, Tools tools) {
         this.method = method;
+        this.address = JvmciInternals.address(method);
         this.tools = tools;
         this.runningLoops = new RunningLoops(method, tools);
+        this.ban = new InliningBan(method, tools.callers);
+        this.announcer = new Announcer(method, usage, tools.reporter);
     }
 
-    void onHot() {
-        if (state instanceof Installed installed) {
-            state = new Installed(installed.code(), true);
-        }
-        if (!(state instanceof Idle)) {
-            return;
-        }
-        switch (Screen.examine(method)) {
-            case Screen.Candidate candidate -> {
-                work = candidate.work();
-                state = new Queued(System.nanoTime());
-            }
-            case Screen.Rejected rejected when rejected.cause() == Screen.Cause.NO_ARRAYS -> {}
-            case Screen.Rejected rejected -> {
-                // The JDK's core has many hot loops that no user can change. They would drown out the user's own.
-                if (secondLooks == 0 && !Screen.isCore(method)) {
-                    tools.reporter.report(Decisions.declined(method, rejected.bci(), rejected.reason()));
-                }
-                boolean again = rejected.cause() == Screen.Cause.SHORT
-                        && !Screen.isCore(method)
-                        && secondLooks < SECOND_LOOKS.size();
-                state = again ? new TooShort(after(SECOND_LOOKS.get(secondLooks))) : new Closed();
-            }
-        }
+    long address() {
+        return address;
+    }
+
+    /** The addresses of the methods whose time a compilation of this one would save too. */
+    List<Long> helpers() {
+        return helpers;
+    }
+
+    Usage usage() {
+        return usage;
     }
 
     boolean isOfInterest() {
         return !(state instanceof Idle);
     }
 
-    boolean isClosed() {
-        return state instanceof Closed;
+    boolean isOver() {
+        return state instanceof Closed && !ban.isInForce() && !announcer.needsShare();
     }
 
-    /** A method that is being profiled runs slowly until C2 gets to it again, so that waits until C2 has nothing to do. */
-    boolean isDue(long now, boolean compilersAreIdle) {
-        return switch (state) {
-            case Queued(long due) -> now - due >= 0;
-            case TooShort(long due) -> now - due >= 0 && compilersAreIdle;
-            case Installed installed -> installed.mayBeRunningElsewhere();
-            case Idle _, Closed _ -> false;
-        };
+    boolean needsMeasuring() {
+        return state instanceof Waiting || announcer.needsShare();
     }
 
-    /** A method that has hardly been called is most often set-up code that has already ended. */
-    double priority() {
-        return runningLoops.isSeldomCalled() ? 0 : work;
+    boolean isInstalled() {
+        return state instanceof Installed;
     }
 
-    /** Notices if the installed code has been lost. */
-    void check() {
-        if (state instanceof Installed installed && !installed.code().isValid()) {
-            if (Jvmci.isObsolete(method)) {
-                close(); // Its class was redefined. The new method is another matter, for when it gets hot.
-            } else if (Jvmci.wasFlushedAsCold(installed.code())) {
-                allowInlining();
-                compilations = 0;
-                state = new Idle();
-            } else if (compilations < MOST_COMPILATIONS) {
-                requeue();
-            } else {
-                giveUp("its code was thrown away " + compilations + " times, so C2 has it back");
+    boolean isReady(long now) {
+        return state instanceof Waiting(long due) && now - due >= 0 && usage.isCurrent();
+    }
+
+    boolean mayBeRunningElsewhere() {
+        return state instanceof Installed installed && installed.mayBeRunningElsewhere();
+    }
+
+    void onHot() {
+        if (state instanceof Installed installed) {
+            state = new Installed(installed.code(), installed.trials(), true);
+        }
+        if (!(state instanceof Idle)) {
+            return;
+        }
+        switch (Screen.examine(method)) {
+            case Screen.Candidate _ -> {
+                helpers =
+                        Helpers.of(method).stream().map(JvmciInternals::address).toList();
+                state = new Waiting(System.nanoTime());
+            }
+            case Screen.Rejected rejected when rejected.cause() == Screen.Cause.NO_ARRAYS -> {}
+            case Screen.Rejected _ when Screen.isCore(method) -> state = new Closed();
+            case Screen.Rejected rejected -> {
+                // The JDK's core has many hot loops that no user can change. They would drown out the user's own.
+                if (secondLooks == 0) {
+                    announcer.screenedOut(Decisions.declined(method, rejected.bci(), rejected.reason()));
+                }
+                state = rejected.cause() == Screen.Cause.SHORT ? restOrClose() : new Closed();
             }
         }
     }
 
-    /** Does the step that is due. */
-    void advance() {
-        if (Jvmci.isObsolete(method) || !JvmciInternals.isCompilable(method)) {
-            close();
-        } else if (state instanceof Installed installed) {
-            state = new Installed(installed.code(), runningLoops.replaceNext());
-        } else if (state instanceof TooShort) {
-            profileAfresh();
-        } else if (!bannedInlining && tools.callers.of(method).size() > MOST_CALLERS) {
-            giveUp("C2 has inlined it in more than " + MOST_CALLERS + " methods");
+    void sayWaiting(String reason) {
+        announcer.waiting(reason);
+    }
+
+    /**
+     * Does what is due that takes no compiling, and says whether more will be soon.
+     *
+     * @param installed how many methods have Weft's code
+     */
+    boolean tend(long now, int installed, boolean compilersAreIdle) {
+        announcer.flush(now);
+        switch (state) {
+            case Installed own when !own.code().isValid() -> onLost(own.code());
+            case Installed own -> {
+                return own.trials().isPresent()
+                        && checkGain(own.code(), own.trials().get(), now, installed);
+            }
+            // A method that is being profiled runs slowly until C2 gets to it again.
+            case Resting(long due) when now - due >= 0 && compilersAreIdle -> profileAfresh();
+            default -> {
+                if (now - banEnds >= 0) {
+                    ban.lift();
+                }
+            }
+        }
+        return ban.isInForce();
+    }
+
+    private boolean checkGain(HotSpotNmethod code, Trials trials, long now, int installed) {
+        boolean isEager = trials.step(now, installed);
+        if (trials.hasWon()) {
+            announcer.measured(trials.speedUp().orElseThrow());
+        } else if (trials.hasLost()) {
+            announcer.handedBack(trials.speedUp().orElseThrow());
+            // C2 does best with a profile of the data as it is now.
+            method.reprofile();
+            code.invalidate();
+            leave(restOrClose());
+        }
+        return isEager;
+    }
+
+    private void onLost(HotSpotNmethod code) {
+        if (Jvmci.isObsolete(method)) {
+            leave(new Closed()); // Its class was redefined. The new method is another matter, for when it gets hot.
+        } else if (Jvmci.wasFlushedAsCold(code)) {
+            compilations = 0;
+            leave(new Idle());
+        } else if (compilations < MOST_COMPILATIONS) {
+            leave(retry());
         } else {
-            compile();
+            giveUp("its code was thrown away " + compilations + " times, so C2 has it back");
         }
     }
 
     /** C2 would compile an evicted caller again at once, with the empty profile, and that slow code would stay. */
     private void profileAfresh() {
-        if (!tools.callers.of(method).isEmpty()) {
-            close();
-            return;
-        }
-        secondLooks++;
-        state = new Idle();
-        method.reprofile();
-    }
-
-    private void compile() {
-        compilations++;
-        Attempt attempt = tools.installer.install(method, INVOCATION_ENTRY_BCI, Linking.NONE);
-        if (attempt instanceof Attempt.Failed failed && failed.isTransient() && compilations < MOST_COMPILATIONS) {
-            requeue();
-            return;
-        }
-        attempt.decisions().forEach(tools.reporter::report);
-        if (attempt instanceof Attempt.Installed installed) {
-            adopt(installed.code());
+        if (Jvmci.isObsolete(method) || !tools.callers.of(method).isEmpty()) {
+            state = new Closed();
         } else {
-            close();
+            state = new Idle();
+            method.reprofile();
         }
     }
 
-    private void adopt(HotSpotNmethod code) {
-        state = new Installed(code, true);
-        InstalledCode.remember(code);
-        tools.callers.spare(JvmciInternals.compileId(code));
-        if (!bannedInlining && !JvmciInternals.setDontInline(method, true)) {
-            bannedInlining = true;
-            tools.callers.evict(method);
+    /** Says whether that took a compilation. */
+    boolean replaceRunningLoop() {
+        boolean replaced = !Jvmci.isObsolete(method) && runningLoops.replaceNext();
+        if (state instanceof Installed installed) {
+            state = new Installed(installed.code(), installed.trials(), replaced);
+        }
+        return replaced;
+    }
+
+    void compile() {
+        if (Jvmci.isObsolete(method) || !JvmciInternals.isCompilable(method)) {
+            state = new Closed();
+        } else if (!ban.isInForce() && tools.callers.of(method).size() > MOST_CALLERS) {
+            giveUp("C2 has inlined it in more than " + MOST_CALLERS + " methods");
+        } else {
+            compilations++;
+            usage.settle();
+            tools.installer.installIfRoom(method, INVOCATION_ENTRY_BCI).ifPresentOrElse(this::conclude, () -> {
+                state = compilations < MOST_COMPILATIONS ? retry() : new Closed();
+            });
         }
     }
 
-    private void requeue() {
-        state = new Queued(after(Duration.ofMillis(FIRST_RETRY_MILLIS << compilations)));
+    private void conclude(Attempt attempt) {
+        if (attempt instanceof Attempt.Failed failed && failed.isTransient() && compilations < MOST_COMPILATIONS) {
+            state = retry();
+            return;
+        }
+        announcer.compiled(attempt.decisions());
+        if (attempt instanceof Attempt.Installed installed) {
+            InstalledCode.remember(installed);
+            tools.callers.spare(JvmciInternals.compileId(installed.code()));
+            Optional<Trials> trials =
+                    installed.stopwatch().filter(_ -> !tools.force).map(watch -> new Trials(watch, System.nanoTime()));
+            state = new Installed(installed.code(), trials, true);
+            ban.impose();
+        } else {
+            state = new Closed();
+        }
+    }
+
+    private State retry() {
+        return new Waiting(after(Duration.ofMillis(FIRST_RETRY_MILLIS << compilations)));
+    }
+
+    private State restOrClose() {
+        return secondLooks < SECOND_LOOKS.size() ? new Resting(after(SECOND_LOOKS.get(secondLooks++))) : new Closed();
     }
 
     private void giveUp(String reason) {
-        close();
-        tools.reporter.report(Decisions.declined(method, 0, reason));
+        leave(new Closed());
+        announcer.compiled(List.<Decision>of(Decisions.declined(method, 0, reason)));
     }
 
-    private void close() {
-        allowInlining();
-        state = new Closed();
-    }
-
-    private void allowInlining() {
-        if (bannedInlining) {
-            JvmciInternals.setDontInline(method, false);
-            bannedInlining = false;
-        }
+    private void leave(State next) {
+        state = next;
+        banEnds = after(BAN_OUTLASTS_CODE);
     }
 
     private static long after(Duration delay) {

@@ -1,15 +1,17 @@
 package dev.weft.plugin.agent.runtime;
 
+import dev.weft.plugin.agent.bridge.IterationCounter;
+import dev.weft.plugin.agent.loading.CompilerHost;
 import dev.weft.plugin.agent.options.BadOptionException;
 import dev.weft.plugin.agent.options.Options;
 import dev.weft.plugin.agent.report.Escape;
 import dev.weft.plugin.agent.report.Reporter;
 import dev.weft.plugin.boot.Agent;
 import dev.weft.plugin.boot.Engine;
-import dev.weft.plugin.compiler.phase.IterationCounter;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Executable;
 import java.util.Optional;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the runtime. The application waits for this, so it only checks the options and starts a thread. */
@@ -18,9 +20,10 @@ public final class WeftEngine implements Engine {
 
     @Override
     public void start(Instrumentation instrumentation) {
+        Properties properties = (Properties) System.getProperties().clone();
         Options options;
         try {
-            options = Options.parse(System.getProperties());
+            options = Options.parse(properties);
         } catch (BadOptionException e) {
             System.err.println("weft: " + Escape.printable(String.valueOf(e.getMessage())));
             System.exit(1);
@@ -36,10 +39,10 @@ public final class WeftEngine implements Engine {
             return; // Graal's compiler threads do the rest.
         }
         Reporter reporter = new Reporter(options, System.err);
-        Installer installer = new Installer(options, reporter);
+        Installer installer = new Installer(new CompilerHost(properties), reporter);
         onDemand = new OnDemand(installer, reporter);
         if (options.auto()) {
-            startDaemon(new Watcher(instrumentation, options, installer, reporter));
+            startDaemon(new Watcher(instrumentation, options, installer));
         }
     }
 

@@ -182,7 +182,7 @@ final class Census {
     }
 
     /** The few methods that a call has reached, or none if they are many. */
-    private static List<ResolvedJavaMethod> callees(ResolvedJavaMethod named, ProfiledCode code, Instruction call) {
+    static List<ResolvedJavaMethod> callees(ResolvedJavaMethod named, ProfiledCode code, Instruction call) {
         JavaTypeProfile receivers =
                 named.canBeStaticallyBound() ? null : code.profile().getTypeProfile(call.bci());
         if (receivers == null || receivers.getTypes().length == 0) {

@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.driver;
 
+import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.hotspot.Debuggers;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
@@ -26,6 +27,7 @@ public final class Graal {
 
     /** Loads Graal, which takes a second or so. */
     public Graal() {
+        GraalRoots.forestallCleaner();
         if (Jvmci.architecture().getName().equals("aarch64")) {
             JvmciInternals.supplyConstant(DROPPED_CONSTANT, -1);
         }
@@ -49,13 +51,18 @@ public final class Graal {
 
     /** Takes a method as far as Weft's phases, which leave their findings in the compilation. Installs nothing. */
     public void inspect(HotSpotResolvedJavaMethod method, Linking linking, Compilation compilation) {
-        try (Pipeline pipeline = begin(method, JVMCICompiler.INVOCATION_ENTRY_BCI, linking, compilation)) {
+        try (Pipeline pipeline = begin(method, JVMCICompiler.INVOCATION_ENTRY_BCI, linking, compilation, () -> {})) {
             pipeline.plan();
         }
     }
 
-    Pipeline begin(HotSpotResolvedJavaMethod method, int entryBci, Linking linking, Compilation compilation) {
-        return new Pipeline(compiler, options, method, entryBci, linking, compilation);
+    Pipeline begin(
+            HotSpotResolvedJavaMethod method,
+            int entryBci,
+            Linking linking,
+            Compilation compilation,
+            Runnable checkpoint) {
+        return new Pipeline(compiler, options, method, entryBci, linking, compilation, checkpoint);
     }
 
     private static final class Factory extends CommunityCompilerConfigurationFactory {

@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.driver;
 
+import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.options.JdkClasses;
 import java.util.function.Supplier;
 import jdk.graal.compiler.bytecode.Bytecodes;

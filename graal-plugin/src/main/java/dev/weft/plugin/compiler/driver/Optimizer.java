@@ -1,13 +1,21 @@
 package dev.weft.plugin.compiler.driver;
 
+import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.target.Target;
+import dev.weft.plugin.agent.bridge.Attempt;
+import dev.weft.plugin.agent.bridge.Linking;
+import dev.weft.plugin.agent.bridge.MethodCompiler;
+import dev.weft.plugin.agent.options.Options;
 import dev.weft.plugin.agent.report.Decision;
+import dev.weft.plugin.agent.report.Decisions;
+import dev.weft.plugin.agent.runtime.Environment;
 import dev.weft.plugin.agent.screen.Screen;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.targets.graal.GraalTarget;
 import java.time.Duration;
 import java.util.List;
+import java.util.Properties;
 import jdk.graal.compiler.core.common.util.CompilationAlarm;
 import jdk.graal.compiler.options.OptionValues;
 import jdk.vm.ci.code.BailoutException;
@@ -15,23 +23,30 @@ import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** Compiles a method for this JVM, and installs it if that is a gain. Whatever goes wrong comes back as a value. */
-public final class Optimizer {
+public final class Optimizer implements MethodCompiler {
     /** Until it has installed something, Graal also spends a compilation's time on loading itself. */
     private static final int COLD_ALLOWANCE = 10;
 
     private final Graal graal = new Graal();
+    private final Runnable checkpoint;
     private final GraalTarget target;
     private final Settings settings;
     private final Duration timeout;
     private boolean isWarm;
 
-    public Optimizer(Target host, Settings settings, Duration timeout) {
-        this.target = (GraalTarget) host;
-        this.settings = settings;
-        this.timeout = timeout;
+    /** @param checkpoint is run before each phase, and may end the compilation by throwing */
+    public Optimizer(Properties properties, Runnable checkpoint) {
+        Options options = Options.parse(properties);
+        target = switch (Environment.target(options)) {
+            case Outcome.Done<Target>(Target host) -> (GraalTarget) host;
+            case Outcome.Declined<Target> declined -> throw new UnsupportedOperationException(declined.reason());
+        };
+        settings = options.settings();
+        timeout = options.timeout();
+        this.checkpoint = checkpoint;
     }
 
-    /** Compiles for an ordinary call if {@code entryBci} is -1, and otherwise for a loop that is running there. */
+    @Override
     public synchronized Attempt optimize(HotSpotResolvedJavaMethod method, int entryBci, Linking linking) {
         if (method.getCodeSize() > Screen.LARGEST_METHOD) {
             return declined(method, Screen.tooLarge(method.getCodeSize()));
@@ -48,6 +63,8 @@ public final class Optimizer {
                 boolean isTransient = e instanceof BailoutException bailout && !bailout.isPermanent();
                 return new Attempt.Failed(e, isTransient, List.of(Decisions.failed(method, e)));
             }
+        } finally {
+            GraalRoots.leaveThread();
         }
     }
 
@@ -57,14 +74,14 @@ public final class Optimizer {
     }
 
     private Attempt compile(HotSpotResolvedJavaMethod method, int entryBci, Linking linking) {
-        Compilation compilation = Compilation.toRun(target, settings);
-        try (Pipeline pipeline = graal.begin(method, entryBci, linking, compilation)) {
+        Compilation compilation = Compilation.toRun(target, settings).timed();
+        try (Pipeline pipeline = graal.begin(method, entryBci, linking, compilation, checkpoint)) {
             pipeline.plan();
-            List<Decision> decisions = Decisions.of(method, compilation);
+            List<Decision> decisions = LoopDecisions.of(method, compilation);
             if (!compilation.worthwhile()) {
                 return new Attempt.Declined(decisions);
             }
-            Attempt installed = new Attempt.Installed(pipeline.install(target), decisions);
+            Attempt installed = new Attempt.Installed(pipeline.install(target), compilation.stopwatch(), decisions);
             isWarm = true;
             return installed;
         }

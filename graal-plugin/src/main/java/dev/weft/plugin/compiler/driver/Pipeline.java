@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.driver;
 
+import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.hotspot.Debuggers;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.WeftPhases;
@@ -52,7 +53,8 @@ final class Pipeline implements AutoCloseable {
             HotSpotResolvedJavaMethod method,
             int entryBci,
             Linking linking,
-            Compilation compilation) {
+            Compilation compilation,
+            Runnable checkpoint) {
         backend = compiler.getGraalRuntime().getHostBackend();
         HotSpotProviders all = backend.getProviders();
         providers = compilation.settings().alwaysCheckTables()
@@ -62,6 +64,7 @@ final class Pipeline implements AutoCloseable {
         var id = new HotSpotCompilationIdentifier(request);
         debug = new DebugContext.Builder(options, compiler.getDebugHandlersFactories())
                 .description(new DebugContext.Description(method, id.toString()))
+                .compilationListener(new BeforeEachPhase(checkpoint))
                 .build();
         graph = compiler.createGraph(method, entryBci, new StableProfileProvider(), id, options, debug);
         profile = graph.getProfileProvider().getProfilingInfo(method, !graph.isOSR(), graph.isOSR());

@@ -2,6 +2,8 @@ package dev.weft.plugin.compiler.phase;
 
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.target.Target;
+import dev.weft.plugin.agent.bridge.IterationCounter;
+import dev.weft.plugin.agent.bridge.Stopwatch;
 import dev.weft.plugin.compiler.splice.Backend;
 import dev.weft.targets.graal.GraalTarget;
 import java.util.ArrayList;
@@ -23,6 +25,8 @@ public final class Compilation {
     private final List<LoopOutcome> outcomes = new ArrayList<>();
     private final List<PlannedLoop> planned = new ArrayList<>();
     private boolean worthwhile;
+    private boolean isTimed;
+    private @Nullable Stopwatch stopwatch;
     private @Nullable BasePhase<HighTierContext> replacement;
 
     private Compilation(Target target, Settings settings, boolean splices) {
@@ -47,6 +51,22 @@ public final class Compilation {
         Compilation compilation = toInspect(target, settings);
         compilation.replacement = new HandOverPhase(compiler);
         return compilation;
+    }
+
+    /** Lets the code time its kernels against its original loops. */
+    public Compilation timed() {
+        isTimed = true;
+        return this;
+    }
+
+    public Optional<Stopwatch> stopwatch() {
+        return Optional.ofNullable(stopwatch);
+    }
+
+    /** Nothing if the code is not to be timed. */
+    Optional<Stopwatch> makeStopwatch(double handicap) {
+        stopwatch = isTimed ? new Stopwatch(handicap) : null;
+        return stopwatch();
     }
 
     Optional<BasePhase<HighTierContext>> replacement() {

@@ -5,6 +5,7 @@ import dev.weft.lowering.cost.MethodCost;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.Sources;
 import dev.weft.plugin.compiler.splice.LoopSplicer;
+import dev.weft.plugin.compiler.splice.StopwatchCode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +57,10 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
             }
         }
         compilation.backend(context.getMetaAccess()).ifPresent(backend -> {
-            planned.forEach(loop -> LoopSplicer.splice(loop.lifted(), loop.alternatives(), backend));
+            Optional<StopwatchCode> timing = planned.isEmpty() || graph.isOSR()
+                    ? Optional.empty()
+                    : compilation.makeStopwatch(1.3).map(watch -> new StopwatchCode(graph, context, watch));
+            planned.forEach(loop -> LoopSplicer.splice(loop.lifted(), loop.alternatives(), backend, timing));
             CanonicalizerPhase.create().apply(graph, context);
         });
     }

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -31,7 +32,8 @@ import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
  * Puts a loop's plans in front of it. The loop itself stays, and starts where the kernels stop.
  *
  * <pre>
- * if (checks of a plan for a fixed count) its kernel;
+ * if (this call is timed without kernels) ;
+ * else if (checks of a plan for a fixed count) its kernel;
  * else if (enough iterations)
  *     do {
  *         if (checks of plan 1) kernel 1; else if (checks of plan 2) kernel 2; else break;
@@ -66,15 +68,17 @@ public final class LoopSplicer {
         this.cursor = Cursor.before(lifted.begin().forwardEnd());
     }
 
-    public static void splice(LiftedLoop lifted, List<Alternative> alternatives, Backend backend) {
-        new LoopSplicer(lifted, backend).run(alternatives);
+    public static void splice(
+            LiftedLoop lifted, List<Alternative> alternatives, Backend backend, Optional<StopwatchCode> timing) {
+        new LoopSplicer(lifted, backend).run(alternatives, timing);
     }
 
-    private void run(List<Alternative> alternatives) {
+    private void run(List<Alternative> alternatives, Optional<StopwatchCode> timing) {
         EndNode entry = lifted.begin().forwardEnd();
         List<ValueNode> initial =
                 lifted.phis().stream().map(phi -> phi.valueAt(entry)).toList();
         List<Edge> toScalarLoop = new ArrayList<>();
+        timing.ifPresent(code -> toScalarLoop.add(code.requireKernels(cursor).end(initial)));
         Map<Boolean, List<Alternative>> byIsFixed = alternatives.stream()
                 .collect(Collectors.partitioningBy(
                         alternative -> alternative.plan().isFixed()));

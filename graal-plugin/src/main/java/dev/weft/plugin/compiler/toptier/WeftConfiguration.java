@@ -4,11 +4,12 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.options.Options;
+import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.agent.report.Reporter;
 import dev.weft.plugin.agent.runtime.Environment;
 import dev.weft.plugin.agent.screen.Screen;
 import dev.weft.plugin.compiler.driver.CautiousConfiguration;
-import dev.weft.plugin.compiler.driver.Decisions;
+import dev.weft.plugin.compiler.driver.LoopDecisions;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.WeftPhases;
 import dev.weft.targets.graal.GraalTarget;
@@ -133,7 +134,7 @@ final class WeftConfiguration extends CautiousConfiguration {
                 reporter.report(Decisions.failed(method, e));
                 throw new RetryableBailoutException(e, "Weft failed, so the next attempt goes without it");
             }
-            pending.add(graph.compilationId(), Decisions.of(method, compilation));
+            pending.add(graph.compilationId(), LoopDecisions.of(method, compilation));
         }
     }
 }

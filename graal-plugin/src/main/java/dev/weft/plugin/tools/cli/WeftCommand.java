@@ -2,8 +2,8 @@ package dev.weft.plugin.tools.cli;
 
 import dev.weft.plugin.agent.options.BadOptionException;
 import dev.weft.plugin.agent.options.Spelling;
+import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.agent.report.Escape;
-import dev.weft.plugin.compiler.driver.Decisions;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;

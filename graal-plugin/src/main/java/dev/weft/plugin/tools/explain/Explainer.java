@@ -2,12 +2,13 @@ package dev.weft.plugin.tools.explain;
 
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.target.Target;
+import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.report.Decision;
+import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.agent.screen.BytecodeLoop;
 import dev.weft.plugin.agent.screen.Screen;
-import dev.weft.plugin.compiler.driver.Decisions;
 import dev.weft.plugin.compiler.driver.Graal;
-import dev.weft.plugin.compiler.driver.Linking;
+import dev.weft.plugin.compiler.driver.LoopDecisions;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.LoopOutcome;
 import java.util.Comparator;
@@ -77,11 +78,11 @@ public final class Explainer {
                 .sorted(Comparator.comparingInt(LoopOutcome::line))
                 .map(outcome -> finding(
                         method,
-                        Decisions.of(method, outcome, compilation.worthwhile()),
+                        LoopDecisions.of(method, outcome, compilation.worthwhile()),
                         outcome instanceof LoopOutcome.Planned plan ? plan.listing() : List.of()))
                 .distinct()
                 .toList();
-        return findings.isEmpty() ? declined(method, Decisions.NOTHING_TO_IMPROVE) : findings;
+        return findings.isEmpty() ? declined(method, LoopDecisions.NOTHING_TO_IMPROVE) : findings;
     }
 
     private static List<Finding> declined(HotSpotResolvedJavaMethod method, String reason) {

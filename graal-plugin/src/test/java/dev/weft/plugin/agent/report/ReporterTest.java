@@ -34,8 +34,10 @@ class ReporterTest {
         Path report = directory.resolve("report.jsonl");
         reporter(Map.of("weft.report", report.toString(), "weft.log", "true")).report(HOSTILE);
         assertThat(report)
-                .hasContent("{\"method\":\"a\\\"b\\\\c#d\\u000a\\u001b[2J\\u00e9\",\"line\":7,"
-                        + "\"outcome\":\"declined\",\"reason\":\"why\",\"hint\":\"how\"}");
+                .content()
+                .hasLineCount(1)
+                .startsWith("{\"method\":\"a\\\"b\\\\c#d\\u000a\\u001b[2J\\u00e9\",\"line\":7,"
+                        + "\"outcome\":\"declined\",\"reason\":\"why\",\"hint\":\"how\",\"time\":");
         assertThat(err.toString(UTF_8)).hasLineCount(1).doesNotContain("\033");
     }
 

@@ -1,14 +1,16 @@
-package dev.weft.plugin.compiler.driver;
+package dev.weft.plugin.agent.bridge;
 
 import dev.weft.plugin.agent.report.Decision;
 import java.util.List;
+import java.util.Optional;
 import jdk.vm.ci.hotspot.HotSpotNmethod;
 
 /** How one compilation ended. */
 public sealed interface Attempt {
     List<Decision> decisions();
 
-    record Installed(HotSpotNmethod code, List<Decision> decisions) implements Attempt {}
+    /** HotSpot throws the code away once nothing holds its stopwatch. Only code with scalar loops to compare has one. */
+    record Installed(HotSpotNmethod code, Optional<Stopwatch> stopwatch, List<Decision> decisions) implements Attempt {}
 
     record Declined(List<Decision> decisions) implements Attempt {}
 

@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.agent.bridge;
 
 import java.util.OptionalLong;
 import jdk.internal.misc.Unsafe;

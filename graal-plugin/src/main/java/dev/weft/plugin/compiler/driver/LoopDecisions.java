@@ -1,27 +1,17 @@
 package dev.weft.plugin.compiler.driver;
 
 import dev.weft.plugin.agent.report.Decision;
+import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.compiler.phase.Compilation;
 import dev.weft.plugin.compiler.phase.LoopOutcome;
 import java.util.List;
-import jdk.vm.ci.meta.LineNumberTable;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
-/** Words decisions about JVMCI's methods. */
-public final class Decisions {
+/** Words what a compilation has found. */
+public final class LoopDecisions {
     public static final String NOTHING_TO_IMPROVE = "it has no loop or cipher round that Weft can improve";
 
-    private Decisions() {}
-
-    /** As {@code pkg.Class#name}. */
-    public static String name(ResolvedJavaMethod method) {
-        return method.getDeclaringClass().toClassName() + "#" + method.getName();
-    }
-
-    public static int line(ResolvedJavaMethod method, int bci) {
-        LineNumberTable lines = method.getLineNumberTable();
-        return lines == null ? 0 : Math.max(0, lines.getLineNumber(bci));
-    }
+    private LoopDecisions() {}
 
     /** The decisions on a method that has been through Weft's phases. There is always one. */
     public static List<Decision> of(ResolvedJavaMethod root, Compilation compilation) {
@@ -29,7 +19,7 @@ public final class Decisions {
                 .map(outcome -> of(root, outcome, compilation.worthwhile()))
                 .distinct()
                 .toList();
-        return decisions.isEmpty() ? List.of(declined(root, 0, NOTHING_TO_IMPROVE)) : decisions;
+        return decisions.isEmpty() ? List.of(Decisions.declined(root, 0, NOTHING_TO_IMPROVE)) : decisions;
     }
 
     /** The decision on a loop of {@code root}, or of a helper that it inlined. */
@@ -48,26 +38,5 @@ public final class Decisions {
                         new Decision.Declined(where + declined.reason(), declined.hint());
                 };
         return new Decision(Decisions.name(root), outcome.line(), verdict);
-    }
-
-    public static Decision declined(ResolvedJavaMethod method, int bci, String reason) {
-        return new Decision(name(method), line(method, bci), new Decision.Declined(reason, ""));
-    }
-
-    public static Decision failed(ResolvedJavaMethod method, Throwable failure) {
-        return new Decision(name(method), line(method, 0), new Decision.Failed(describe(failure)));
-    }
-
-    /** One line that says what went wrong first, and where. */
-    public static String describe(Throwable failure) {
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        List<StackTraceElement> trace = List.of(root.getStackTrace());
-        String where = trace.isEmpty()
-                ? ""
-                : " (" + trace.getFirst().getFileName() + ":" + trace.getFirst().getLineNumber() + ")";
-        return root.toString().lines().findFirst().orElse("") + where;
     }
 }

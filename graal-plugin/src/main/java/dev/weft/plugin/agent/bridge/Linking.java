@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.driver;
+package dev.weft.plugin.agent.bridge;
 
 /** What the parser does on meeting a class that the program has not used yet. */
 public enum Linking {

@@ -1,0 +1,101 @@
+package dev.weft.plugin.agent.bridge;
+
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+
+/**
+ * The words through which a method's code times some of its own calls, with its kernels and without. A trial is a
+ * series of laps of equally many calls. The laps count down, and go in fours:
+ *
+ * <pre>
+ * 3: scalar, to warm up    2: scalar    1: kernels, to warm up    0: kernels
+ * </pre>
+ *
+ * Threads may lose each other's updates, which only makes a trial longer.
+ */
+public final class Stopwatch {
+    public static final int MOST_LAPS = 16;
+    /** The bit of a lap's number that keeps its calls out of the kernels. */
+    public static final int SCALAR = 2;
+
+    public static final int KERNELS = 0;
+    /** The word of a lap has its calls in this many low bits, and their nanoseconds above. */
+    public static final int CALL_BITS = 20;
+
+    /** The index of the word with the calls that are still to be timed. Each lap's word is at its own number. */
+    public static final int CALLS_LEFT = MOST_LAPS;
+    /** The index of the word with the logarithm of a lap's calls. */
+    public static final int LAP_SHIFT = MOST_LAPS + 1;
+
+    private static final int LAPS_IN_ROUND = 4;
+
+    private final long[] words = new long[LAP_SHIFT + 1];
+    private final double handicap;
+
+    /** @param handicap the model's time for the method without its kernels, over its time under C2 */
+    public Stopwatch(double handicap) {
+        this.handicap = handicap;
+    }
+
+    /** The code refers to this array, but does not keep it alive. */
+    public long[] words() {
+        return words;
+    }
+
+    public double handicap() {
+        return handicap;
+    }
+
+    public void start(int laps, int lapShift) {
+        Arrays.fill(words, 0);
+        words[LAP_SHIFT] = lapShift;
+        VarHandle.releaseFence();
+        words[CALLS_LEFT] = (long) laps << lapShift;
+    }
+
+    public void stop() {
+        words[CALLS_LEFT] = 0;
+    }
+
+    public boolean isRunning() {
+        VarHandle.acquireFence();
+        return words[CALLS_LEFT] != 0;
+    }
+
+    /**
+     * The mean of the last trial's laps on one side, or zero if none of their calls has returned. Of several laps the
+     * slowest is left out, since a pause may have hit it.
+     */
+    public double nanosPerCall(int side) {
+        long nanoseconds = 0;
+        long calls = 0;
+        int slowest = side;
+        for (int lap = side; lap < MOST_LAPS; lap += LAPS_IN_ROUND) {
+            nanoseconds += nanoseconds(lap);
+            calls += calls(lap);
+            slowest = nanoseconds(lap) > nanoseconds(slowest) ? lap : slowest;
+        }
+        if (calls > calls(slowest)) {
+            nanoseconds -= nanoseconds(slowest);
+            calls -= calls(slowest);
+        }
+        return calls == 0 ? 0 : Math.max(1, nanoseconds / (double) calls);
+    }
+
+    /** For how long the last trial has kept calls out of the kernels. */
+    public long scalarNanos() {
+        long nanoseconds = 0;
+        for (int lap = 0; lap < MOST_LAPS; lap++) {
+            nanoseconds += (lap & SCALAR) == 0 ? 0 : nanoseconds(lap);
+        }
+        return nanoseconds;
+    }
+
+    private long calls(int lap) {
+        return words[lap] & ((1 << CALL_BITS) - 1);
+    }
+
+    private long nanoseconds(int lap) {
+        return words[lap] >> CALL_BITS;
+    }
+}

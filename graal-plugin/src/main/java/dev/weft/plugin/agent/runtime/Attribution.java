@@ -1,0 +1,68 @@
+package dev.weft.plugin.agent.runtime;
+
+import dev.weft.plugin.agent.hotspot.HotSpot;
+import dev.weft.plugin.agent.hotspot.Nmethod;
+import dev.weft.plugin.agent.time.Samples;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Divides the program's time among the methods that are being measured. A sample goes to the innermost of them that
+ * was inlined at its instruction. If there is none, those that call the sample's method share it.
+ */
+final class Attribution {
+    private final HotSpot vm;
+    private final Map<Long, Takeover> byAddress = new HashMap<>();
+    private final Map<Long, List<Takeover>> byHelper = new HashMap<>();
+    private final Map<Takeover, Double> hits = new HashMap<>();
+
+    private Attribution(HotSpot vm, List<Takeover> measured) {
+        this.vm = vm;
+        for (Takeover takeover : measured) {
+            byAddress.put(takeover.address(), takeover);
+            for (long helper : takeover.helpers()) {
+                byHelper.computeIfAbsent(helper, _ -> new ArrayList<>()).add(takeover);
+            }
+        }
+    }
+
+    static void share(Samples samples, List<Takeover> measured, HotSpot vm) {
+        if (samples.instructions().length == 0) {
+            return;
+        }
+        Attribution attribution = new Attribution(vm, measured);
+        for (long instruction : samples.instructions()) {
+            vm.code().containing(instruction).ifPresent(code -> attribution.credit(instruction, code));
+        }
+        double each = samples.seconds() / samples.instructions().length;
+        for (Takeover takeover : measured) {
+            takeover.usage().add(each * attribution.hits.getOrDefault(takeover, 0.0), samples.seconds());
+        }
+    }
+
+    private void credit(long instruction, Nmethod code) {
+        long[] metadata = vm.code().metadata(code);
+        if (namesMeasuredMethod(metadata)) {
+            for (long method : vm.debugInfo().methodsAt(instruction, code, metadata)) {
+                Takeover owner = byAddress.get(method);
+                if (owner != null) {
+                    hits.merge(owner, 1.0, Double::sum);
+                    return;
+                }
+            }
+        }
+        List<Takeover> callers = byHelper.getOrDefault(code.method(), List.of());
+        callers.forEach(caller -> hits.merge(caller, 1.0 / callers.size(), Double::sum));
+    }
+
+    private boolean namesMeasuredMethod(long[] metadata) {
+        for (long address : metadata) {
+            if (byAddress.containsKey(address)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

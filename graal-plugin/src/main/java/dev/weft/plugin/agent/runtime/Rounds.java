@@ -1,0 +1,105 @@
+package dev.weft.plugin.agent.runtime;
+
+import dev.weft.plugin.agent.hotspot.HotSpot;
+import dev.weft.plugin.agent.hotspot.Nmethod;
+import dev.weft.plugin.agent.options.Options;
+import dev.weft.plugin.agent.time.Sampler;
+import dev.weft.plugin.agent.time.SpareCore;
+import dev.weft.plugin.boot.PluginLoader;
+import java.lang.instrument.Instrumentation;
+import java.util.BitSet;
+import java.util.List;
+
+/** What Weft's thread does again and again: it finds new hot methods, measures, tends, and compiles if that pays. */
+final class Rounds {
+    /** With no new code for this long, HotSpot's compilers are taken to have nothing to do. */
+    private static final long COMPILERS_IDLE_AFTER = 1_000_000_000;
+
+    private final HotSpot vm;
+    private final Instrumentation instrumentation;
+    private final HotMethods hotMethods;
+    private final Callers callers;
+    private final Agenda agenda;
+    private final Sampler sampler;
+    private final Scheduler scheduler;
+    private final Pace pace = new Pace();
+    private final BitSet seen = new BitSet();
+    private long lastCompiled = System.nanoTime();
+    private boolean compilersAreIdle;
+
+    Rounds(HotSpot vm, Instrumentation instrumentation, Options options, Installer installer, SpareCore spareCore) {
+        this.vm = vm;
+        this.instrumentation = instrumentation;
+        hotMethods = new HotMethods(vm, instrumentation);
+        callers = new Callers(vm.code());
+        agenda = new Agenda(options, new Takeover.Tools(vm, installer, callers, installer.reporter(), options.force()));
+        sampler = new Sampler(vm);
+        scheduler = new Scheduler(installer.compiler(), installer.reporter(), spareCore, options.force());
+        installer.compiler().onDefine(vm.tiers()::keepFromC2);
+    }
+
+    /** These are the agent and JVMCI, which Graal makes hot. */
+    private void keepOwnClassesFromC2() {
+        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+            if (PluginLoader.isCompilerClass(type) && !type.isArray()) {
+                vm.tiers().keepFromC2(type);
+            }
+        }
+    }
+
+    void run() {
+        try {
+            sampler.followThreads(); // The first look takes long enough to measure what it finds.
+            keepOwnClassesFromC2();
+            while (true) {
+                Scheduler.Progress progress = Scheduler.Progress.NONE;
+                try {
+                    progress = round();
+                } catch (OutOfMemoryError _) {
+                    // The application filled the heap, and may well recover.
+                }
+                if (progress != Scheduler.Progress.WORKED) {
+                    pace.rest(progress == Scheduler.Progress.NEAR, sampler);
+                }
+            }
+        } finally {
+            sampler.stop();
+        }
+    }
+
+    private Scheduler.Progress round() {
+        long start = System.nanoTime();
+        boolean foundCode = pace.mayLook() && findHotMethods(start);
+        List<Takeover> takeovers = agenda.open();
+        measure(takeovers);
+        int installed = (int) takeovers.stream().filter(Takeover::isInstalled).count();
+        boolean isEager = foundCode && pace.mayLook();
+        for (Takeover takeover : takeovers) {
+            isEager |= takeover.tend(start, installed, compilersAreIdle);
+        }
+        Scheduler.Progress progress = scheduler.doNext(takeovers);
+        return progress == Scheduler.Progress.NONE && isEager ? Scheduler.Progress.NEAR : progress;
+    }
+
+    private boolean findHotMethods(long now) {
+        List<Nmethod> fresh = vm.code().list(id -> !seen.get(id));
+        fresh.forEach(code -> seen.set(code.id()));
+        callers.evictStragglers(fresh);
+        hotMethods.in(fresh).forEach(agenda::consider);
+        lastCompiled = fresh.isEmpty() ? lastCompiled : now;
+        compilersAreIdle = now - lastCompiled > COMPILERS_IDLE_AFTER;
+        pace.looked(System.nanoTime() - now);
+        return !fresh.isEmpty();
+    }
+
+    private void measure(List<Takeover> takeovers) {
+        List<Takeover> measured =
+                takeovers.stream().filter(Takeover::needsMeasuring).toList();
+        Attribution.share(sampler.drain(), measured, vm);
+        if (measured.isEmpty()) {
+            sampler.stop();
+        } else {
+            pace.follow(sampler);
+        }
+    }
+}

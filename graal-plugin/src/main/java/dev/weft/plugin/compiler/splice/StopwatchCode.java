@@ -1,0 +1,143 @@
+package dev.weft.plugin.compiler.splice;
+
+import dev.weft.plugin.agent.bridge.Stopwatch;
+import java.util.List;
+import jdk.graal.compiler.core.common.memory.BarrierType;
+import jdk.graal.compiler.core.common.memory.MemoryOrderMode;
+import jdk.graal.compiler.core.common.type.StampFactory;
+import jdk.graal.compiler.hotspot.meta.HotSpotHostForeignCallsProvider;
+import jdk.graal.compiler.nodes.ConstantNode;
+import jdk.graal.compiler.nodes.FixedNode;
+import jdk.graal.compiler.nodes.LogicNode;
+import jdk.graal.compiler.nodes.NamedLocationIdentity;
+import jdk.graal.compiler.nodes.ReturnNode;
+import jdk.graal.compiler.nodes.StructuredGraph;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.calc.AddNode;
+import jdk.graal.compiler.nodes.calc.AndNode;
+import jdk.graal.compiler.nodes.calc.IntegerEqualsNode;
+import jdk.graal.compiler.nodes.calc.IntegerTestNode;
+import jdk.graal.compiler.nodes.calc.LeftShiftNode;
+import jdk.graal.compiler.nodes.calc.NarrowNode;
+import jdk.graal.compiler.nodes.calc.OrNode;
+import jdk.graal.compiler.nodes.calc.RightShiftNode;
+import jdk.graal.compiler.nodes.calc.SubNode;
+import jdk.graal.compiler.nodes.extended.ForeignCallNode;
+import jdk.graal.compiler.nodes.memory.ReadNode;
+import jdk.graal.compiler.nodes.memory.SideEffectFreeWriteNode;
+import jdk.graal.compiler.nodes.memory.address.AddressNode;
+import jdk.graal.compiler.nodes.memory.address.OffsetAddressNode;
+import jdk.graal.compiler.nodes.spi.CoreProviders;
+import jdk.vm.ci.meta.JavaKind;
+import org.graalvm.word.LocationIdentity;
+
+/**
+ * A method's side of its {@link Stopwatch}. Between trials it costs a load and a few branches.
+ *
+ * <pre>
+ * ticket = callsLeft == 0 ? 0 : (now, timed, lap of --callsLeft);
+ * ... if (!(ticket &amp; SCALAR)) kernel ...
+ * if (ticket != 0) laps[lap] += (now - then, one call);
+ * </pre>
+ */
+public final class StopwatchCode {
+    private static final LocationIdentity WORDS = NamedLocationIdentity.mutable("Stopwatch");
+    private static final double UNTIMED = 0.99999;
+    /** A ticket's low bits hold the lap, then a bit that is always set, and then the time. */
+    private static final int TIMED = Stopwatch.MOST_LAPS;
+
+    private static final int TIME_SHIFT = Integer.numberOfTrailingZeros(2 * TIMED);
+
+    private final StructuredGraph graph;
+    private final CoreProviders providers;
+    private final ValueNode words;
+    private final ValueNode ticket;
+
+    /** Adds the code at the method's start, and at each of its returns. */
+    public StopwatchCode(StructuredGraph graph, CoreProviders providers, Stopwatch stopwatch) {
+        this.graph = graph;
+        this.providers = providers;
+        words = ConstantNode.forConstant(
+                providers.getSnippetReflection().forObject(stopwatch.words()), providers.getMetaAccess(), graph);
+        ticket = start(graph.start().next());
+        graph.getNodes(ReturnNode.TYPE).snapshot().forEach(this::stop);
+    }
+
+    /** Continues where this call may use kernels, and gives the path on which it may not. */
+    Cursor requireKernels(Cursor cursor) {
+        return cursor.require(cursor.add(new IntegerTestNode(ticket, constant(Stopwatch.SCALAR))), UNTIMED);
+    }
+
+    private ValueNode start(FixedNode next) {
+        Cursor untimed = Cursor.before(next);
+        ValueNode callsLeft = read(constant(Stopwatch.CALLS_LEFT), untimed);
+        Cursor timed = untimed.require(isZero(callsLeft), UNTIMED);
+
+        ValueNode call = timed.add(new SubNode(callsLeft, constant(1)));
+        write(constant(Stopwatch.CALLS_LEFT), call, timed);
+        ValueNode lapShift = new NarrowNode(read(constant(Stopwatch.LAP_SHIFT), timed), Integer.SIZE);
+        ValueNode lap = lapIn(new RightShiftNode(call, lapShift));
+        // Reading the clock takes as long as a short call does, so the start is put off by one more reading.
+        ValueNode first = now(timed);
+        ValueNode second = now(timed);
+        ValueNode then = new AddNode(second, new SubNode(second, first));
+        ValueNode issued = timed.add(new OrNode(shiftLeft(then, TIME_SHIFT), new OrNode(lap, constant(TIMED))));
+
+        ValueNode merged = untimed.merge(
+                        List.of(untimed.end(List.of(constant(0))), timed.end(List.of(issued))),
+                        _ -> graph.start().stateAfter())
+                .getFirst();
+        untimed.finish(next);
+        return merged;
+    }
+
+    private void stop(FixedNode next) {
+        Cursor untimed = Cursor.before(next);
+        Cursor timed = untimed.require(isZero(ticket), UNTIMED);
+
+        ValueNode then = new AndNode(ticket, constant(-1L << TIME_SHIFT));
+        ValueNode elapsed = new SubNode(shiftLeft(now(timed), TIME_SHIFT), then);
+        ValueNode oneCall = new AddNode(shiftLeft(elapsed, Stopwatch.CALL_BITS - TIME_SHIFT), constant(1));
+        ValueNode lap = timed.add(lapIn(ticket));
+        write(lap, timed.add(new AddNode(read(lap, timed), oneCall)), timed);
+
+        List<ValueNode> unused = untimed.merge(List.of(untimed.end(List.of()), timed.end(List.of())), _ -> null);
+        untimed.finish(next);
+    }
+
+    private ValueNode now(Cursor cursor) {
+        return cursor.append(new ForeignCallNode(HotSpotHostForeignCallsProvider.JAVA_TIME_NANOS));
+    }
+
+    private ValueNode read(ValueNode index, Cursor cursor) {
+        return cursor.append(new ReadNode(
+                address(index), WORDS, StampFactory.forKind(JavaKind.Long), BarrierType.NONE, MemoryOrderMode.PLAIN));
+    }
+
+    /** The interpreter need not know of it, so it takes no frame state. */
+    private void write(ValueNode index, ValueNode value, Cursor cursor) {
+        cursor.append(SideEffectFreeWriteNode.createWithoutSideEffect(address(index), WORDS, value));
+    }
+
+    private AddressNode address(ValueNode index) {
+        ValueNode first = constant(providers.getMetaAccess().getArrayBaseOffset(JavaKind.Long));
+        ValueNode offset = new AddNode(shiftLeft(index, Integer.numberOfTrailingZeros(Long.BYTES)), first);
+        return graph.addOrUniqueWithInputs(new OffsetAddressNode(words, offset));
+    }
+
+    private ValueNode lapIn(ValueNode value) {
+        return new AndNode(value, constant(Stopwatch.MOST_LAPS - 1));
+    }
+
+    private LogicNode isZero(ValueNode value) {
+        return graph.addOrUniqueWithInputs(new IntegerEqualsNode(value, constant(0)));
+    }
+
+    private static ValueNode shiftLeft(ValueNode value, int bits) {
+        return new LeftShiftNode(value, ConstantNode.forInt(bits));
+    }
+
+    private ValueNode constant(long value) {
+        return ConstantNode.forLong(value, graph);
+    }
+}
