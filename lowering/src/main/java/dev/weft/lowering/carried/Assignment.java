@@ -20,7 +20,8 @@ record Assignment(Node condition, Node value) {
                 return List.of();
             }
             boolean ifTrue = isScalar(rest.arg(1));
-            assignments.addFirst(new Assignment(ifTrue ? rest.arg(0) : rest.arg(0).apply(Op.NOT), rest.arg(ifTrue ? 1 : 2)));
+            assignments.addFirst(
+                    new Assignment(ifTrue ? rest.arg(0) : rest.arg(0).apply(Op.NOT), rest.arg(ifTrue ? 1 : 2)));
             rest = rest.arg(ifTrue ? 2 : 1);
         }
         return assignments;

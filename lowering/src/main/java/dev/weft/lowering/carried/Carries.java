@@ -39,7 +39,8 @@ public record Carries(List<Result> results, List<Node> resume, List<Node> condit
             if (readers.originalOf(carried).isEmpty()
                     && !handover.has(carried)
                     && (readers.isRead(carried) || !solveAlone(carried, handover, linear))) {
-                handover.resume(carried, handover.ask(new Recurrence(carried.value(), carried.initial(), carried.next())));
+                handover.resume(
+                        carried, handover.ask(new Recurrence(carried.value(), carried.initial(), carried.next())));
             }
         }
         for (Carried copy : loop.carried()) {
@@ -47,7 +48,9 @@ public record Carries(List<Result> results, List<Node> resume, List<Node> condit
         }
         return new Carries(
                 List.copyOf(handover.results()),
-                loop.carried().stream().map(carried -> handover.valueOf(carried.value())).toList(),
+                loop.carried().stream()
+                        .map(carried -> handover.valueOf(carried.value()))
+                        .toList(),
                 List.copyOf(handover.conditions()));
     }
 
@@ -71,7 +74,9 @@ public record Carries(List<Result> results, List<Node> resume, List<Node> condit
             Linear form = Linear.of(next);
             if (form.isAffine() && form.start().plus(-form.slope()).equals(Linear.of(carried.initial()))) {
                 handover.resume(
-                        carried, carried.initial().apply(Op.ADD, done.to(Op.ZEXT, next.type()).apply(Op.MUL, form.slope())));
+                        carried,
+                        carried.initial()
+                                .apply(Op.ADD, done.to(Op.ZEXT, next.type()).apply(Op.MUL, form.slope())));
                 return;
             }
         }

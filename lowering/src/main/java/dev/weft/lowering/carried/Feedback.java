@@ -59,7 +59,8 @@ record Feedback(Node load, Loop.Store store, long lag, List<Node> assumptions) {
                 if (gap < written.length() || gap + other.length() > Math.abs(stride)) {
                     return Optional.empty();
                 }
-            } else if (other.memory().equals(written.memory()) || !other.memory().isInvariant()) {
+            } else if (other.memory().equals(written.memory())
+                    || !other.memory().isInvariant()) {
                 return Optional.empty();
             } else {
                 assumptions.add(other.memory().apply(Op.EQ, written.memory()).apply(Op.NOT));

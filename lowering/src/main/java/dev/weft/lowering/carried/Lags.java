@@ -46,7 +46,8 @@ public final class Lags {
         }
         return distance.terms().keySet().stream()
                 .filter(lag -> lag.isInvariant() && distance.factorOf(lag) == 1)
-                .filter(_ -> Reductions.find(new Carried(load, load.constant(0), store.value())).isPresent())
+                .filter(_ -> Reductions.find(new Carried(load, load.constant(0), store.value()))
+                        .isPresent())
                 .findFirst();
     }
 }

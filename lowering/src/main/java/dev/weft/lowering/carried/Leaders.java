@@ -37,7 +37,8 @@ final class Leaders {
         if (best.value().type().bytes() < Integer.BYTES
                 || conditions.isEmpty()
                 || conditions.size() > MAX_CANDIDATES
-                || !followers.stream().allMatch(follower -> conditionsOf(follower).equals(conditions))) {
+                || !followers.stream()
+                        .allMatch(follower -> conditionsOf(follower).equals(conditions))) {
             return false;
         }
         Optional<Leader> found = leader(best, conditions);
@@ -51,7 +52,8 @@ final class Leaders {
 
     /** A condition that reads the follower itself would keep it carried. */
     private static List<Node> conditionsOf(Carried follower) {
-        List<Node> conditions = Assignment.allOf(follower).stream().map(Assignment::condition).toList();
+        List<Node> conditions =
+                Assignment.allOf(follower).stream().map(Assignment::condition).toList();
         return Nodes.reachable(conditions).contains(follower.value()) ? List.of() : conditions;
     }
 
@@ -79,13 +81,15 @@ final class Leaders {
             if (challenge == null || !isFree.test(challenge.key())) {
                 return Optional.empty();
             }
-            Node enters = parts.stream().filter(isFree).reduce(condition.graph().bool(true), (a, b) -> a.apply(Op.AND, b));
+            Node enters =
+                    parts.stream().filter(isFree).reduce(condition.graph().bool(true), (a, b) -> a.apply(Op.AND, b));
             challenges.add(challenge);
             candidates.add(new Candidate(enters, challenge.key()));
             spellings = spellings(challenge, condition, enters);
         }
         Challenge first = challenges.getFirst();
-        boolean alike = challenges.stream().allMatch(each -> each.op() == first.op() && each.winsTies() == first.winsTies());
+        boolean alike =
+                challenges.stream().allMatch(each -> each.op() == first.op() && each.winsTies() == first.winsTies());
         return alike && spellings.contains(best.next())
                 ? Optional.of(new Leader(first.op(), first.winsTies(), best.initial(), List.copyOf(candidates)))
                 : Optional.empty();
@@ -95,7 +99,9 @@ final class Leaders {
     private static @Nullable Challenge challenge(Node condition, List<Node> incumbents) {
         boolean negated = condition.is(Op.NOT);
         Node test = negated ? condition.arg(0) : condition;
-        if (!test.op().isComparison() || test.is(Op.EQ) || (negated && test.arg(0).type().isFloat())) {
+        if (!test.op().isComparison()
+                || test.is(Op.EQ)
+                || (negated && test.arg(0).type().isFloat())) {
             return null;
         }
         int side = incumbents.contains(test.arg(0)) ? 0 : 1;

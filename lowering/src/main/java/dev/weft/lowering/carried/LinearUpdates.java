@@ -36,10 +36,12 @@ record LinearUpdates(Handover handover, boolean mayAssume) {
     /** Solves a value and all that follow it, or none of them. */
     boolean solve(Carried first, List<Carried> followers) {
         List<Optional<Solution>> solutions = new ArrayList<>();
-        solutions.add(ringOf(first).flatMap(ring -> polynomial(first, ring).map(sum -> new Solution(first, ring, sum))));
+        solutions.add(
+                ringOf(first).flatMap(ring -> polynomial(first, ring).map(sum -> new Solution(first, ring, sum))));
         followers.forEach(second -> solutions.add(ringOf(second)
                 .flatMap(ring -> sumOfSums(first, second, ring).map(sums -> new Solution(second, ring, sums)))));
-        if (!solutions.stream().allMatch(solution -> solution.filter(LinearUpdates::isExact).isPresent())) {
+        if (!solutions.stream()
+                .allMatch(solution -> solution.filter(LinearUpdates::isExact).isPresent())) {
             return false;
         }
         for (Solution solution : solutions.stream().map(Optional::orElseThrow).toList()) {
@@ -68,16 +70,17 @@ record LinearUpdates(Handover handover, boolean mayAssume) {
 
     private static Optional<Polynomial> polynomial(Carried carried, Ring ring) {
         return form(carried.next(), List.of(carried.value()), ring)
-                .map(form -> new Polynomial(ring.widen(carried.initial()), form.factors().getFirst(), form.terms()));
+                .map(form -> new Polynomial(
+                        ring.widen(carried.initial()), form.factors().getFirst(), form.terms()));
     }
 
     /** The first sum is taken in the ring of the second, which fails if it keeps less than the second needs. */
     private static Optional<SumOfSums> sumOfSums(Carried first, Carried second, Ring ring) {
-        return polynomial(first, ring)
-                .filter(sum -> sum.factor() == 1)
-                .flatMap(sum -> form(second.next(), List.of(second.value(), first.value()), ring)
-                        .filter(form -> form.factors().getFirst() == 1)
-                        .map(form -> new SumOfSums(ring.widen(second.initial()), sum, form.factors().getLast(), form.terms())));
+        return polynomial(first, ring).filter(sum -> sum.factor() == 1).flatMap(sum -> form(
+                        second.next(), List.of(second.value(), first.value()), ring)
+                .filter(form -> form.factors().getFirst() == 1)
+                .map(form -> new SumOfSums(
+                        ring.widen(second.initial()), sum, form.factors().getLast(), form.terms())));
     }
 
     private static Optional<Form> form(Node next, List<Node> states, Ring ring) {
@@ -88,7 +91,8 @@ record LinearUpdates(Handover handover, boolean mayAssume) {
         Predicate<Node> isFree = node -> !Nodes.dependsOn(node, states::contains);
         return ring.uncut(next, Set.copyOf(states)).flatMap(uncut -> {
             Ranges ranges = new Ranges();
-            Linear sum = Linear.of(Nodes.rewriter(node -> asSum(node, isFree, ranges)).apply(uncut));
+            Linear sum = Linear.of(
+                    Nodes.rewriter(node -> asSum(node, isFree, ranges)).apply(uncut));
             Linear rest = sum.keeping(node -> !standIns.contains(node));
             if (!rest.terms().keySet().stream().allMatch(isFree)) {
                 return Optional.empty();
@@ -109,7 +113,8 @@ record LinearUpdates(Handover handover, boolean mayAssume) {
             return node;
         }
         if (merges) {
-            boolean disjoint = (ranges.of(node.arg(0)).bits() & ranges.of(node.arg(1)).bits()) == 0;
+            boolean disjoint =
+                    (ranges.of(node.arg(0)).bits() & ranges.of(node.arg(1)).bits()) == 0;
             return disjoint ? node.arg(0).apply(Op.ADD, node.arg(1)) : node;
         }
         Linear ifTrue = Linear.of(node.arg(1));
@@ -117,7 +122,12 @@ record LinearUpdates(Handover handover, boolean mayAssume) {
         Linear shared = ifTrue.keeping(isFree.negate()).withConstant(0);
         return shared.equals(ifFalse.keeping(isFree.negate()).withConstant(0))
                 ? shared.toNode()
-                        .apply(Op.ADD, node.arg(0).select(ifTrue.keeping(isFree).toNode(), ifFalse.keeping(isFree).toNode()))
+                        .apply(
+                                Op.ADD,
+                                node.arg(0)
+                                        .select(
+                                                ifTrue.keeping(isFree).toNode(),
+                                                ifFalse.keeping(isFree).toNode()))
                 : node;
     }
 }

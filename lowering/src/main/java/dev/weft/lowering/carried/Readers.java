@@ -20,7 +20,8 @@ final class Readers {
     private final Map<Node, Node> originals = new HashMap<>();
 
     Readers(Loop loop) {
-        this.readByLoop = new HashSet<>(Nodes.reachable(loop.withCarried(List.of()).roots()));
+        this.readByLoop =
+                new HashSet<>(Nodes.reachable(loop.withCarried(List.of()).roots()));
         Set<Node> inUse = new HashSet<>(Nodes.reachable(loop.roots()));
         for (Carried carried : loop.carried()) {
             Optional<Carried> original = loop.carried().stream()
@@ -31,7 +32,8 @@ final class Readers {
             } else {
                 Nodes.reachable(List.of(carried.next()), node -> !node.isInvariant()).stream()
                         .filter(node -> node.is(Op.CARRIED) && !node.equals(carried.value()))
-                        .forEach(node -> updates.computeIfAbsent(node, _ -> new ArrayList<>()).add(carried));
+                        .forEach(node -> updates.computeIfAbsent(node, _ -> new ArrayList<>())
+                                .add(carried));
             }
         }
     }
@@ -48,6 +50,8 @@ final class Readers {
     /** The values whose updates read this one, provided that nothing else reads either it or them; or else none. */
     List<Carried> followersOf(Carried carried) {
         List<Carried> followers = updates.getOrDefault(carried.value(), List.of());
-        return readByLoop.contains(carried.value()) || followers.stream().anyMatch(this::isRead) ? List.of() : followers;
+        return readByLoop.contains(carried.value()) || followers.stream().anyMatch(this::isRead)
+                ? List.of()
+                : followers;
     }
 }

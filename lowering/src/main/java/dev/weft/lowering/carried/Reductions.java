@@ -72,7 +72,8 @@ final class Reductions {
         }
         return reductions
                 .term(op, next)
-                .map(term -> new Found(new Reduction(op, carried.initial(), term), total -> total, reductions.conditions));
+                .map(term ->
+                        new Found(new Reduction(op, carried.initial(), term), total -> total, reductions.conditions));
     }
 
     /** Splits {@code c && x > max ? x : max}, so that the test of the accumulator becomes a maximum of its own. */

@@ -91,11 +91,14 @@ record Remainders(long modulus, Type variable) implements Ring {
                 (states.contains(node)
                                 ? Optional.of(new Bounded(modulus - 1, widen(node), modulus - 1))
                                 : follow(node, operand))
-                        .filter(bounded -> bounded.max() < node.type().maxValue() && bounded.uncutMax() < LARGEST_UPDATE)
+                        .filter(bounded ->
+                                bounded.max() < node.type().maxValue() && bounded.uncutMax() < LARGEST_UPDATE)
                         .ifPresent(bounded -> known.put(node, bounded));
             }
         }
-        return Optional.ofNullable(known.get(next)).filter(last -> last.max() < modulus).map(Bounded::uncut);
+        return Optional.ofNullable(known.get(next))
+                .filter(last -> last.max() < modulus)
+                .map(Bounded::uncut);
     }
 
     private Optional<Bounded> follow(Node node, Function<Node, Optional<Bounded>> operand) {
@@ -108,7 +111,8 @@ record Remainders(long modulus, Type variable) implements Ring {
         return switch (node.op()) {
             case TRUNC, ZEXT, SEXT -> first;
             case AND ->
-                first.filter(a -> node.arg(1).isConstant() && (Range.upTo(a.max()) & ~node.arg(1).immediate()) == 0);
+                first.filter(a -> node.arg(1).isConstant()
+                        && (Range.upTo(a.max()) & ~node.arg(1).immediate()) == 0);
             case ADD ->
                 first.flatMap(a -> operand.apply(node.arg(1))
                         .map(b -> new Bounded(

@@ -64,7 +64,9 @@ public final class RememberedKeys {
         // The front end leaves out a check that it has proved, but only for the iterations that read.
         for (Node load : loadsOf(key)) {
             Node length = loop.graph().make(Op.LENGTH, Type.I32, load.arg(0));
-            guards.add(Loop.Guard.check(atFirst.apply(load.arg(1).apply(Op.ULT, length)), loop.origin().line()));
+            guards.add(Loop.Guard.check(
+                    atFirst.apply(load.arg(1).apply(Op.ULT, length)),
+                    loop.origin().line()));
         }
         Node kept = loop.graph().leaf(Op.CARRIED, key.type(), loop.carried().size());
         List<Carried> carried = new ArrayList<>(loop.carried());
@@ -76,7 +78,8 @@ public final class RememberedKeys {
     private static boolean variesOnlyWith(Node root, Node value) {
         return !root.isInvariant()
                 && Nodes.reachable(List.of(root), node -> !node.isInvariant()).stream()
-                        .allMatch(node -> node.equals(value) || (!node.args().isEmpty() && !node.is(Op.ENTRY) && !node.is(Op.LOOKUP)));
+                        .allMatch(node -> node.equals(value)
+                                || (!node.args().isEmpty() && !node.is(Op.ENTRY) && !node.is(Op.LOOKUP)));
     }
 
     private static boolean readsUnwrittenMemory(Node key, Loop loop) {
@@ -86,10 +89,13 @@ public final class RememberedKeys {
                         .allMatch(load -> load.space() != Space.RAW
                                 && load.arg(0).isInvariant()
                                 && load.type() == load.space().element()
-                                && loop.stores().stream().noneMatch(store -> store.space().mayAlias(load.space())));
+                                && loop.stores().stream()
+                                        .noneMatch(store -> store.space().mayAlias(load.space())));
     }
 
     private static List<Node> loadsOf(Node key) {
-        return Nodes.reachable(List.of(key), node -> !node.isInvariant()).stream().filter(node -> node.is(Op.LOAD)).toList();
+        return Nodes.reachable(List.of(key), node -> !node.isInvariant()).stream()
+                .filter(node -> node.is(Op.LOAD))
+                .toList();
     }
 }

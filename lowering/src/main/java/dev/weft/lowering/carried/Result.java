@@ -51,7 +51,9 @@ public sealed interface Result {
     /** A node times a constant. */
     record Term(Node node, long weight) {
         private static List<Term> map(List<Term> terms, UnaryOperator<Node> f) {
-            return terms.stream().map(term -> new Term(f.apply(term.node), term.weight)).toList();
+            return terms.stream()
+                    .map(term -> new Term(f.apply(term.node), term.weight))
+                    .toList();
         }
     }
 
@@ -92,7 +94,9 @@ public sealed interface Result {
                     op,
                     yieldsToTies,
                     initial,
-                    candidates.stream().map(each -> new Candidate(f.apply(each.enters), f.apply(each.key))).toList());
+                    candidates.stream()
+                            .map(each -> new Candidate(f.apply(each.enters), f.apply(each.key)))
+                            .toList());
         }
 
         public boolean prefersGreater() {

@@ -45,12 +45,16 @@ public final class Scans {
                 return Optional.empty();
             }
             Type lane = Wrapping.of(update.next()).lane();
-            return Reductions.find(update).filter(found -> found.reduction().op() != Op.MUL).map(found -> {
-                Reduction reduction = found.reduction();
-                List<Node> narrow = starts.stream().map(start -> start.to(Op.TRUNC, lane)).toList();
-                Node term = reduction.term().to(Op.TRUNC, lane);
-                return new Scanned(update, found, term.graph().scan(reduction.op(), term, narrow));
-            });
+            return Reductions.find(update)
+                    .filter(found -> found.reduction().op() != Op.MUL)
+                    .map(found -> {
+                        Reduction reduction = found.reduction();
+                        List<Node> narrow = starts.stream()
+                                .map(start -> start.to(Op.TRUNC, lane))
+                                .toList();
+                        Node term = reduction.term().to(Op.TRUNC, lane);
+                        return new Scanned(update, found, term.graph().scan(reduction.op(), term, narrow));
+                    });
         }
 
         Node after() {
@@ -100,7 +104,9 @@ public final class Scans {
         if (loop.carried().stream().noneMatch(readers::isRead)) {
             return Optional.empty();
         }
-        List<Node> chains = Recurrences.of(Carries.of(loop, target).results()).chains().stream().map(Recurrence::value).toList();
+        List<Node> chains = Recurrences.of(Carries.of(loop, target).results()).chains().stream()
+                .map(Recurrence::value)
+                .toList();
         // An index that moves with the data fits no stream, and the reason for declining should name its variable.
         List<Node> inPositions = Nodes.reachable(Counters.positions(loop));
         return loop.carried().stream()
@@ -117,7 +123,10 @@ public final class Scans {
         List<Carried> carried = new ArrayList<>(scanning.carried());
         for (int i = 0; i < carried.size(); i++) {
             if (loop.carried().get(i).next().equals(scanned.update().next())
-                    && (loop.carried().get(i).equals(scanned.update()) || new Readers(loop).originalOf(loop.carried().get(i)).isPresent())) {
+                    && (loop.carried().get(i).equals(scanned.update())
+                            || new Readers(loop)
+                                    .originalOf(loop.carried().get(i))
+                                    .isPresent())) {
                 carried.set(i, loop.carried().get(i));
             }
         }

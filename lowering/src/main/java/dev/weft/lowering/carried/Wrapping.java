@@ -73,9 +73,19 @@ record Wrapping(Node next, Node core, int bits) implements Ring {
             } else if (node.is(Op.SELECT)) {
                 uncut.put(node, node.arg(0).select(operand.apply(node.arg(1)), operand.apply(node.arg(2))));
             } else if (node.is(Op.SHL) && node.arg(1).isConstant()) {
-                uncut.put(node, operand.apply(node.arg(0)).apply(Op.MUL, 1L << node.arg(1).immediate()));
+                uncut.put(
+                        node,
+                        operand.apply(node.arg(0))
+                                .apply(Op.MUL, 1L << node.arg(1).immediate()));
             } else if (node.op().keepsLowBits()) {
-                uncut.put(node, node.graph().make(node.op(), type(), node.args().stream().map(operand).toList(), 0));
+                uncut.put(
+                        node,
+                        node.graph()
+                                .make(
+                                        node.op(),
+                                        type(),
+                                        node.args().stream().map(operand).toList(),
+                                        0));
             } else {
                 return Optional.empty();
             }

@@ -54,6 +54,7 @@ final class SuperWord {
                 && (convertsNarrow || keepsOneSize(narrowest))
                 && loop.stores().stream().allMatch(this::isPlacedInOrder)
                 && nodes.stream().noneMatch(SuperWord::isScalarOnly)
+                && Nodes.reachable(body.roots()).stream().noneMatch(node -> node.is(Op.SCAN))
                 && !sharesAFactor()
                 && hasOnlyStockReductions(narrowest);
         return vectorizes ? OptionalInt.of(narrowest) : OptionalInt.empty();

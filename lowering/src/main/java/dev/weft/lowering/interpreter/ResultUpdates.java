@@ -35,7 +35,8 @@ record ResultUpdates(List<Result> results, List<Long> before, int iteration, Eva
             case Polynomial sum -> before(sum) * sum.factor() + total(sum.terms());
             case SumOfSums sums -> before(sums) + sums.weight() * before(sums.sum()) + total(sums.terms());
             case Leader leader -> compete(leader, -1).key();
-            case Position position -> compete(position.leader(), before(position)).position();
+            case Position position ->
+                compete(position.leader(), before(position)).position();
             case Recurrence recurrence -> lane.valueOf(recurrence.next());
         };
     }
@@ -45,7 +46,9 @@ record ResultUpdates(List<Result> results, List<Long> before, int iteration, Eva
     }
 
     private long total(List<Term> terms) {
-        return terms.stream().mapToLong(term -> term.weight() * lane.valueOf(term.node())).sum();
+        return terms.stream()
+                .mapToLong(term -> term.weight() * lane.valueOf(term.node()))
+                .sum();
     }
 
     private Lead compete(Leader leader, long position) {

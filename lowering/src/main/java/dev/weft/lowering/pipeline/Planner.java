@@ -55,7 +55,9 @@ final class Planner {
             }
             case Stage.OnLoop onLoop -> rest.apply(onLoop.pass().run(loop, target));
             case Stage.Form form ->
-                form.form().apply(loop, target).then(body -> planCounts(lifted, body, concat(passes, List.of(stage.name()))));
+                form.form()
+                        .apply(loop, target)
+                        .then(body -> planCounts(lifted, body, concat(passes, List.of(stage.name()))));
             case Stage.OnBody _ -> throw new IllegalStateException(stage.name() + " runs before there is a body");
         };
     }

@@ -93,7 +93,10 @@ public final class Verifier {
                         requireType(candidate.key(), leader.type());
                     });
                 case Position position ->
-                    require(body.results().contains(position.leader()), result.initial(), "starts a position with no leader");
+                    require(
+                            body.results().contains(position.leader()),
+                            result.initial(),
+                            "starts a position with no leader");
                 default -> result.roots().forEach(root -> requireType(root, result.type()));
             }
         }
@@ -142,7 +145,9 @@ public final class Verifier {
             case SAT_NARROW, USAT_NARROW -> first.bytes() == 2 * type.bytes();
             case CRC -> first == type;
             case SCAN ->
-                args.stream().allMatch(type::equals) && node.lag() > 0 && node.args().stream().skip(1).allMatch(Node::isInvariant);
+                args.stream().allMatch(type::equals)
+                        && node.lag() > 0
+                        && node.args().stream().skip(1).allMatch(Node::isInvariant);
             case SHL, SHR, USHR ->
                 args.equals(List.of(type, type))
                         && (!node.arg(1).isConstant()

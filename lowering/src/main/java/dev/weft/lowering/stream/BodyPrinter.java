@@ -38,17 +38,25 @@ public final class BodyPrinter {
                         case Reduction reduction ->
                             reduction.op().name().toLowerCase(Locale.ROOT) + " of " + printer.text(reduction.term());
                         case Last last -> "last of " + printer.text(last.term());
-                        case Polynomial sum -> "polynomial in %d of %s".formatted(sum.factor(), text(sum.terms(), printer));
+                        case Polynomial sum ->
+                            "polynomial in %d of %s".formatted(sum.factor(), text(sum.terms(), printer));
                         case SumOfSums sums ->
-                            "sum of %d * result%d + %s".formatted(sums.weight(), body.results().indexOf(sums.sum()), text(sums.terms(), printer));
+                            "sum of %d * result%d + %s"
+                                    .formatted(
+                                            sums.weight(),
+                                            body.results().indexOf(sums.sum()),
+                                            text(sums.terms(), printer));
                         case Leader leader ->
-                            "%s %s of %s".formatted(
-                                    leader.yieldsToTies() ? "last" : "first",
-                                    leader.op().name().toLowerCase(Locale.ROOT),
-                                    leader.candidates().stream()
-                                            .map(each -> printer.text(each.key()) + printer.where(each.enters()))
-                                            .collect(Collectors.joining(", ")));
-                        case Position position -> "position of result" + body.results().indexOf(position.leader());
+                            "%s %s of %s"
+                                    .formatted(
+                                            leader.yieldsToTies() ? "last" : "first",
+                                            leader.op().name().toLowerCase(Locale.ROOT),
+                                            leader.candidates().stream()
+                                                    .map(each ->
+                                                            printer.text(each.key()) + printer.where(each.enters()))
+                                                    .collect(Collectors.joining(", ")));
+                        case Position position ->
+                            "position of result" + body.results().indexOf(position.leader());
                         case Recurrence each -> printer.text(each.value()) + " = " + printer.text(each.next());
                     });
         }
@@ -56,9 +64,11 @@ public final class BodyPrinter {
     }
 
     private static String text(List<Term> terms, Printer printer) {
-        return terms.isEmpty() ? "0" : terms.stream()
-                .map(term -> term.weight() + " * " + printer.text(term.node()))
-                .collect(Collectors.joining(" + "));
+        return terms.isEmpty()
+                ? "0"
+                : terms.stream()
+                        .map(term -> term.weight() + " * " + printer.text(term.node()))
+                        .collect(Collectors.joining(" + "));
     }
 
     /** What the scalar code before and after it does. */

@@ -55,7 +55,8 @@ public final class Streams {
                 Group.of(accesses.stream().filter(Streams::isVector).toList());
         List<Group> scalarReads =
                 Group.of(accesses.stream().filter(access -> !isVector(access)).toList());
-        return Dependences.maxStep(groups, loop.origin()).then(maxStep -> form(loop, Carries.of(loop, target), groups, scalarReads, maxStep));
+        return Dependences.maxStep(groups, loop.origin())
+                .then(maxStep -> form(loop, Carries.of(loop, target), groups, scalarReads, maxStep));
     }
 
     private static boolean isVector(Access access) {
@@ -100,7 +101,8 @@ public final class Streams {
                 : "%s is read at an index from the data, and may have too many entries for a look-up".formatted(name);
     }
 
-    private static Outcome<Body> form(Loop loop, Carries carries, List<Group> groups, List<Group> scalarReads, int maxStep) {
+    private static Outcome<Body> form(
+            Loop loop, Carries carries, List<Group> groups, List<Group> scalarReads, int maxStep) {
         Guards guards = new Guards(loop.graph(), allGuards(loop, groups, carries));
         List<Group> all = new ArrayList<>(groups);
         all.addAll(scalarReads);

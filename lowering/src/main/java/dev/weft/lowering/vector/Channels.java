@@ -43,11 +43,19 @@ record Channels(List<Node> family, Recipe recipe) {
         return of(recipe.layout().reversed() ? -1 - turn : turn, lane % family.size());
     }
 
+    int laneInTotals(int channel) {
+        return IntStream.range(0, count())
+                .filter(lane -> inTotals(lane) == channel)
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** The first lanes of that variable. */
     List<Lane> starts() {
         return IntStream.range(0, laneCount())
                 .map(this::inTotals)
-                .mapToObj(channel -> new Lane(family.get(channel % family.size()).arg(1 + channel / family.size()), 0))
+                .mapToObj(
+                        channel -> new Lane(family.get(channel % family.size()).arg(1 + channel / family.size()), 0))
                 .toList();
     }
 

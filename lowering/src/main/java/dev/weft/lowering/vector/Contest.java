@@ -12,7 +12,6 @@ import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Source;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +64,10 @@ final class Contest implements Carry {
         @Override
         public int longStep(int vectorSize) {
             Leader leader = position.leader();
-            return MOST_HEATS * vectorSize / leader.type().bytes() / leader.candidates().size();
+            return MOST_HEATS
+                    * vectorSize
+                    / leader.type().bytes()
+                    / leader.candidates().size();
         }
     }
 
@@ -78,7 +80,7 @@ final class Contest implements Carry {
      * @param since their positions, less {@code offsets}
      * @param offsets the positions that come to the register in the first full step
      */
-    private record Heat(Value.Variable keys, Value.Variable since, long[] offsets) {}
+    private record Heat(Value.Variable keys, Value.Variable since, List<Long> offsets) {}
 
     private final Context context;
     private final Emitter emitter;
@@ -104,10 +106,10 @@ final class Contest implements Carry {
         Value initial = start.step().vector(Collections.nCopies(laneCount, new Lane(leader.initial(), 0)), lane);
         List<List<Entrant>> registers = registers(start.recipe());
         for (List<Entrant> entrants : registers.subList(0, Math.min(MOST_HEATS, registers.size()))) {
-            long[] offsets = offsets(entrants);
+            List<Long> offsets = offsets(entrants);
             heats.add(new Heat(
                     context.kernel().variable(initial),
-                    context.kernel().variable(constant(at -> -1 - offsets[at])),
+                    context.kernel().variable(constant(at -> -1 - offsets.get(at))),
                     offsets));
         }
     }
@@ -124,10 +126,11 @@ final class Contest implements Carry {
                 .toList();
     }
 
-    private long[] offsets(List<Entrant> entrants) {
-        return Arrays.copyOf(
-                entrants.stream().mapToLong(each -> (long) each.iteration() << leader.candidateBits() | each.number()).toArray(),
-                laneCount);
+    private List<Long> offsets(List<Entrant> entrants) {
+        return IntStream.range(0, laneCount)
+                .mapToObj(at -> at < entrants.size() ? entrants.get(at) : new Entrant(0, 0))
+                .map(each -> (long) each.iteration() << leader.candidateBits() | each.number())
+                .toList();
     }
 
     @Override
@@ -139,7 +142,10 @@ final class Contest implements Carry {
             int heat = register % heats.size();
             List<Entrant> entrants = registers.get(register);
             Value challengers = step.vector(lanes(entrants, Candidate::key, step.free()), lane);
-            List<Lane> enter = lanes(entrants, Candidate::enters, new Lane(leader.initial().graph().bool(false), 0));
+            List<Lane> enter = lanes(
+                    entrants,
+                    Candidate::enters,
+                    new Lane(leader.initial().graph().bool(false), 0));
             boolean allEnter = enter.stream().allMatch(each -> each.node().isConstant(1));
             Value wins = wins(challengers, keys.get(heat));
             wins = allEnter ? wins : emitter.combineMasks(Op.AND, lane, wins, step.mask(enter, lane));
@@ -164,7 +170,10 @@ final class Contest implements Carry {
     private List<Lane> lanes(List<Entrant> entrants, Function<Candidate, Node> part, Lane filler) {
         return IntStream.range(0, laneCount)
                 .mapToObj(at -> at < entrants.size()
-                        ? new Lane(part.apply(leader.candidates().get(entrants.get(at).number())), entrants.get(at).iteration())
+                        ? new Lane(
+                                part.apply(
+                                        leader.candidates().get(entrants.get(at).number())),
+                                entrants.get(at).iteration())
                         : filler)
                 .toList();
     }
@@ -182,30 +191,41 @@ final class Contest implements Carry {
 
     /** What the winners among some entrants note. */
     private Value stamps(List<Entrant> entrants, Heat heat) {
-        long[] offsets = offsets(entrants);
-        return Arrays.equals(offsets, 0, entrants.size(), heat.offsets(), 0, entrants.size())
+        List<Long> offsets = offsets(entrants);
+        return offsets.subList(0, entrants.size()).equals(heat.offsets().subList(0, entrants.size()))
                 ? now
-                : emitter.apply(Op.ADD, bits, now, constant(at -> offsets[at] - heat.offsets()[at]));
+                : emitter.apply(
+                        Op.ADD,
+                        bits,
+                        now,
+                        constant(at -> offsets.get(at) - heat.offsets().get(at)));
     }
 
     /** Of the lanes that have the best key, the earliest or the latest wins. Its key may be the other zero. */
     @Override
     public Map<Result, Value> finish(Step step) {
-        Function<Heat, Value> positions = heat -> emitter.apply(Op.ADD, bits, heat.since(), constant(at -> heat.offsets()[at]));
+        Function<Heat, Value> positions = heat -> emitter.apply(
+                Op.ADD, bits, heat.since(), constant(at -> heat.offsets().get(at)));
         Value best = combined(leader.op(), lane, Heat::keys);
         Value bestEverywhere = everywhere(best);
         Value winner = combined(
                 earliestOrLatest(leader),
                 bits,
                 heat -> emitter.select(
-                        bits, emitter.apply(Op.EQ, lane, heat.keys(), bestEverywhere), positions.apply(heat), context.splat(bits, -1)));
+                        bits,
+                        emitter.apply(Op.EQ, lane, heat.keys(), bestEverywhere),
+                        positions.apply(heat),
+                        context.splat(bits, -1)));
         if (lane.isFloat()) {
             Value winnerEverywhere = everywhere(winner);
             best = combined(
                     Op.OR,
                     bits,
                     heat -> emitter.select(
-                            bits, emitter.apply(Op.EQ, bits, positions.apply(heat), winnerEverywhere), heat.keys(), context.splat(bits, 0)));
+                            bits,
+                            emitter.apply(Op.EQ, bits, positions.apply(heat), winnerEverywhere),
+                            heat.keys(),
+                            context.splat(bits, 0)));
         }
         return Map.of(leader, emitter.firstLane(lane, best), position, emitter.firstLane(Type.I32, winner));
     }
@@ -216,7 +236,13 @@ final class Contest implements Carry {
     }
 
     private Value combined(Op op, Type type, Function<Heat, Value> lanes) {
-        return context.acrossLanes(op, type, heats.stream().map(lanes).reduce((a, b) -> emitter.apply(op, type, a, b)).orElseThrow());
+        return context.acrossLanes(
+                op,
+                type,
+                heats.stream()
+                        .map(lanes)
+                        .reduce((a, b) -> emitter.apply(op, type, a, b))
+                        .orElseThrow());
     }
 
     private Value everywhere(Value firstLane) {

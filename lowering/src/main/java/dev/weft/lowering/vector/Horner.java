@@ -42,12 +42,15 @@ record Horner(Polynomial polynomial) implements Strategy {
     /** The lanes after a step. */
     Value next(Value lanes, Context context, Step step) {
         int iterations = step.recipe().iterations();
-        long[] powers = LongStream.iterate(1, power -> power * polynomial.factor()).limit(iterations + 1L).toArray();
+        long[] powers = LongStream.iterate(1, power -> power * polynomial.factor())
+                .limit(iterations + 1L)
+                .toArray();
         return terms().addTo(
-                context.times(polynomial.type(), lanes, powers[iterations]),
-                context,
-                step,
-                (node, iteration) -> WeightedSum.weightOf(node, polynomial.terms()) * powers[iterations - 1 - iteration]);
+                        context.times(polynomial.type(), lanes, powers[iterations]),
+                        context,
+                        step,
+                        (node, iteration) ->
+                                WeightedSum.weightOf(node, polynomial.terms()) * powers[iterations - 1 - iteration]);
     }
 
     @Override

@@ -39,10 +39,10 @@ record SecondSum(SumOfSums sums) implements Strategy {
                 boolean isFull = iterations == fullStep;
                 Value nextEarlier = isFull ? emitter.apply(Op.ADD, lane, earlier, first) : earlier;
                 Value nextSecond = terms().addTo(
-                        isFull ? second : plusMultiple(second, first, iterations),
-                        context,
-                        step,
-                        (node, iteration) -> weightOf(node, iterations - 1 - iteration));
+                                isFull ? second : plusMultiple(second, first, iterations),
+                                context,
+                                step,
+                                (node, iteration) -> weightOf(node, iterations - 1 - iteration));
                 Value nextFirst = new Horner(sums.sum()).next(first, context, step);
                 return () -> {
                     kernel.assign(earlier, nextEarlier);
@@ -54,8 +54,10 @@ record SecondSum(SumOfSums sums) implements Strategy {
             @Override
             public Map<Result, Value> finish(Step step) {
                 return Map.of(
-                        sums.sum(), context.total(lane, first),
-                        sums, context.total(lane, plusMultiple(second, earlier, fullStep)));
+                        sums.sum(),
+                        context.total(lane, first),
+                        sums,
+                        context.total(lane, plusMultiple(second, earlier, fullStep)));
             }
 
             private Value plusMultiple(Value sum, Value lanes, int iterations) {
@@ -66,7 +68,9 @@ record SecondSum(SumOfSums sums) implements Strategy {
 
     private long weightOf(Node node, int following) {
         return WeightedSum.weightOf(node, sums.terms())
-                + sums.weight() * following * WeightedSum.weightOf(node, sums.sum().terms());
+                + sums.weight()
+                        * following
+                        * WeightedSum.weightOf(node, sums.sum().terms());
     }
 
     @Override

@@ -112,7 +112,8 @@ final class Step {
 
     /** A register whose lanes add up to an invariant. */
     Value asSum(Node invariant) {
-        List<Lane> lanes = new ArrayList<>(Collections.nCopies(laneCount(invariant.type()), new Lane(invariant.constant(0), 0)));
+        List<Lane> lanes =
+                new ArrayList<>(Collections.nCopies(laneCount(invariant.type()), new Lane(invariant.constant(0), 0)));
         lanes.set(0, new Lane(invariant, 0));
         return vector(lanes, invariant.type());
     }

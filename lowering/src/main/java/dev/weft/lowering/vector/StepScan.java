@@ -33,6 +33,10 @@ final class StepScan {
     private final Op op;
     private final Type type;
     private final boolean reversed;
+
+    /** The lanes in a block. */
+    private final int block;
+
     private final Value[] registers;
 
     /** In the lanes that {@link Channels#inTotals} gives. */
@@ -48,6 +52,7 @@ final class StepScan {
         this.op = channels.family().getFirst().scanned();
         this.type = channels.type();
         this.reversed = step.recipe().layout().reversed();
+        this.block = Layout.BLOCK / type.bytes();
         this.totals = totalsBefore;
         List<List<Lane>> lanes = step.spread(channels.family(), type, step.free());
         this.registers = new Value[lanes.size()];
@@ -66,44 +71,78 @@ final class StepScan {
     }
 
     private Value scan(List<Lane> lanes) {
-        int[] channelOf = lanes.stream().mapToInt(lane -> lane.equals(step.free()) ? NONE : channels.of(lane)).toArray();
-        Value alone = scanAlone(
-                step.vector(
-                        lanes.stream()
-                                .map(lane -> lane.equals(step.free()) ? lane : new Lane(lane.node().arg(0), lane.iteration()))
-                                .toList(),
-                        type),
-                channelOf);
-        Value whole = combine(alone, gather(lane -> channelOf[lane] == NONE ? Source.ANY : totalOf(channelOf[lane], lane)));
+        int[] channelOf = lanes.stream()
+                .mapToInt(lane -> lane.equals(step.free()) ? NONE : channels.of(lane))
+                .toArray();
+        Value terms = step.vector(
+                lanes.stream()
+                        .map(lane -> lane.equals(step.free())
+                                ? lane
+                                : new Lane(lane.node().arg(0), lane.iteration()))
+                        .toList(),
+                type);
+        Value blocks = scanBlocks(terms, channelOf);
+        boolean isFull = Arrays.stream(channelOf).noneMatch(channel -> channel == NONE);
+        boolean likeTotals = isFull
+                && IntStream.range(0, channelOf.length).allMatch(lane -> channelOf[lane] == channels.inTotals(lane));
+        return channels.keepTheirLanes() && likeTotals && context.vectorSize() == 2 * Layout.BLOCK
+                ? joinTwoBlocks(blocks, channelOf)
+                : addTotals(joinBlocks(blocks, channelOf), channelOf);
+    }
+
+    private Value addTotals(Value alone, int[] channelOf) {
+        Value whole =
+                combine(alone, gather(lane -> channelOf[lane] == NONE ? Source.ANY : totalOf(channelOf[lane], lane)));
         if (channels.keepTheirLanes()) {
-            totals = combine(totals, gather(lane -> laneOrIdentity(alone, lastOf(channels.inTotals(lane), channelOf, 0, channelOf.length), lane)));
+            totals = combine(
+                    totals,
+                    gather(lane -> laneOrIdentity(
+                            alone, lastOf(channels.inTotals(lane), channelOf, 0, channelOf.length), lane)));
         } else {
             for (int channel = 0; channel < channels.count(); channel++) {
                 int last = lastOf(channel, channelOf, 0, channelOf.length);
                 if (last != NONE) {
-                    latest.put(channel, new Source.Register(whole, last * type.bytes()));
+                    latest.put(channel, laneOf(whole, last));
                 }
             }
         }
         return whole;
     }
 
-    private Value scanAlone(Value terms, int[] channelOf) {
-        int block = Layout.BLOCK / type.bytes();
+    /** Shuffles across blocks are the dear ones, and one swap serves both the later block and the totals. */
+    private Value joinTwoBlocks(Value blocks, int[] channelOf) {
+        Value before = totals;
+        Value own = gather(
+                lane -> laneOf(blocks, lastOf(channelOf[lane], channelOf, lane & -block, (lane & -block) + block)));
+        Value withOther = combine(before, gather(lane -> laneOf(own, lane ^ block)));
+        totals = combine(withOther, own);
+        return combine(blocks, gather(lane -> laneOf(isInLaterHalf(lane, block) ? withOther : before, lane)));
+    }
+
+    private Value scanBlocks(Value terms, int[] channelOf) {
         Value value = terms;
         for (int distance = channels.count(); distance < block; distance *= 2) {
             int back = reversed ? distance : -distance;
-            value = absorb(value, channelOf, lane -> Math.floorDiv(lane + back, block) == lane / block ? lane + back : NONE);
+            value = absorb(
+                    value, channelOf, lane -> Math.floorDiv(lane + back, block) == lane / block ? lane + back : NONE);
         }
+        return value;
+    }
+
+    private Value joinBlocks(Value blocks, int[] channelOf) {
+        Value value = blocks;
         for (int size = block; size < channelOf.length; size *= 2) {
             int half = size;
             value = absorb(value, channelOf, lane -> {
-                boolean inLaterHalf = ((lane & half) == 0) == reversed;
                 int other = (lane ^ half) & -half;
-                return inLaterHalf ? lastOf(channelOf[lane], channelOf, other, other + half) : NONE;
+                return isInLaterHalf(lane, half) ? lastOf(channelOf[lane], channelOf, other, other + half) : NONE;
             });
         }
         return value;
+    }
+
+    private boolean isInLaterHalf(int lane, int half) {
+        return ((lane & half) == 0) == reversed;
     }
 
     /** Combines each lane with an earlier one, if it has one that is in use. */
@@ -114,7 +153,9 @@ final class StepScan {
                 .toArray();
         return Arrays.stream(from).allMatch(lane -> lane == NONE)
                 ? value
-                : combine(value, gather(lane -> channelOf[lane] == NONE ? Source.ANY : laneOrIdentity(value, from[lane], lane)));
+                : combine(
+                        value,
+                        gather(lane -> channelOf[lane] == NONE ? Source.ANY : laneOrIdentity(value, from[lane], lane)));
     }
 
     /** The lane of a channel's latest iteration, among some lanes. */
@@ -127,18 +168,20 @@ final class StepScan {
 
     /** From the same lane if possible, which takes no shuffle. */
     private Source totalOf(int channel, int lane) {
-        int holder = channels.inTotals(lane) == channel
-                ? lane
-                : IntStream.range(0, channels.count()).filter(other -> channels.inTotals(other) == channel).findFirst().orElseThrow();
-        return latest.getOrDefault(channel, new Source.Register(totals, holder * type.bytes()));
+        int holder = channels.inTotals(lane) == channel ? lane : channels.laneInTotals(channel);
+        return latest.getOrDefault(channel, laneOf(totals, holder));
     }
 
     private Source laneOrIdentity(Value value, int from, int to) {
         if (from != NONE) {
-            return new Source.Register(value, from * type.bytes());
+            return laneOf(value, from);
         }
         long identity = Arithmetic.identity(op, type);
-        return identity == 0 ? Source.ZERO : new Source.Register(context.splat(type, identity), to * type.bytes());
+        return identity == 0 ? Source.ZERO : laneOf(context.splat(type, identity), to);
+    }
+
+    private Source.Register laneOf(Value value, int lane) {
+        return new Source.Register(value, lane * type.bytes());
     }
 
     /** A register, given where the first byte of each lane is. */
@@ -147,7 +190,10 @@ final class StepScan {
         for (int lane = 0; lane < channels.laneCount(); lane++) {
             Source first = startOfLane.apply(lane);
             for (int i = 0; i < type.bytes(); i++) {
-                bytes.add(first instanceof Source.Register(Value value, int index) ? new Source.Register(value, index + i) : first);
+                bytes.add(
+                        first instanceof Source.Register(Value value, int index)
+                                ? new Source.Register(value, index + i)
+                                : first);
             }
         }
         return step.gather(bytes);

@@ -21,22 +21,23 @@ import java.util.List;
 record Strategies(List<Strategy> all) {
 
     static Strategies of(Body body) {
+        List<Node> nodes = Nodes.reachable(body.roots(), node -> !node.isInvariant());
+        Prefixes.Of prefixes = Prefixes.Of.in(body, nodes);
         List<Strategy> all = new ArrayList<>();
         for (Result result : new LinkedHashSet<>(body.results())) {
             switch (result) {
-                case Reduction reduction -> all.add(new Accumulator.Of(reduction));
+                case Reduction reduction
+                when !prefixes.reductions().containsKey(reduction) -> all.add(new Accumulator.Of(reduction));
                 case Last last -> all.add(new LastValue(last));
                 case Polynomial sum when !isSummed(sum, body) -> all.add(new Horner(sum));
                 case SumOfSums sums -> all.add(new SecondSum(sums));
                 case Position position -> all.add(new Contest.Of(position));
                 // These are kept along with others.
-                case Polynomial _, Leader _, Recurrence _ -> {}
+                case Reduction _, Polynomial _, Leader _, Recurrence _ -> {}
             }
         }
-        List<Node> nodes = Nodes.reachable(body.roots(), node -> !node.isInvariant());
-        List<Node> scans = nodes.stream().filter(node -> node.is(Op.SCAN)).toList();
-        if (!scans.isEmpty()) {
-            all.add(new Prefixes.Of(scans));
+        if (!prefixes.scans().isEmpty()) {
+            all.add(prefixes);
         }
         // These come last, since any other may be handed one of their variables.
         Recurrences recurrences = Recurrences.of(body.results());
@@ -53,7 +54,9 @@ record Strategies(List<Strategy> all) {
     }
 
     private static boolean isSummed(Polynomial sum, Body body) {
-        return body.results().stream().anyMatch(result -> result instanceof SumOfSums sums && sums.sum().equals(sum));
+        return body.results().stream()
+                .anyMatch(
+                        result -> result instanceof SumOfSums sums && sums.sum().equals(sum));
     }
 
     List<Strategy.Need> needs() {
@@ -65,11 +68,15 @@ record Strategies(List<Strategy> all) {
     }
 
     double latency(Recipe recipe) {
-        return all.stream().mapToDouble(strategy -> strategy.latency(recipe)).max().orElse(0);
+        return all.stream()
+                .mapToDouble(strategy -> strategy.latency(recipe))
+                .max()
+                .orElse(0);
     }
 
     int longStep(int vectorSize) {
-        return Integer.highestOneBit(all.stream().mapToInt(strategy -> strategy.longStep(vectorSize)).reduce(1, Math::max));
+        return Integer.highestOneBit(
+                all.stream().mapToInt(strategy -> strategy.longStep(vectorSize)).reduce(1, Math::max));
     }
 
     boolean needOrder() {

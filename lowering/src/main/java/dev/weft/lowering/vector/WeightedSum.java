@@ -43,18 +43,26 @@ record WeightedSum(Type lane, List<List<Node>> groups) {
                         .distinct()
                         .sorted(Comparator.comparingLong(WeightedSum::address))
                         .collect(Collectors.groupingBy(
-                                node -> List.of(node.op(), node.isInvariant(), narrow(node).type()),
+                                node -> List.of(
+                                        node.op(),
+                                        node.isInvariant(),
+                                        narrow(node).type()),
                                 LinkedHashMap::new,
                                 Collectors.toList()))
                         .values()));
     }
 
     static long weightOf(Node node, List<Term> terms) {
-        return terms.stream().filter(term -> term.node().equals(node)).mapToLong(Term::weight).sum();
+        return terms.stream()
+                .filter(term -> term.node().equals(node))
+                .mapToLong(Term::weight)
+                .sum();
     }
 
     List<Strategy.Need> needs() {
-        return Stream.of(Op.ADD, Op.SHL, Op.MUL).map(op -> new Strategy.Need(op, lane)).toList();
+        return Stream.of(Op.ADD, Op.SHL, Op.MUL)
+                .map(op -> new Strategy.Need(op, lane))
+                .toList();
     }
 
     /** How many nodes an iteration has, and at least one. */
@@ -86,7 +94,8 @@ record WeightedSum(Type lane, List<List<Node>> groups) {
     }
 
     /** One group in one step, with the range of its weights. */
-    private record Group(Context context, Step step, Type lane, List<Node> nodes, Weights weights, long lightest, long heaviest) {
+    private record Group(
+            Context context, Step step, Type lane, List<Node> nodes, Weights weights, long lightest, long heaviest) {
 
         Value addTo(Value sum) {
             Optional<Value> total = Optional.empty();
@@ -99,7 +108,12 @@ record WeightedSum(Type lane, List<List<Node>> groups) {
             }
             // The products are added up first, so that the next step waits for one addition only.
             return total.orElseGet(() -> apply(
-                    Op.ADD, lane, sum, products(lane, node -> node, Op.MUL, lane).stream().reduce((a, b) -> apply(Op.ADD, lane, a, b)).orElseThrow()));
+                    Op.ADD,
+                    lane,
+                    sum,
+                    products(lane, node -> node, Op.MUL, lane).stream()
+                            .reduce((a, b) -> apply(Op.ADD, lane, a, b))
+                            .orElseThrow()));
         }
 
         /** The products in lanes that are narrower than the sum's, if they fit any. */
@@ -125,7 +139,9 @@ record WeightedSum(Type lane, List<List<Node>> groups) {
 
         private List<Part> parts(Type type, boolean signed, List<Value> registers) {
             boolean neverNegative = nodes.getFirst().is(Op.ZEXT);
-            return registers.stream().map(lanes -> new Part(type, signed, neverNegative, lanes)).toList();
+            return registers.stream()
+                    .map(lanes -> new Part(type, signed, neverNegative, lanes))
+                    .toList();
         }
 
         private Optional<Value> add(Type to, Value sum, Part part) {
@@ -137,7 +153,10 @@ record WeightedSum(Type lane, List<List<Node>> groups) {
             if (total.isEmpty() && part.neverNegative()) {
                 total = emitter.addAcross(to, sum, part.type(), false, part.lanes());
             }
-            if (total.isEmpty() && part.type() == Type.I16 && part.signed() && context.target().supports(Op.PAIR_MADD, Type.I32)) {
+            if (total.isEmpty()
+                    && part.type() == Type.I16
+                    && part.signed()
+                    && context.target().supports(Op.PAIR_MADD, Type.I32)) {
                 Value ints = apply(Op.PAIR_MADD, Type.I32, part.lanes(), context.splat(Type.I16, 1));
                 total = add(to, sum, new Part(Type.I32, true, part.neverNegative(), ints));
             }
@@ -151,15 +170,27 @@ record WeightedSum(Type lane, List<List<Node>> groups) {
             List<Value> products = new ArrayList<>();
             for (List<Lane> lanes : step.spread(nodes, type, idle)) {
                 Value operands = step.vector(
-                        lanes.stream().map(each -> each.equals(idle) ? filler : new Lane(operand.apply(each.node()), each.iteration())).toList(),
+                        lanes.stream()
+                                .map(each -> each.equals(idle)
+                                        ? filler
+                                        : new Lane(operand.apply(each.node()), each.iteration()))
+                                .toList(),
                         type);
-                Value factors = context.emitter().constant(Bytes.of(
-                        context.vectorSize(),
-                        type,
-                        at -> lanes.get(at).equals(idle) ? 0 : weights.of(lanes.get(at).node(), lanes.get(at).iteration())));
+                Value factors = context.emitter()
+                        .constant(Bytes.of(
+                                context.vectorSize(),
+                                type,
+                                at -> lanes.get(at).equals(idle)
+                                        ? 0
+                                        : weights.of(
+                                                lanes.get(at).node(),
+                                                lanes.get(at).iteration())));
                 // A PAIR_MADD of bytes takes its unsigned operand first.
                 boolean swaps = type == Type.I8 && nodes.getFirst().is(Op.SEXT);
-                products.add(isUnweighted() ? operands : apply(multiply, result, swaps ? factors : operands, swaps ? operands : factors));
+                products.add(
+                        isUnweighted()
+                                ? operands
+                                : apply(multiply, result, swaps ? factors : operands, swaps ? operands : factors));
             }
             return products;
         }

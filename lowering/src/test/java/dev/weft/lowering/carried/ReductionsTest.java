@@ -2,6 +2,7 @@ package dev.weft.lowering.carried;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.lowering.carried.Result.Polynomial;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.ir.Node;
@@ -50,10 +51,10 @@ class ReductionsTest {
     }
 
     @Test
-    void polynomialHashIsARecurrence() {
+    void hashIsAPolynomial() {
         assertThat(resultOf(Kernels.fold(Space.BYTES, Type.I32, (hash, x) -> hash.apply(Op.MUL, 31)
                         .apply(Op.ADD, x))))
-                .isInstanceOf(Recurrence.class);
+                .isInstanceOf(Polynomial.class);
     }
 
     @ParameterizedTest

@@ -89,7 +89,9 @@ public record Compiled(LoopBuilder source, Loop loop, List<Body> bodies, Outcome
             assertThat(iterations).as("iterations").isEqualTo(reference.iterations());
             assertThat(actual.contents()).as("memory").isEqualTo(expected.contents());
             if (!run.resume().isEmpty()) {
-                assertThat(run.resume().subList(0, loop.carried().size())).as("carried values").isEqualTo(reference.carried());
+                assertThat(run.resume().subList(0, loop.carried().size()))
+                        .as("carried values")
+                        .isEqualTo(reference.carried());
             }
             return iterations;
         } catch (AssertionError | Heap.Fault e) {

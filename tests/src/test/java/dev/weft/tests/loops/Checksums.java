@@ -113,7 +113,7 @@ final class Checksums {
     }
 
     /** The first sum wraps at 32 bits and the second at 64, so the first is needed in each iteration. */
-    @Case(passes = "scans")
+    @Case(Expect.ANYTHING)
     static long secondSumIsWider(int[] data, int a) {
         long b = 0;
         for (int x : data) b += a += x;

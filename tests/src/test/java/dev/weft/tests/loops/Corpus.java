@@ -19,9 +19,9 @@ public final class Corpus {
                 Lookups.class,
                 Reductions.class,
                 Delays.class,
- RunningTotals.class,
- Checksums.class,
- Extrema.class,
+                RunningTotals.class,
+                Checksums.class,
+                Extrema.class,
                 MultiplyAdds.class,
                 BitMaps.class,
                 Hazards.class);
