@@ -4,7 +4,7 @@ import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.hotspot.Debuggers;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
-import dev.weft.plugin.compiler.phase.Compilation;
+import dev.weft.plugin.compiler.planning.Compilation;
 import jdk.graal.compiler.hotspot.CommunityCompilerConfigurationFactory;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompilerFactory;

@@ -2,8 +2,8 @@ package dev.weft.plugin.compiler.driver;
 
 import dev.weft.plugin.agent.report.Decision;
 import dev.weft.plugin.agent.report.Decisions;
-import dev.weft.plugin.compiler.phase.Compilation;
-import dev.weft.plugin.compiler.phase.LoopOutcome;
+import dev.weft.plugin.compiler.planning.Compilation;
+import dev.weft.plugin.compiler.planning.LoopOutcome;
 import java.util.List;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 

@@ -11,7 +11,7 @@ import dev.weft.plugin.agent.report.Decision;
 import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.agent.runtime.Environment;
 import dev.weft.plugin.agent.screen.Screen;
-import dev.weft.plugin.compiler.phase.Compilation;
+import dev.weft.plugin.compiler.planning.Compilation;
 import dev.weft.targets.graal.GraalTarget;
 import java.time.Duration;
 import java.util.List;

@@ -2,8 +2,7 @@ package dev.weft.plugin.compiler.driver;
 
 import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.hotspot.Debuggers;
-import dev.weft.plugin.compiler.phase.Compilation;
-import dev.weft.plugin.compiler.phase.WeftPhases;
+import dev.weft.plugin.compiler.planning.Compilation;
 import dev.weft.plugin.compiler.tables.ConstantFields;
 import dev.weft.targets.graal.GraalTarget;
 import jdk.graal.compiler.code.CompilationResult;

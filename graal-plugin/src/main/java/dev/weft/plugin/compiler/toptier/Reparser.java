@@ -1,7 +1,7 @@
 package dev.weft.plugin.compiler.toptier;
 
-import dev.weft.plugin.compiler.phase.Compilation;
-import dev.weft.plugin.compiler.phase.WeftPhases;
+import dev.weft.plugin.compiler.driver.WeftPhases;
+import dev.weft.plugin.compiler.planning.Compilation;
 import jdk.graal.compiler.java.GraphBuilderPhase;
 import jdk.graal.compiler.nodes.StartNode;
 import jdk.graal.compiler.nodes.StructuredGraph;

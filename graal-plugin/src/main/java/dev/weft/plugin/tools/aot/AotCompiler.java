@@ -6,7 +6,7 @@ import dev.weft.lowering.ir.Origin;
 import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.compiler.driver.Graal;
-import dev.weft.plugin.compiler.phase.Compilation;
+import dev.weft.plugin.compiler.planning.Compilation;
 import dev.weft.targets.arm.ArmTarget;
 import dev.weft.targets.arm.asm.Assembler.Image;
 import dev.weft.targets.arm.asm.ElfObject;

@@ -1,7 +1,9 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.planning;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.cost.MethodCost;
+import dev.weft.plugin.compiler.floats.Contraction;
+import dev.weft.plugin.compiler.floats.MultiplyAddChains;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.Sources;
 import dev.weft.plugin.compiler.splice.LoopSplicer;

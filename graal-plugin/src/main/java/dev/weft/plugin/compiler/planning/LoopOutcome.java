@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.planning;
 
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.plan.Plan;

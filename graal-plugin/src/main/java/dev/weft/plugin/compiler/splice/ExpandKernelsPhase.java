@@ -1,7 +1,5 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.splice;
 
-import dev.weft.plugin.compiler.splice.KernelExpansion;
-import dev.weft.plugin.compiler.splice.KernelNode;
 import java.util.Optional;
 import jdk.graal.compiler.nodes.GraphState;
 import jdk.graal.compiler.nodes.StructuredGraph;
@@ -9,7 +7,7 @@ import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.tiers.LowTierContext;
 
 /** Expands kernel nodes once nothing is left to run that would add safepoints to loops or reshape them. */
-final class ExpandKernelsPhase extends BasePhase<LowTierContext> {
+public final class ExpandKernelsPhase extends BasePhase<LowTierContext> {
     @Override
     public Optional<NotApplicable> notApplicableTo(GraphState state) {
         return NotApplicable.unlessRunAfter(this, GraphState.StageFlag.FINAL_CANONICALIZATION, state);

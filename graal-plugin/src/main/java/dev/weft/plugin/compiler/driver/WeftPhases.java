@@ -1,9 +1,16 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.driver;
 
+import dev.weft.plugin.compiler.floats.ContractPhase;
+import dev.weft.plugin.compiler.floats.RelaxingParser;
+import dev.weft.plugin.compiler.planning.Compilation;
+import dev.weft.plugin.compiler.planning.LoopOutcome;
 import dev.weft.plugin.compiler.prepare.HoistCurrentThreadPhase;
 import dev.weft.plugin.compiler.prepare.PruneUnreachedPhase;
 import dev.weft.plugin.compiler.prepare.RareThrowsPhase;
 import dev.weft.plugin.compiler.prepare.RemoveTemporariesPhase;
+import dev.weft.plugin.compiler.safeguard.FrequentThrowsPhase;
+import dev.weft.plugin.compiler.safeguard.IsolateRawReadsPhase;
+import dev.weft.plugin.compiler.splice.ExpandKernelsPhase;
 import java.util.ListIterator;
 import jdk.graal.compiler.java.GraphBuilderPhase;
 import jdk.graal.compiler.loop.phases.LoopFullUnrollPhase;
@@ -63,10 +70,8 @@ public final class WeftPhases {
         high.add(new RareThrowsPhase());
         high.add(new HoistCurrentThreadPhase());
         high.add(new RemoveTemporariesPhase());
-        high.add(compilation
-                .replacement()
-                .orElseGet(() -> new BlockPhase(compilation, new VectorizePhase(compilation))));
-        high.add(new ContractPhase(compilation));
+        high.add(compilation.phase());
+        high.add(new ContractPhase(compilation.target()));
     }
 
     /** These suit any graph, with a kernel or without. */

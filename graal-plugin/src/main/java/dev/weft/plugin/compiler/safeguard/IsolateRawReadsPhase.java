@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.safeguard;
 
 import java.util.Optional;
 import jdk.graal.compiler.core.common.type.PrimitiveStamp;
@@ -30,7 +30,7 @@ import jdk.graal.compiler.phases.tiers.LowTierContext;
  * i = movzx byte [p]; table[i]    =>    x = mov byte [p]; i = movzx x; table[i]
  * </pre>
  */
-final class IsolateRawReadsPhase extends BasePhase<LowTierContext> {
+public final class IsolateRawReadsPhase extends BasePhase<LowTierContext> {
     /** Its input, which no pattern of Graal's can see through. */
     @NodeInfo(cycles = NodeCycles.CYCLES_0, size = NodeSize.SIZE_0)
     private static final class Isolated extends FloatingNode implements LIRLowerable {

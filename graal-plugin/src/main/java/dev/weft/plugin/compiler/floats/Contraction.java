@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.floats;
 
 import dev.weft.lowering.arithmetic.Fusion;
 import dev.weft.lowering.ir.Node;
@@ -27,13 +27,13 @@ import jdk.vm.ci.meta.MetaAccessProvider;
  * The kernels' rule for fusing multiply-adds, applied to a graph's scalar code. Each expression of relaxed arithmetic
  * is lifted with everything else as its leaves.
  */
-final class Contraction {
+public final class Contraction {
     private final StructuredGraph graph;
     private final Hosts hosts = new Hosts();
     private final Map<ValueNode, Node> lifted = new HashMap<>();
     private final Map<ValueNode, Node> fused = new LinkedHashMap<>();
 
-    Contraction(StructuredGraph graph, Target target) {
+    public Contraction(StructuredGraph graph, Target target) {
         this.graph = graph;
         List<ValueNode> roots = graph.getNodes().filter(ValueNode.class).stream()
                 .filter(node -> isRelaxed(node) && isUsedByOtherCode(node))
@@ -45,7 +45,7 @@ final class Contraction {
     }
 
     /** For each expression that changes, how many multiply-adds it gets. */
-    Map<ValueNode, Integer> sites() {
+    public Map<ValueNode, Integer> sites() {
         Map<ValueNode, Integer> sites = new LinkedHashMap<>();
         fused.forEach((root, result) -> Nodes.reachable(List.of(result)).stream()
                 .filter(node -> node.is(Op.FMA))

@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.safeguard;
 
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.compiler.splice.Cursor;
@@ -44,7 +44,7 @@ import org.graalvm.word.LocationIdentity;
  * throw new ArrayIndexOutOfBoundsException(...);
  * </pre>
  */
-final class FrequentThrowsPhase extends BasePhase<HighTierContext> {
+public final class FrequentThrowsPhase extends BasePhase<HighTierContext> {
     /** A stack trace takes a few microseconds, so exceptions that are further apart cost a few percent at most. */
     private static final Duration BEARABLE_INTERVAL = Duration.ofNanos(100_000);
 
@@ -56,7 +56,7 @@ final class FrequentThrowsPhase extends BasePhase<HighTierContext> {
 
     private static final LocationIdentity PAID_UNTIL = NamedLocationIdentity.mutable("PaidUntil");
 
-    static boolean hasGivenUp(ResolvedJavaMethod method) {
+    public static boolean hasGivenUp(ResolvedJavaMethod method) {
         return method.getProfilingInfo().getDeoptimizationCount(GIVEN_UP) > 0;
     }
 

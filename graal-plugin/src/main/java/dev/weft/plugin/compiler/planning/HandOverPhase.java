@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.planning;
 
 import java.util.Optional;
 import java.util.function.BiConsumer;

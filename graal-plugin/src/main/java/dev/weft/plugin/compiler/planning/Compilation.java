@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.planning;
 
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.target.Target;
@@ -69,8 +69,9 @@ public final class Compilation {
         return stopwatch();
     }
 
-    Optional<BasePhase<HighTierContext>> replacement() {
-        return Optional.ofNullable(replacement);
+    /** The phase that looks at the graph while its loops are still plain. */
+    public BasePhase<HighTierContext> phase() {
+        return replacement != null ? replacement : new BlockPhase(this, new VectorizePhase(this));
     }
 
     public List<LoopOutcome> outcomes() {
@@ -86,7 +87,7 @@ public final class Compilation {
         return worthwhile;
     }
 
-    Target target() {
+    public Target target() {
         return target;
     }
 
@@ -106,7 +107,7 @@ public final class Compilation {
         report(loop.outcome());
     }
 
-    void report(LoopOutcome outcome) {
+    public void report(LoopOutcome outcome) {
         outcomes.add(outcome);
     }
 

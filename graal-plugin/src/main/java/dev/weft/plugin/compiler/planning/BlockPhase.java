@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.planning;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.plugin.compiler.block.BlockMethod;

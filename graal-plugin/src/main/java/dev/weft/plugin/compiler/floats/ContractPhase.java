@@ -1,5 +1,6 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.floats;
 
+import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.lift.RelaxedNode;
 import java.util.Optional;
 import jdk.graal.compiler.nodes.GraphState;
@@ -9,11 +10,11 @@ import jdk.graal.compiler.phases.common.CanonicalizerPhase;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
 
 /** Fuses the scalar multiply-adds that may be, and hands the rest of the relaxed arithmetic back to Graal. */
-final class ContractPhase extends BasePhase<HighTierContext> {
-    private final Compilation compilation;
+public final class ContractPhase extends BasePhase<HighTierContext> {
+    private final Target target;
 
-    ContractPhase(Compilation compilation) {
-        this.compilation = compilation;
+    public ContractPhase(Target target) {
+        this.target = target;
     }
 
     @Override
@@ -24,7 +25,7 @@ final class ContractPhase extends BasePhase<HighTierContext> {
     @Override
     protected void run(StructuredGraph graph, HighTierContext context) {
         if (graph.getNodes().filter(RelaxedNode.class).isNotEmpty()) {
-            new Contraction(graph, compilation.target()).apply(context.getMetaAccess());
+            new Contraction(graph, target).apply(context.getMetaAccess());
             CanonicalizerPhase.create().apply(graph, context);
         }
     }

@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.floats;
 
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.ir.Op;
@@ -18,10 +18,10 @@ import jdk.graal.compiler.phases.OptimisticOptimizations;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** A bytecode parser that marks floating-point arithmetic with the freedom of the class in which it is written. */
-final class RelaxingParser extends HotSpotGraphBuilderPhase {
+public final class RelaxingParser extends HotSpotGraphBuilderPhase {
     private final Settings settings;
 
-    RelaxingParser(GraphBuilderConfiguration configuration, Settings settings) {
+    public RelaxingParser(GraphBuilderConfiguration configuration, Settings settings) {
         super(configuration);
         this.settings = settings;
     }

@@ -1,4 +1,4 @@
-package dev.weft.plugin.compiler.phase;
+package dev.weft.plugin.compiler.floats;
 
 import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.Target;
@@ -14,11 +14,11 @@ import jdk.graal.compiler.nodes.calc.MulNode;
  * Scalar multiply-adds that accumulate onto another multiply. C2 gives them registers at random, so on a core that
  * wants its chains balanced, a loop of them gains from Weft even if nothing is vectorized.
  */
-final class MultiplyAddChains {
+public final class MultiplyAddChains {
     private MultiplyAddChains() {}
 
     /** Each such multiply-add, with a count of one. */
-    static Map<ValueNode, Integer> sites(StructuredGraph graph, Target target) {
+    public static Map<ValueNode, Integer> sites(StructuredGraph graph, Target target) {
         Map<ValueNode, Integer> sites = new LinkedHashMap<>();
         if (target.cpu().has(Feature.BALANCE_FP_OPS) && graph.hasLoops()) {
             graph.getNodes().filter(FusedMultiplyAddNode.class).stream()
