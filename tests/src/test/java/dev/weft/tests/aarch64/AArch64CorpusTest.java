@@ -8,8 +8,13 @@ import dev.weft.tests.aarch64.Code.Line;
 import dev.weft.tests.harness.Cases;
 import dev.weft.tests.harness.Effort;
 import dev.weft.tests.harness.Jvm;
+import dev.weft.tests.harness.Verdict;
+import dev.weft.tests.harness.Verdict.Status;
+import dev.weft.tests.harness.Worker;
 import dev.weft.tests.loops.Corpus;
+import java.io.IOException;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +45,7 @@ class AArch64CorpusTest {
             uses("crc32", "pmull", "pmull2"),
             Map.entry("leakyRelu", loop -> assertThat(loop.mnemonics()).containsAnyOf("bsl", "bit", "bif")),
             Map.entry("base64", AArch64CorpusTest::hasFourRegisterTables),
-            Map.entry("moments", AArch64CorpusTest::hasBalancedScalarChains),
+            Map.entry("moments", loop -> assertThat(loop).matches(AArch64CorpusTest::hasBalancedScalarChains)),
             Map.entry("pairs", AArch64CorpusTest::hasOneHalfWidthChain));
 
     @TestFactory
@@ -54,12 +59,30 @@ class AArch64CorpusTest {
         List<List<DynamicTest>> running = IntStream.range(0, JVMS)
                 .mapToObj(share -> startAll(cases.every(JVMS, share).on(jvm, Effort.BRIEF)))
                 .toList();
+        Stream<DynamicTest> control = methods.stream()
+                .filter(method -> method.getName().equals("chainsAfterAKernel"))
+                .map(method -> dynamicTest("balancing makes the difference", () -> compareBalancing(method, dumps)));
         Stream<DynamicTest> listings = methods.stream()
                 .filter(method -> LISTINGS.containsKey(method.getName()))
                 .map(method -> dynamicTest("code of " + method.getName(), () -> LISTINGS.get(method.getName())
                         .accept(Llvm.installed(dumps, method.getDeclaringClass(), method.getName())
                                 .mainLoop())));
-        return Stream.concat(running.stream().flatMap(List::stream), listings);
+        return Stream.of(running.stream().flatMap(List::stream), listings, control)
+                .flatMap(tests -> tests);
+    }
+
+    /** The control for the code in {@code dumps}: the allocator alone does not happen to balance the same loop. */
+    private static void compareBalancing(Method method, Path dumps) throws IOException {
+        Path plain = Files.createDirectory(dumps.resolve("unbalanced"));
+        Jvm jvm = Emulated.jvm("cortex-a57", plain).with("-Dweft.force=true", "-Dweft.features=-balance-fp-ops");
+        try (Worker worker = new Worker(jvm, Effort.BRIEF)) {
+            Verdict verdict = worker.check(Chains.class, method.getName());
+            assertThat(verdict.status()).as("%s", verdict).isEqualTo(Status.VECTORIZED);
+        }
+        assertThat(Llvm.installed(dumps, Chains.class, method.getName()).loopOf("fmadd"))
+                .matches(AArch64CorpusTest::hasBalancedScalarChains);
+        assertThat(Llvm.installed(plain, Chains.class, method.getName()).loopOf("fmadd"))
+                .doesNotMatch(AArch64CorpusTest::hasBalancedScalarChains);
     }
 
     /** Runs tests in order on a thread of their own, and gives tests that wait for those. */
@@ -86,10 +109,12 @@ class AArch64CorpusTest {
         assertThat(loop.only("tbl")).isNotEmpty().allMatch(tbl -> tbl.operands().size() == 1 + 4 + 1);
     }
 
-    private static void hasBalancedScalarChains(Code loop) {
+    /** Each link stays in its accumulator's pipe, and the two pipes get as many. */
+    private static boolean hasBalancedScalarChains(Code loop) {
         List<Line> links = loop.only("fmadd");
-        assertThat(links).hasSizeGreaterThanOrEqualTo(8).allMatch(link -> link.register(0) % 2 == link.register(3) % 2);
-        assertThat(links).filteredOn(link -> link.register(0) % 2 == 0).hasSize(links.size() / 2);
+        assertThat(links).hasSizeGreaterThanOrEqualTo(8);
+        return links.stream().allMatch(link -> link.register(0) % 2 == link.register(3) % 2)
+                && links.stream().filter(link -> link.register(0) % 2 == 0).count() == links.size() / 2;
     }
 
     private static void hasOneHalfWidthChain(Code loop) {

@@ -22,6 +22,25 @@ final class Chains {
         return xx + xy + yy + cubes;
     }
 
+    /**
+     * The first loop gets this taken whether or not chains are balanced, so the two forms can be compared. Each chain ends
+     * within its iteration, so no deoptimization state pins it, and an allocator gives one after another the same register.
+     */
+    @Case
+    static double chainsAfterAKernel(@Length(per = 2) int[] pairs, int[] sums, double[] x) {
+        for (int i = 0; i < sums.length; i++) sums[i] = pairs[2 * i] + pairs[2 * i + 1];
+        double last = 1;
+        for (double a : x) {
+            double gap = a - last;
+            double p = Math.fma(a, gap, Math.fma(a, a, gap * gap));
+            double q = Math.fma(p, gap, Math.fma(a, last, p * a));
+            double r = Math.fma(q, gap, Math.fma(last, last, q * last));
+            double s = Math.fma(r, a, Math.fma(gap, last, r * gap));
+            last = a / s;
+        }
+        return last;
+    }
+
     /** Two floats fill half a register. */
     @Case
     static float pairs(@Length(per = 2) float[] a, @Length(per = 2) float[] b) {

@@ -52,6 +52,13 @@ record Code(List<Line> lines) {
                 .orElseThrow(() -> new IllegalStateException("no loop with a counter in " + mnemonics()));
     }
 
+    /** The inner loop that has the most instructions of this kind. */
+    Code loopOf(String mnemonic) {
+        return innerLoops().stream()
+                .max(Comparator.comparingInt(loop -> loop.only(mnemonic).size()))
+                .orElseThrow();
+    }
+
     /** From the target of each backward branch to that branch, unless that holds another loop, a call or a return. */
     private List<Code> innerLoops() {
         return lines.stream()
