@@ -82,21 +82,28 @@ class CommandLineTest {
 
     @Test
     void explainRefusesAHugeClassFileUnreadAndListsTheRest(@TempDir Path unpacked) throws IOException {
-        Path huge = unpacked.resolve("huge.jar");
-        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(huge))) {
-            out.putNextEntry(new ZipEntry("Missing.class"));
-            out.write(new byte[40 << 20]);
-        }
+        String huge = jarWithAHugeEntry("huge.jar", "Missing.class");
+        String manifest = jarWithAHugeEntry("manifest.jar", "META-INF/MANIFEST.MF");
         try (RandomAccessFile sparse =
                 new RandomAccessFile(unpacked.resolve("Loose.class").toFile(), "rw")) {
             sparse.setLength(3L << 30);
         }
-        Run run = Run.weft("explain", huge.toString(), unpacked.toString(), jar).succeeded();
+        Run run = Run.weft("explain", huge, manifest, unpacked.toString(), jar).succeeded();
         assertThat(run.out()).contains("Codec#mix");
         assertThat(run.err().lines())
                 .filteredOn(line -> line.endsWith("the limit for a class file is 16 MB"))
                 .extracting(line -> line.split(" ", -1)[1])
                 .containsExactly("Loose", "Missing", "Orphan");
+        assertThat(run.err()).containsPattern("manifest.jar is damaged.*MANIFEST.MF");
+    }
+
+    private static String jarWithAHugeEntry(String name, String entry) throws IOException {
+        Path file = directory.resolve(name);
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(file))) {
+            out.putNextEntry(new ZipEntry(entry));
+            out.write(new byte[20 << 20]);
+        }
+        return file.toString();
     }
 
     @ParameterizedTest
@@ -216,6 +223,7 @@ class CommandLineTest {
                         Path.of(System.getProperty("java.home"), "bin", "java"),
                         Run.weft("flag", "--top-tier").succeeded().out().strip(),
                         "-ea:jdk.graal.compiler.phases...",
+                        "-XX:ReservedCodeCacheSize=200m", // With this, the agent starts JVMCI.
                         "-Djdk.graal.GraalCompileOnly=UntilReordered.sum",
                         "-Dweft.fp.reorder=" + UntilReordered.class.getName(),
                         "-cp",

@@ -24,7 +24,10 @@ public final class Jvmci {
     private static HotSpotJVMCIRuntime start() {
         Thread thread = Thread.currentThread();
         ClassLoader context = thread.getContextClassLoader();
-        thread.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+        // Beside a top-tier Graal, it must find Weft's locator, which lets Graal start on an older update.
+        boolean isTopTier = ModuleLayer.boot().findModule("weft.graal.plugin").isPresent();
+        thread.setContextClassLoader(
+                isTopTier ? ClassLoader.getSystemClassLoader() : ClassLoader.getPlatformClassLoader());
         try {
             return HotSpotJVMCIRuntime.runtime();
         } finally {

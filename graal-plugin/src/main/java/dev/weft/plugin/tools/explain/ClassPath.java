@@ -14,9 +14,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 
@@ -111,7 +111,8 @@ public final class ClassPath implements Closeable {
                 return files.map(file -> entry.relativize(file).toString()).toList();
             }
         }
-        try (ZipFile jar = new ZipFile(entry.toFile())) {
+        try (JarFile jar = new JarFile(entry.toFile())) {
+            jar.getManifest(); // A class loader skips a jar in silence if its manifest is huge.
             return jar.stream().map(ZipEntry::getName).toList();
         }
     }
