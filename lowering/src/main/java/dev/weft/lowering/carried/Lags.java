@@ -7,6 +7,7 @@ import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,11 +31,23 @@ public final class Lags {
         if (!target.finishesEveryTrip()) {
             loop.stores().stream()
                     .flatMap(store -> Feedback.loadsBehind(store).stream().flatMap(load -> lagOf(store, load).stream()))
+                    .filter(lag -> !isRowLength(lag, loop))
                     .findFirst()
                     .ifPresent(lag -> VALUES.forEach(value -> versions.add(Strides.assume(loop, lag, value))));
         }
         versions.add(loop);
         return versions;
+    }
+
+    /** A product is, and so is a lag that the loop also counts up to. Versions of a few iterations would hide the real one. */
+    private static boolean isRowLength(Node lag, Loop loop) {
+        return lag.is(Op.MUL)
+                || loop.guards().stream()
+                        .filter(guard -> guard.kind() == Loop.Guard.Kind.EXIT)
+                        .map(Loop.Guard::condition)
+                        .filter(test -> test.is(Op.LT) && test.arg(0).type() == lag.type())
+                        .map(test -> loop.origin().onFirstEntry(test.arg(1).apply(Op.SUB, test.arg(0))))
+                        .anyMatch(room -> Linear.of(room).factorOf(lag) > 0);
     }
 
     /** The variable by which a load lags behind the store that accumulates it. */

@@ -47,9 +47,14 @@ class DecisionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"subOfParameter", "subOfField", "subOfTwoCursors"})
+    @ValueSource(strings = {"averageOfParameter", "averageOfField", "averageOfTwoCursors"})
     void aLagOfAFewBytesWouldFailTheOverlapCheck(String filter) {
         assertThat(on(filter)).contains("declined", "row[i] needs row[i - ");
+    }
+
+    @Test
+    void aSumWithAShortLagIsEstimatedAsTheScanThatWillRun() {
+        assertThat(on("subOfParameter")).containsPattern("optimized .*scans.*estimated \\d\\.\\dx");
     }
 
     @Test
@@ -109,8 +114,9 @@ class DecisionsTest {
             byte[] above = new byte[LENGTH];
             offer("averageOfConstantLag", () -> Subjects.averageOfConstantLag(row, above));
             offer("subOfParameter", () -> Subjects.subOfParameter(row, 3));
-            offer("subOfField", () -> new Subjects().subOfField(row));
-            offer("subOfTwoCursors", () -> Subjects.subOfTwoCursors(row, 1, 3));
+            offer("averageOfParameter", () -> Subjects.averageOfParameter(row, above, 3));
+            offer("averageOfField", () -> new Subjects().averageOfField(row, above));
+            offer("averageOfTwoCursors", () -> Subjects.averageOfTwoCursors(row, above, 1, 3));
             offer("addRowAbove", () -> Subjects.addRowAbove(row, LENGTH / 2, LENGTH / 2));
             offer("subtractAhead", () -> Subjects.subtractAhead(row, 3));
 

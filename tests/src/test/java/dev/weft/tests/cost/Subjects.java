@@ -48,7 +48,7 @@ final class Subjects {
 
     static void averageOfConstantLag(byte[] row, byte[] above) {
         for (int i = 3; i < row.length; i++) {
-            row[i] += (byte) (((row[i - 3] & 255) + (above[i] & 255)) >> 1);
+            row[i] += average(row[i - 3], above[i]);
         }
     }
 
@@ -58,16 +58,26 @@ final class Subjects {
         }
     }
 
-    void subOfField(byte[] row) {
-        for (int i = bytesPerPixel; i < row.length; i++) {
-            row[i] += row[i - bytesPerPixel];
+    static void averageOfParameter(byte[] row, byte[] above, int bpp) {
+        for (int i = bpp; i < row.length; i++) {
+            row[i] += average(row[i - bpp], above[i]);
         }
     }
 
-    static void subOfTwoCursors(byte[] row, int offset, int bpp) {
-        for (int from = offset, to = offset + bpp; to < row.length; from++, to++) {
-            row[to] += row[from];
+    void averageOfField(byte[] row, byte[] above) {
+        for (int i = bytesPerPixel; i < row.length; i++) {
+            row[i] += average(row[i - bytesPerPixel], above[i]);
         }
+    }
+
+    static void averageOfTwoCursors(byte[] row, byte[] above, int offset, int bpp) {
+        for (int from = offset, to = offset + bpp; to < row.length; from++, to++) {
+            row[to] += average(row[from], above[to]);
+        }
+    }
+
+    private static byte average(byte a, byte b) {
+        return (byte) (((a & 255) + (b & 255)) >> 1);
     }
 
     static void addRowAbove(byte[] image, int offset, int width) {
