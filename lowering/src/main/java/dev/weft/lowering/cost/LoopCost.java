@@ -59,7 +59,12 @@ public final class LoopCost {
         Optional<String> objection = loses
                 ? Optional.of(whySlower(written))
                 : shortSearch().or(() -> weft > stock ? likelyOverlap() : Optional.empty());
-        return new Plan.Estimate(stock, weft, Math.max(written.minTrips(), breakEven), objection);
+        return new Plan.Estimate(
+                stock,
+                weft,
+                trips * scalar.checkedCycles(target.scalarRates()),
+                Math.max(written.minTrips(), breakEven),
+                objection);
     }
 
     /** Where C2 vectorizes too, its vector loop is as good as the kernel's, but a vector's worth runs around it. */

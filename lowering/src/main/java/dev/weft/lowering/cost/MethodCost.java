@@ -40,6 +40,8 @@ public final class MethodCost {
 
     private double stock;
     private double weft;
+    private double withoutKernels;
+    private double calls;
 
     /** The part of {@code weft} that charges arithmetic on floats for the slowness of Graal's loops around it. */
     private double floatSurcharge;
@@ -47,6 +49,7 @@ public final class MethodCost {
     public void addKernel(Plan.Estimate estimate, double runs) {
         stock += runs * estimate.stockCycles();
         weft += runs * estimate.weftCycles();
+        withoutKernels += runs * estimate.scalarCycles();
     }
 
     /** A load that needs a recent store of another size, where a kernel meets scalar code. */
@@ -58,14 +61,27 @@ public final class MethodCost {
     public void addCall(double runs) {
         stock += runs * CALL_CYCLES;
         weft += runs * CALL_CYCLES;
+        withoutKernels += runs * CALL_CYCLES;
+        calls += runs;
     }
 
     public void addOperation(Scalar kind, int latency, double runs) {
         double cycles = runs * Math.min(latency, LONGEST_LATENCY) / OVERLAP;
         double slowed = cycles * Timings.GRAAL_SLOWDOWN;
         weft += slowed;
+        withoutKernels += slowed;
         stock += kind == Scalar.STOCK_VECTORIZES ? slowed / LOST_VECTORS_SLOWDOWN : cycles;
         floatSurcharge += kind == Scalar.FLOAT_ARITHMETIC ? slowed - cycles : 0;
+    }
+
+    /** The time of Graal's code with its kernels skipped, over that of C2's. */
+    public double scalarHandicap() {
+        return Math.max(1, (CALL_CYCLES + withoutKernels) / Math.max(1, stock));
+    }
+
+    /** Whether a good part of the method's time may be in other methods, of which the model knows nothing. */
+    public boolean makesCalls() {
+        return calls >= 0.5;
     }
 
     public boolean favoursKernels() {

@@ -23,6 +23,9 @@ final class ScalarLoop {
     /** To C2's limit on unrolling, a slow operation such as a division is no larger than this. */
     private static final double LARGEST_OPERATION = 2;
 
+    private static final double LOOP_OPERATIONS = 3;
+    private static final double OPERATIONS_PER_CHECK = 1.5;
+
     private final Loop loop;
     private final List<Node> nodes;
     private final Set<Node> addresses;
@@ -51,7 +54,18 @@ final class ScalarLoop {
     }
 
     double cycles(ScalarRates rates) {
-        double operations = operations(node -> demand.of(node) * Timings.scalarWeight(node));
+        return cycles(rates, 0);
+    }
+
+    /** The same for code that counts, polls and checks every index in each iteration, as Graal's does. */
+    double checkedCycles(ScalarRates rates) {
+        long accesses = loop.stores().size()
+                + nodes.stream().filter(node -> node.is(Op.LOAD)).count();
+        return cycles(rates, LOOP_OPERATIONS + OPERATIONS_PER_CHECK * accesses);
+    }
+
+    private double cycles(ScalarRates rates, double overhead) {
+        double operations = overhead + operations(node -> demand.of(node) * Timings.scalarWeight(node));
         double loads = operations(node -> node.is(Op.LOAD) ? demand.of(node) : 0);
         double stores = loop.stores().stream().mapToDouble(demand::of).sum();
         double throughput = Math.max(

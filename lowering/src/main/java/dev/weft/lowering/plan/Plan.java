@@ -34,12 +34,14 @@ public record Plan(
     /**
      * A model's cycles for one run of the loop with its expected trip count.
      *
+     * @param scalarCycles for the original loop behind the kernel, which is neither unrolled nor rid of its checks
      * @param fewestTrips below which the scalar loop is quicker
      * @param objection why the loop is better off without this plan, in the user's terms
      */
-    public record Estimate(double stockCycles, double weftCycles, int fewestTrips, Optional<String> objection) {
+    public record Estimate(
+            double stockCycles, double weftCycles, double scalarCycles, int fewestTrips, Optional<String> objection) {
         public Estimate(double stockCycles, double weftCycles) {
-            this(stockCycles, weftCycles, 1, Optional.empty());
+            this(stockCycles, weftCycles, stockCycles, 1, Optional.empty());
         }
 
         public double speedUp() {

@@ -4,6 +4,7 @@ import dev.weft.plugin.boot.Weft;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** What the programs of these tests share: data, an oracle, and a way to keep a loop hot until something happens. */
@@ -48,6 +49,18 @@ final class Pixels {
             for (int i = 0; i < 50; i++) {
                 work.run();
             }
+        }
+    }
+
+    static void sleepUntil(BooleanSupplier done) {
+        runUntil(done, () -> LockSupport.parkNanos(200_000));
+    }
+
+    static void join(Thread thread) {
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
         }
     }
 

@@ -7,14 +7,10 @@ import static dev.weft.tests.runtime.Pixels.runUntilInstalled;
 
 import dev.weft.plugin.boot.Weft;
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
@@ -29,12 +25,12 @@ final class Scenarios {
     public static void main(String[] args) throws Exception {
         long unused = Weft.vectorIterations(); // The first reading makes Weft count.
         byte[] few = new byte[4];
-        runUntil(() -> isReported("#shortAtFirst", "declined"), () -> shortAtFirst(RGB, few));
+        runUntil(() -> Report.has("#shortAtFirst", "declined"), () -> shortAtFirst(RGB, few));
 
         loopInCompiledCaller();
         System.out.println("inlined");
 
-        runUntil(() -> isReported("#recurrence", "declined"), () -> {
+        runUntil(() -> Report.has("#recurrence", "declined"), () -> {
             excluded(RGB, OUT);
             recurrence(OUT);
         });
@@ -106,7 +102,7 @@ final class Scenarios {
                     if (Weft.isInstalled(unstable)) {
                         method.reprofile();
                     }
-                    return isReported("#unstable", "thrown away") && method.hasCompiledCodeAtLevel(4);
+                    return Report.has("#unstable", "thrown away") && method.hasCompiledCodeAtLevel(4);
                 },
                 () -> unstable(RGB, OUT));
     }
@@ -137,15 +133,6 @@ final class Scenarios {
             }
             last = last instanceof Guest ? new Guest[1] : new Guest();
             return last;
-        }
-    }
-
-    private static boolean isReported(String method, String text) {
-        try {
-            return Files.readAllLines(Path.of(System.getProperty("weft.report"))).stream()
-                    .anyMatch(line -> line.contains(method) && line.contains(text));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 

@@ -93,7 +93,8 @@ class TakeoverTest {
 
     @Test
     void theLogHasALineForEachDecision() {
-        assertThat(run.err().lines().filter(line -> line.startsWith("weft: "))).hasSameSizeAs(report);
+        assertThat(run.err().lines().filter(line -> line.startsWith("weft: ") && !line.startsWith("weft: idle")))
+                .hasSameSizeAs(report);
     }
 
     @Test

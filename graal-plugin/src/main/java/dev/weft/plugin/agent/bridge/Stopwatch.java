@@ -31,10 +31,15 @@ public final class Stopwatch {
 
     private final long[] words = new long[LAP_SHIFT + 1];
     private final double handicap;
+    private final boolean makesCalls;
 
-    /** @param handicap the model's time for the method without its kernels, over its time under C2 */
-    public Stopwatch(double handicap) {
+    /**
+     * @param handicap the model's time for the code without its kernels, over its time under C2
+     * @param makesCalls whether the times include other methods, which are the same under C2
+     */
+    public Stopwatch(double handicap, boolean makesCalls) {
         this.handicap = handicap;
+        this.makesCalls = makesCalls;
     }
 
     /** The code refers to this array, but does not keep it alive. */
@@ -42,8 +47,10 @@ public final class Stopwatch {
         return words;
     }
 
-    public double handicap() {
-        return handicap;
+    /** Over C2, by the last trial. Where calls take an unknown part of the time, only the kernels' saving is scaled. */
+    public double speedUp() {
+        double overScalar = nanosPerCall(SCALAR) / nanosPerCall(KERNELS);
+        return makesCalls ? 1 + (overScalar - 1) / handicap : overScalar / handicap;
     }
 
     public void start(int laps, int lapShift) {

@@ -16,10 +16,12 @@ final class RunningLoops {
     private static final int MOST_COMPILATIONS = 8;
 
     private final HotSpotResolvedJavaMethod method;
+    private final OwnCode own;
     private final Takeover.Tools tools;
     private int compilations;
 
-    RunningLoops(HotSpotResolvedJavaMethod method, Takeover.Tools tools) {
+    RunningLoops(HotSpotResolvedJavaMethod method, OwnCode own, Takeover.Tools tools) {
+        this.own = own;
         this.method = method;
         this.tools = tools;
     }
@@ -45,7 +47,7 @@ final class RunningLoops {
         Attempt attempt =
                 tools.installer().installIfRoom(method, replaced.entryBci()).orElse(null);
         if (attempt instanceof Attempt.Installed installed) {
-            tools.callers().spare(JvmciInternals.compileId(installed.code()));
+            own.add(installed);
             JvmciInternals.deoptimize(replaced);
             return true;
         }

@@ -6,7 +6,6 @@ import dev.weft.plugin.agent.bridge.Attempt;
 import dev.weft.plugin.agent.hotspot.HotSpot;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
-import dev.weft.plugin.agent.report.Decision;
 import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.agent.report.Reporter;
 import dev.weft.plugin.agent.screen.Helpers;
@@ -14,7 +13,6 @@ import dev.weft.plugin.agent.screen.Screen;
 import dev.weft.plugin.agent.time.Usage;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import jdk.vm.ci.hotspot.HotSpotNmethod;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 
@@ -56,14 +54,14 @@ final class Takeover {
     private record Waiting(long due) implements State {}
 
     /** A call that began earlier may still be running code of C2's. */
-    private record Installed(HotSpotNmethod code, Optional<Trials> trials, boolean mayBeRunningElsewhere)
-            implements State {}
+    private record Installed(HotSpotNmethod code, boolean mayBeRunningElsewhere) implements State {}
 
     private record Closed() implements State {}
 
     private final HotSpotResolvedJavaMethod method;
     private final long address;
     private final Tools tools;
+    private final OwnCode own;
     private final RunningLoops runningLoops;
     private final InliningBan ban;
     private final Usage usage = new Usage();
@@ -78,7 +76,8 @@ final class Takeover {
         this.method = method;
         this.address = JvmciInternals.address(method);
         this.tools = tools;
-        this.runningLoops = new RunningLoops(method, tools);
+        this.own = new OwnCode(tools);
+        this.runningLoops = new RunningLoops(method, own, tools);
         this.ban = new InliningBan(method, tools.callers);
         this.announcer = new Announcer(method, usage, tools.reporter);
     }
@@ -122,7 +121,7 @@ final class Takeover {
 
     void onHot() {
         if (state instanceof Installed installed) {
-            state = new Installed(installed.code(), installed.trials(), true);
+            state = new Installed(installed.code(), true);
         }
         if (!(state instanceof Idle)) {
             return;
@@ -157,10 +156,9 @@ final class Takeover {
     boolean tend(long now, int installed, boolean compilersAreIdle) {
         announcer.flush(now);
         switch (state) {
-            case Installed own when !own.code().isValid() -> onLost(own.code());
-            case Installed own -> {
-                return own.trials().isPresent()
-                        && checkGain(own.code(), own.trials().get(), now, installed);
+            case Installed entry when !entry.code().isValid() -> onLost(entry.code());
+            case Installed _ -> {
+                return checkGain(now, installed);
             }
             // A method that is being profiled runs slowly until C2 gets to it again.
             case Resting(long due) when now - due >= 0 && compilersAreIdle -> profileAfresh();
@@ -173,21 +171,23 @@ final class Takeover {
         return ban.isInForce();
     }
 
-    private boolean checkGain(HotSpotNmethod code, Trials trials, long now, int installed) {
-        boolean isEager = trials.step(now, installed);
-        if (trials.hasWon()) {
-            announcer.measured(trials.speedUp().orElseThrow());
-        } else if (trials.hasLost()) {
-            announcer.handedBack(trials.speedUp().orElseThrow());
-            // C2 does best with a profile of the data as it is now.
-            method.reprofile();
-            code.invalidate();
-            leave(restOrClose());
-        }
+    private boolean checkGain(long now, int installed) {
+        boolean isEager = own.stepTrials(now, installed);
+        own.verdict().ifPresent(trials -> {
+            if (trials.hasWon()) {
+                announcer.measured(trials.speedUp().orElseThrow());
+            } else {
+                announcer.handedBack(trials.speedUp().orElseThrow());
+                method.reprofile(); // C2 does best with a profile of the data as it is now.
+                own.discard();
+                leave(restOrClose());
+            }
+        });
         return isEager;
     }
 
     private void onLost(HotSpotNmethod code) {
+        own.dropLost();
         if (Jvmci.isObsolete(method)) {
             leave(new Closed()); // Its class was redefined. The new method is another matter, for when it gets hot.
         } else if (Jvmci.wasFlushedAsCold(code)) {
@@ -214,7 +214,7 @@ final class Takeover {
     boolean replaceRunningLoop() {
         boolean replaced = !Jvmci.isObsolete(method) && runningLoops.replaceNext();
         if (state instanceof Installed installed) {
-            state = new Installed(installed.code(), installed.trials(), replaced);
+            state = new Installed(installed.code(), replaced);
         }
         return replaced;
     }
@@ -241,10 +241,8 @@ final class Takeover {
         announcer.compiled(attempt.decisions());
         if (attempt instanceof Attempt.Installed installed) {
             InstalledCode.remember(installed);
-            tools.callers.spare(JvmciInternals.compileId(installed.code()));
-            Optional<Trials> trials =
-                    installed.stopwatch().filter(_ -> !tools.force).map(watch -> new Trials(watch, System.nanoTime()));
-            state = new Installed(installed.code(), trials, true);
+            own.add(installed);
+            state = new Installed(installed.code(), true);
             ban.impose();
         } else {
             state = new Closed();
@@ -260,8 +258,9 @@ final class Takeover {
     }
 
     private void giveUp(String reason) {
+        own.discard();
         leave(new Closed());
-        announcer.compiled(List.<Decision>of(Decisions.declined(method, 0, reason)));
+        announcer.compiled(List.of(Decisions.declined(method, 0, reason)));
     }
 
     private void leave(State next) {

@@ -9,6 +9,7 @@ import java.util.OptionalDouble;
  * case the time is in a few long ones.
  */
 final class Trials {
+    private static final double LEAST_GAIN = 1.02;
     private static final int STRIKES = 3;
     private static final int LONGER_EACH_STRIKE = 8;
     private static final double LAP_NANOS = 100_000;
@@ -38,6 +39,10 @@ final class Trials {
     Trials(Stopwatch stopwatch, long now) {
         this.stopwatch = stopwatch;
         this.due = now;
+    }
+
+    Stopwatch stopwatch() {
+        return stopwatch;
     }
 
     /** Over C2, as of the last trial that counted. */
@@ -96,8 +101,8 @@ final class Trials {
         boolean wasLongEnough = slowerCall * (1 << lapShift) > lapNanos() / 4 || lapShift == LONGEST_LAP_SHIFT;
         long rest = 0;
         if (wasLongEnough && scalarCall > 0) {
-            speedUp = OptionalDouble.of(scalarCall / kernelCall / stopwatch.handicap());
-            strikes = speedUp.getAsDouble() < 1 ? strikes + 1 : 0;
+            speedUp = OptionalDouble.of(stopwatch.speedUp());
+            strikes = speedUp.getAsDouble() < LEAST_GAIN ? strikes + 1 : 0;
             rest = strikes > 0 ? 0 : Math.max(SHORTEST_REST, REST_FACTOR * methods * stopwatch.scalarNanos());
         }
         planFor(slowerCall, now + rest);

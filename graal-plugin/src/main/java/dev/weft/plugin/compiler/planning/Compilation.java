@@ -63,10 +63,12 @@ public final class Compilation {
         return Optional.ofNullable(stopwatch);
     }
 
-    /** Nothing if the code is not to be timed. */
-    Optional<Stopwatch> makeStopwatch(double handicap) {
-        stopwatch = isTimed ? new Stopwatch(handicap) : null;
-        return stopwatch();
+    boolean isTimed() {
+        return isTimed;
+    }
+
+    void keep(Stopwatch used) {
+        stopwatch = used;
     }
 
     /** The phase that looks at the graph while its loops are still plain. */

@@ -64,6 +64,12 @@ final class MethodParts {
                 .sum();
     }
 
+    /** What one call spends in a loop under C2. */
+    double stockCycles(PlannedLoop loop) {
+        return cfg.blockFor(loop.lifted().begin()).getDominator().getRelativeFrequency()
+                * loop.likeliest().estimate().stockCycles();
+    }
+
     private void addKernel(PlannedLoop loop) {
         HIRBlock header = cfg.blockFor(loop.lifted().begin());
         double share = loop.coverage() * (1 - covered.getOrDefault(header, 0.0));

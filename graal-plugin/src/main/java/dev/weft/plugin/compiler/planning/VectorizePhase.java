@@ -6,8 +6,6 @@ import dev.weft.plugin.compiler.floats.Contraction;
 import dev.weft.plugin.compiler.floats.MultiplyAddChains;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.Sources;
-import dev.weft.plugin.compiler.splice.LoopSplicer;
-import dev.weft.plugin.compiler.splice.StopwatchCode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -57,14 +55,11 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
                 compilation.markWorthwhile();
                 reportMultiplyAdds("balance-fp-ops", graph.method(), chains);
             }
+            compilation.backend(context.getMetaAccess()).ifPresent(backend -> {
+                new Splicing(compilation, graph, context, backend).run(parts);
+                CanonicalizerPhase.create().apply(graph, context);
+            });
         }
-        compilation.backend(context.getMetaAccess()).ifPresent(backend -> {
-            Optional<StopwatchCode> timing = planned.isEmpty() || graph.isOSR()
-                    ? Optional.empty()
-                    : compilation.makeStopwatch(1.3).map(watch -> new StopwatchCode(graph, context, watch));
-            planned.forEach(loop -> LoopSplicer.splice(loop.lifted(), loop.alternatives(), backend, timing));
-            CanonicalizerPhase.create().apply(graph, context);
-        });
     }
 
     private void report(LoopBeginNode loop, Outcome<PlannedLoop> outcome) {

@@ -9,6 +9,7 @@ import jdk.graal.compiler.hotspot.meta.HotSpotHostForeignCallsProvider;
 import jdk.graal.compiler.nodes.ConstantNode;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.LogicNode;
+import jdk.graal.compiler.nodes.LoopBeginNode;
 import jdk.graal.compiler.nodes.NamedLocationIdentity;
 import jdk.graal.compiler.nodes.ReturnNode;
 import jdk.graal.compiler.nodes.StructuredGraph;
@@ -53,14 +54,26 @@ public final class StopwatchCode {
     private final ValueNode words;
     private final ValueNode ticket;
 
-    /** Adds the code at the method's start, and at each of its returns. */
-    public StopwatchCode(StructuredGraph graph, CoreProviders providers, Stopwatch stopwatch) {
-        this.graph = graph;
+    /** Times each call of a method that returns. */
+    public static StopwatchCode around(StructuredGraph graph, CoreProviders providers, Stopwatch stopwatch) {
+        StopwatchCode code = new StopwatchCode(graph.start().next(), providers, stopwatch);
+        graph.getNodes(ReturnNode.TYPE).snapshot().forEach(code::stop);
+        return code;
+    }
+
+    /** Times each run of a loop, as if it were a call. */
+    public static StopwatchCode around(LoopBeginNode loop, CoreProviders providers, Stopwatch stopwatch) {
+        StopwatchCode code = new StopwatchCode(loop.forwardEnd(), providers, stopwatch);
+        loop.loopExits().snapshot().forEach(exit -> code.stop(exit.next()));
+        return code;
+    }
+
+    private StopwatchCode(FixedNode first, CoreProviders providers, Stopwatch stopwatch) {
+        this.graph = first.graph();
         this.providers = providers;
         words = ConstantNode.forConstant(
                 providers.getSnippetReflection().forObject(stopwatch.words()), providers.getMetaAccess(), graph);
-        ticket = start(graph.start().next());
-        graph.getNodes(ReturnNode.TYPE).snapshot().forEach(this::stop);
+        ticket = start(first);
     }
 
     /** Continues where this call may use kernels, and gives the path on which it may not. */
@@ -84,8 +97,7 @@ public final class StopwatchCode {
         ValueNode issued = timed.add(new OrNode(shiftLeft(then, TIME_SHIFT), new OrNode(lap, constant(TIMED))));
 
         ValueNode merged = untimed.merge(
-                        List.of(untimed.end(List.of(constant(0))), timed.end(List.of(issued))),
-                        _ -> graph.start().stateAfter())
+                        List.of(untimed.end(List.of(constant(0))), timed.end(List.of(issued))), _ -> null)
                 .getFirst();
         untimed.finish(next);
         return merged;

@@ -1,0 +1,79 @@
+package dev.weft.plugin.agent.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.plugin.agent.bridge.Stopwatch;
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
+
+/** Runs trials on a simulated clock, against a method that keeps its stopwatch as compiled code does. */
+class TrialsTest {
+    private static final long SECOND = 1_000_000_000;
+    private static final long ROUND = SECOND / 20;
+
+    private final Stopwatch stopwatch = new Stopwatch(1.5, false);
+    private final Trials trials = new Trials(stopwatch, 0);
+    private long now;
+    private long calls;
+    private long scalarTime;
+
+    /** The functions give a call's nanoseconds from its number. */
+    private void run(double seconds, LongUnaryOperator withKernels, LongUnaryOperator scalar) {
+        long[] words = stopwatch.words();
+        for (long end = now + (long) (seconds * SECOND); now < end && !trials.hasLost(); ) {
+            trials.step(now, 1);
+            for (long next = now + ROUND; now < next; calls++) {
+                boolean isTimed = words[Stopwatch.CALLS_LEFT] != 0;
+                int lap = isTimed ? (int) (--words[Stopwatch.CALLS_LEFT] >> words[Stopwatch.LAP_SHIFT]) : 0;
+                boolean isScalar = (lap & Stopwatch.SCALAR) != 0;
+                long time = (isScalar ? scalar : withKernels).applyAsLong(calls);
+                words[lap] += isTimed ? (time << Stopwatch.CALL_BITS) + 1 : 0;
+                scalarTime += isScalar ? time : 0;
+                now += time;
+            }
+        }
+    }
+
+    @Test
+    void aGainIsMeasuredAndCostsLittleToWatch() {
+        run(20, _ -> 1000, _ -> 15_000);
+        assertThat(trials.hasWon()).isTrue();
+        assertThat(trials.speedUp()).hasValue(10);
+        assertThat(scalarTime).isLessThan(now / 100);
+    }
+
+    @Test
+    void codeThatOnlyBeatsItsOwnScalarLoopLoses() {
+        run(1, _ -> 1000, _ -> 1400);
+        assertThat(trials.hasLost()).isTrue();
+    }
+
+    @Test
+    void aChangeOfDataIsNoticedWithinTwoSeconds() {
+        run(10, _ -> 1000, _ -> 15_000);
+        run(2, _ -> 40, _ -> 20);
+        assertThat(trials.hasLost()).isTrue();
+    }
+
+    @Test
+    void aFewLongCallsThatGainOutweighManyShortOnesThatDoNot() {
+        run(30, call -> call % 5000 == 0 ? 500_000 : 200, call -> call % 5000 == 0 ? 10_000_000 : 200);
+        assertThat(trials.hasLost()).isFalse();
+    }
+
+    @Test
+    void longCallsAreRarelyKeptFromTheirKernels() {
+        run(600, _ -> SECOND / 10, _ -> SECOND);
+        assertThat(trials.hasWon()).isTrue();
+        assertThat(scalarTime).isLessThan(now / 100);
+    }
+
+    @Test
+    void aTrialIsCutShortWhenCallsBecomeFarLonger() {
+        run(5, _ -> 100, _ -> 1000);
+        scalarTime = 0;
+        run(10, _ -> 1_000_000, _ -> 10_000_000);
+        assertThat(trials.hasWon()).isTrue();
+        assertThat(scalarTime).isLessThan(SECOND / 4);
+    }
+}

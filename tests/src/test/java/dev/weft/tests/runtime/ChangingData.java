@@ -1,0 +1,72 @@
+package dev.weft.tests.runtime;
+
+import static dev.weft.tests.runtime.Pixels.COUNT;
+import static dev.weft.tests.runtime.Pixels.RGB;
+
+import dev.weft.plugin.boot.Weft;
+import java.util.Arrays;
+
+/** The program behind {@link HandBackTest}. It prints the name of each scenario that ended as it should. */
+final class ChangingData {
+    private ChangingData() {}
+
+    public static void main(String[] args) {
+        long unused = Weft.vectorIterations(); // The first reading makes Weft count.
+        byte[] out = new byte[COUNT];
+        Pixels.runUntil(() -> Report.has("#mix", "\"measured\""), () -> {
+            Arrays.fill(out, (byte) 0);
+            Pixels.mix(RGB, out);
+            Pixels.check(out);
+        });
+        System.out.println("confirmed");
+
+        byte[] text = new byte[4 * COUNT];
+        Arrays.fill(text, (byte) 'a');
+        Pixels.runUntil(() -> Report.has("#upperCaseField", "\"optimized\""), () -> upperCaseLine(text));
+        for (int i = 3; i < text.length; i += 4) {
+            text[i] = ',';
+        }
+        Pixels.runUntil(() -> Report.has("#upperCaseField", "C2 has it back"), () -> upperCaseLine(text));
+        System.out.println("short fields " + Weft.isInstalled(Pixels.method(ChangingData.class, "upperCaseField")));
+
+        loopUntilHandedBack(RGB, out);
+        Pixels.check(out);
+        System.out.println("running loop");
+    }
+
+    private static void upperCaseLine(byte[] line) {
+        byte[] out = new byte[line.length];
+        for (int at = 0; at < line.length; ) {
+            at = upperCaseField(line, at, out) + 1;
+        }
+        if (out[0] != 'A' || out[line.length - 2] != 'A') {
+            throw new AssertionError("wrong result");
+        }
+    }
+
+    static int upperCaseField(byte[] line, int from, byte[] out) {
+        int i = from;
+        for (; i < line.length && line[i] != ','; i++) {
+            out[i] = (byte) (line[i] >= 'a' && line[i] <= 'z' ? line[i] - 32 : line[i]);
+        }
+        return i;
+    }
+
+    /** Once Weft's code runs in this frame, the inner loop becomes too short for its kernel. */
+    static void loopUntilHandedBack(byte[] rgb, byte[] out) {
+        long before = Weft.vectorIterations();
+        int[] count = {COUNT};
+        Thread director = Thread.ofPlatform().daemon().start(() -> {
+            Pixels.sleepUntil(() -> Weft.vectorIterations() != before);
+            count[0] = 2;
+            Pixels.sleepUntil(() -> Report.has("#loopUntilHandedBack", "C2 has it back"));
+        });
+        while (director.isAlive()) {
+            for (int row = 0; row < 100; row++) {
+                for (int i = 0, n = count[0]; i < n; i++) {
+                    out[i] = Pixels.sum(rgb, i);
+                }
+            }
+        }
+    }
+}

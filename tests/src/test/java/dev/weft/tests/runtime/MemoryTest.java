@@ -1,0 +1,88 @@
+package dev.weft.tests.runtime;
+
+import static dev.weft.tests.runtime.Pixels.COUNT;
+import static dev.weft.tests.runtime.Pixels.RGB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.plugin.boot.Weft;
+import java.lang.classfile.ClassFile;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The program's memory comes before Graal's, and the code that was installed outlives Graal. */
+class MemoryTest {
+    private static final byte[] OUT = new byte[COUNT];
+    /** Fewer than Graal has, and more than the JDK unloads by itself. */
+    private static final int GRAALS_CLASSES = 1000;
+
+    /** Fills all but a few megabytes of a 64 MB heap: while Graal is loading, and again once it has compiled. */
+    static final class FillHeap {
+        public static void main(String[] args) {
+            var classes = ManagementFactory.getClassLoadingMXBean();
+            Pixels.runUntil(() -> classes.getLoadedClassCount() > 5000, () -> Pixels.mix(RGB, OUT));
+            fill();
+            System.out.println("while loading " + (classes.getUnloadedClassCount() > GRAALS_CLASSES));
+            System.gc();
+
+            Pixels.runUntilInstalled(Pixels.class, "mix", OUT, () -> Pixels.mix(RGB, OUT));
+            long unloaded = classes.getUnloadedClassCount();
+            fill();
+            System.out.println("after compiling " + (classes.getUnloadedClassCount() > unloaded + GRAALS_CLASSES));
+            printWhetherCodeStays();
+        }
+
+        private static void fill() {
+            List<byte[]> kept = new ArrayList<>();
+            while (kept.size() < 58 * 256) {
+                kept.add(new byte[4096 - 16]);
+            }
+        }
+    }
+
+    /** Defines 64 MB of classes. */
+    static final class FillMetaspace extends ClassLoader {
+        public static void main(String[] args) {
+            Pixels.runUntilInstalled(Pixels.class, "mix", OUT, () -> Pixels.mix(RGB, OUT));
+            FillMetaspace loader = new FillMetaspace();
+            for (int i = 0; i < 2000; i++) {
+                byte[] bytes = ClassFile.of()
+                        .build(
+                                ClassDesc.of("Filler" + i),
+                                type -> type.withMethodBody(
+                                        "run", ConstantDescs.MTD_void, ClassFile.ACC_STATIC, code -> {
+                                            for (int size = 0; size < 32_000; size++) {
+                                                code.nop();
+                                            }
+                                            code.return_();
+                                        }));
+                loader.defineClass(null, bytes, 0, bytes.length);
+            }
+            printWhetherCodeStays();
+        }
+    }
+
+    static void printWhetherCodeStays() {
+        Pixels.mix(RGB, OUT);
+        Pixels.check(OUT);
+        System.out.println("installed " + Weft.isInstalled(Pixels.method(Pixels.class, "mix")));
+    }
+
+    @Test
+    void aProgramThatFitsItsHeapStillFits() {
+        Run run = Run.java(FillHeap.class, "-Xmx64m", "-XX:+UseG1GC", "-Dweft.force=true", "-Dweft.include=*#mix");
+        assertThat(run.succeeded().out().lines())
+                .containsExactly("while loading true", "after compiling true", "installed true");
+        assertThat(run.err()).isEmpty();
+    }
+
+    @Test
+    void aProgramThatFitsItsMetaspaceStillFits() {
+        Run run =
+                Run.java(FillMetaspace.class, "-XX:MaxMetaspaceSize=80m", "-Dweft.force=true", "-Dweft.include=*#mix");
+        assertThat(run.succeeded().out().lines()).containsExactly("installed true");
+    }
+}

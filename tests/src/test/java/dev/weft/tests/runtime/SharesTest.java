@@ -1,0 +1,92 @@
+package dev.weft.tests.runtime;
+
+import static dev.weft.tests.runtime.Pixels.COUNT;
+import static dev.weft.tests.runtime.Pixels.RGB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.tests.harness.Emulators;
+import dev.weft.tests.harness.Jvm;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Weft knows where the time goes, and leaves Graal unloaded while that would cost the program more than it saves. */
+class SharesTest {
+    @TempDir
+    Path directory;
+
+    /** Both loops are inlined into one caller, and under the serial collector neither has a safepoint. */
+    static final class TwoLoops {
+        private static final byte[] LONG = new byte[COUNT];
+        private static final byte[] SHORT = new byte[COUNT / 5];
+
+        static void major(byte[] rgb, byte[] out) {
+            for (int i = 0; i < out.length; i++) {
+                out[i] = Pixels.sum(rgb, i);
+            }
+        }
+
+        static void minor(byte[] rgb, byte[] out) {
+            for (int i = 0; i < out.length; i++) {
+                out[i] = Pixels.sum(rgb, i);
+            }
+        }
+
+        static void both() {
+            major(RGB, LONG);
+            minor(RGB, SHORT);
+        }
+
+        /** Each thread is gone long before Weft's next round. */
+        public static void main(String[] args) {
+            Runnable batch = () -> {
+                for (long end = System.nanoTime() + 20_000_000; System.nanoTime() - end < 0; ) {
+                    both();
+                }
+            };
+            while (!Report.has("#major", "waiting") || !Report.has("#minor", "waiting")) {
+                if (args.length == 0) {
+                    batch.run();
+                } else {
+                    Pixels.join(Thread.ofPlatform().start(batch));
+                }
+            }
+        }
+    }
+
+    @Test
+    void inlinedLoopsGetTheirOwnSharesAndWaitOnOneCpu() {
+        assertShares(Jvm.host());
+    }
+
+    @Test
+    void soDoLoopsInShortLivedThreads() {
+        assertShares(Jvm.host(), "threads");
+    }
+
+    @Test
+    void soDoLoopsOnAArch64() {
+        assertShares(Jvm.of(Emulators.java("aarch64", "cortex-a57")));
+    }
+
+    private void assertShares(Jvm jvm, String... arguments) {
+        Path file = directory.resolve("report.jsonl");
+        String classes = jvm.with(
+                        "-XX:ActiveProcessorCount=1",
+                        "-XX:+UseSerialGC",
+                        "-XX:CompileCommand=quiet",
+                        "-XX:CompileCommand=inline,*TwoLoops::*jor",
+                        "-XX:CompileCommand=inline,*TwoLoops::*nor",
+                        "-Xlog:class+load",
+                        "-Dweft.report=" + file)
+                .run(TwoLoops.class, arguments);
+        List<String> report = Report.read(file);
+        double major = Report.number(report, "#major", "\"waiting\"", "share");
+        double minor = Report.number(report, "#minor", "\"waiting\"", "share");
+        assertThat(major).isBetween(0.5, 0.97).isGreaterThan(2 * minor);
+        assertThat(minor).isGreaterThan(0.02);
+        assertThat(report).filteredOn(line -> line.contains("#major")).hasSize(1);
+        assertThat(classes).contains("dev.weft.plugin.agent.time.Sampler").doesNotContain("jdk.graal.");
+    }
+}
