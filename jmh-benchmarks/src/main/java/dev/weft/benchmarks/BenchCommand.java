@@ -1,5 +1,6 @@
 package dev.weft.benchmarks;
 
+import dev.weft.benchmarks.overhead.JobLengths;
 import dev.weft.benchmarks.Forks.Measurement;
 import dev.weft.benchmarks.overhead.Overhead;
 import java.io.IOException;
@@ -49,6 +50,15 @@ final class BenchCommand implements Callable<Integer> {
             description = "Instead, measure what the flag costs javac, H2 and a thousand hot loops.")
     private boolean overhead;
 
+    @Option(
+            names = "--jobs",
+            split = ",",
+            arity = "0..1",
+            fallbackValue = "1,3,10,30",
+            paramLabel = "SECONDS",
+            description = "Instead, time jobs of these lengths from start to exit, on one CPU and on two.")
+    private int[] jobs = {};
+
     @Option(names = "--csv", description = "Where the measurements go.")
     private Path csv = Path.of("target", "bench.csv");
 
@@ -70,6 +80,10 @@ final class BenchCommand implements Callable<Integer> {
     public Integer call() throws IOException, RunnerException {
         if (overhead) {
             new Overhead(System.getProperty("bench.weft"), jvmOptions, Duration.ofSeconds(quick ? 30 : 90)).print(only);
+            return 0;
+        }
+        if (jobs.length > 0) {
+            new JobLengths(System.getProperty("bench.weft"), jvmOptions).print(only, jobs);
             return 0;
         }
         Forks forks = new Forks(quick, jvmOptions);

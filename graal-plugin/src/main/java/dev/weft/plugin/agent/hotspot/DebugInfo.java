@@ -48,7 +48,12 @@ public final class DebugInfo {
         long start = code.address() + UNSAFE.getInt(code.address() + vm.get("CodeBlob::_code_offset"));
 
         LongStream.Builder methods = LongStream.builder();
-        long scope = scopeAt(instruction - start, table, scopes);
+        long entry = entryFor(instruction - start, table, scopes);
+        long scope = scopeOf(entry);
+        if (twoNumbers(scopes + scope)[0] == 0) {
+            // C2 ascribes what its loop optimizations make to the outermost method. The loop's next test knows better.
+            scope = scopeOf(entry + vm.get("PcDesc"));
+        }
         for (int depth = 0; scope != 0 && depth < DEEPEST; depth++) {
             long[] callerAndIndex = twoNumbers(scopes + scope);
             if (callerAndIndex[0] != 0 && callerAndIndex[1] > 0 && callerAndIndex[1] <= metadata.length) {
@@ -60,11 +65,11 @@ public final class DebugInfo {
     }
 
     /** The table is sorted by offset, and an entry describes the instructions before its own. */
-    private long scopeAt(long offset, long table, long tableEnd) {
+    private long entryFor(long offset, long table, long tableEnd) {
         long size = vm.get("PcDesc");
         long offsetField = vm.get("PcDesc::_pc_offset");
         long low = 0;
-        long high = (tableEnd - table) / size - 1;
+        long high = (tableEnd - table) / size - 2;
         while (low < high) {
             long middle = (low + high) / 2;
             if (memory.int32(table + middle * size + offsetField) > offset) {
@@ -73,7 +78,11 @@ public final class DebugInfo {
                 low = middle + 1;
             }
         }
-        return memory.int32(table + low * size + vm.get("PcDesc::_scope_decode_offset"));
+        return table + low * size;
+    }
+
+    private long scopeOf(long entry) {
+        return memory.int32(entry + vm.get("PcDesc::_scope_decode_offset"));
     }
 
     /** Eight bytes hold any two that a scope starts with. */
