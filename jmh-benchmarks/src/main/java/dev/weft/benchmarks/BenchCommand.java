@@ -1,7 +1,7 @@
 package dev.weft.benchmarks;
 
-import dev.weft.benchmarks.overhead.JobLengths;
 import dev.weft.benchmarks.Forks.Measurement;
+import dev.weft.benchmarks.overhead.JobLengths;
 import dev.weft.benchmarks.overhead.Overhead;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -145,7 +145,11 @@ public class Setbacks extends Workloads {
     private static void schedule(int[] w, int[] pairs) {
         for (int i = 16; i < 68; i++) {
             int x = w[i - 16] ^ w[i - 9] ^ Integer.rotateLeft(w[i - 3], 15);
-            w[i] = x ^ Integer.rotateLeft(x, 15) ^ Integer.rotateLeft(x, 23) ^ Integer.rotateLeft(w[i - 13], 7) ^ w[i - 6];
+            w[i] = x
+                    ^ Integer.rotateLeft(x, 15)
+                    ^ Integer.rotateLeft(x, 23)
+                    ^ Integer.rotateLeft(w[i - 13], 7)
+                    ^ w[i - 6];
         }
         for (int i = 0; i < 64; i++) {
             pairs[i] = w[i] ^ w[i + 4];

@@ -55,7 +55,8 @@ final class Job {
         }
         long perRound = (System.nanoTime() - start) / rounds;
         System.out.println(hash);
-        System.out.println(ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis());
+        System.out.println(
+                ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis());
         System.out.println(perRound);
     }
 }

@@ -27,7 +27,11 @@ public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, dou
 
     /** Whether it is written in the method that is being compiled, and not in one that was inlined. */
     boolean isMethodsOwn() {
-        return lifted.begin().stateAfter().outerFrameState() == null;
+        return isOwn(lifted.begin());
+    }
+
+    static boolean isOwn(LoopBeginNode loop) {
+        return loop.stateAfter().outerFrameState() == null;
     }
 
     LoopOutcome outcome() {

@@ -13,6 +13,7 @@ import dev.weft.plugin.compiler.lift.Limits;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,8 @@ final class Planner {
     private final CoreProviders providers;
     private final Compilation compilation;
     private final Pipeline pipeline = Intrinsics.pipeline();
+    private final Map<LoopBeginNode, Outcome<PlannedLoop>> byProfile = new HashMap<>();
+    private boolean skipsInlined;
 
     Planner(ControlFlowGraph cfg, CoreProviders providers, Compilation compilation) {
         this.cfg = cfg;
@@ -48,8 +51,23 @@ final class Planner {
         this.compilation = compilation;
     }
 
-    /** A loop that was unrolled into its parent's kernel is left out. */
-    Map<LoopBeginNode, Outcome<PlannedLoop>> planAll() {
+    /**
+     * A loop that was unrolled into its parent's kernel is left out. So are the loops of inlined methods if none of the
+     * method's own has a plan, since it is then declined anyway.
+     *
+     * @param mayBeTakenAnyway whether there is another reason to take the method
+     */
+    Map<LoopBeginNode, Outcome<PlannedLoop>> planAll(boolean mayBeTakenAnyway) {
+        skipsInlined = !mayBeTakenAnyway && cfg.getLoops().stream().anyMatch(loop -> !PlannedLoop.isOwn(begin(loop)));
+        Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = planNests();
+        if (skipsInlined && outcomes.values().stream().anyMatch(Planner::isPlanned)) {
+            skipsInlined = false;
+            return planNests();
+        }
+        return outcomes;
+    }
+
+    private Map<LoopBeginNode, Outcome<PlannedLoop>> planNests() {
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
         cfg.getLoops().stream()
                 .filter(loop -> loop.getParent() == null)
@@ -58,8 +76,12 @@ final class Planner {
     }
 
     private Map<LoopBeginNode, Outcome<PlannedLoop>> planNest(CFGLoop<HIRBlock> loop) {
-        Outcome<PlannedLoop> outer =
-                plan(begin(loop), RoundLoops.isIn(loop) ? RoundLoops::likelyTrips : Planner::profiledCounts);
+        if (skipsInlined && !PlannedLoop.isOwn(begin(loop))) {
+            return Map.of();
+        }
+        Outcome<PlannedLoop> outer = byProfile.computeIfAbsent(
+                begin(loop),
+                begin -> plan(begin, RoundLoops.isIn(loop) ? RoundLoops::likelyTrips : Planner::profiledCounts));
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
         outcomes.put(begin(loop), outer);
         for (CFGLoop<HIRBlock> inner : loop.getChildren()) {

@@ -37,10 +37,12 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
 
     @Override
     protected void run(StructuredGraph graph, HighTierContext context) {
-        new Planner(Region.controlFlow(graph), context, compilation).planAll().forEach(this::report);
-        List<PlannedLoop> planned = compilation.plannedLoops();
         Map<ValueNode, Integer> fusions = new Contraction(graph, compilation.target()).sites();
         Map<ValueNode, Integer> chains = MultiplyAddChains.sites(graph, compilation.target());
+        new Planner(Region.controlFlow(graph), context, compilation)
+                .planAll(compilation.settings().force() || !fusions.isEmpty() || !chains.isEmpty())
+                .forEach(this::report);
+        List<PlannedLoop> planned = compilation.plannedLoops();
         if (!planned.isEmpty() || !fusions.isEmpty() || !chains.isEmpty()) {
             MethodParts parts = new MethodParts(graph, planned, compilation.target());
             MethodCost cost = parts.cost();
