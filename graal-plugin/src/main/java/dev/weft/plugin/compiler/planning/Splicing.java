@@ -25,7 +25,7 @@ record Splicing(Compilation compilation, StructuredGraph graph, CoreProviders pr
                     .orElseThrow();
             Plan.Estimate estimate = busiest.likeliest().estimate();
             Stopwatch stopwatch = stopwatch(Math.max(1, estimate.scalarCycles() / estimate.stockCycles()), false);
-            var timing = StopwatchCode.around(busiest.lifted().begin(), providers, stopwatch);
+            var timing = StopwatchCode.around(busiest.lifted(), providers, stopwatch);
             planned.forEach(loop -> splice(loop, Optional.of(timing).filter(_ -> loop.equals(busiest))));
         } else {
             MethodCost cost = parts.cost();

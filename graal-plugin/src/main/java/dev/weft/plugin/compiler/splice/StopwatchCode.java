@@ -1,6 +1,7 @@
 package dev.weft.plugin.compiler.splice;
 
 import dev.weft.plugin.agent.bridge.Stopwatch;
+import dev.weft.plugin.compiler.lift.LiftedLoop;
 import java.util.List;
 import jdk.graal.compiler.core.common.memory.BarrierType;
 import jdk.graal.compiler.core.common.memory.MemoryOrderMode;
@@ -8,8 +9,10 @@ import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.hotspot.meta.HotSpotHostForeignCallsProvider;
 import jdk.graal.compiler.nodes.ConstantNode;
 import jdk.graal.compiler.nodes.FixedNode;
+import jdk.graal.compiler.nodes.FrameState;
 import jdk.graal.compiler.nodes.LogicNode;
 import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.LoopExitNode;
 import jdk.graal.compiler.nodes.NamedLocationIdentity;
 import jdk.graal.compiler.nodes.ReturnNode;
 import jdk.graal.compiler.nodes.StructuredGraph;
@@ -56,24 +59,42 @@ public final class StopwatchCode {
 
     /** Times each call of a method that returns. */
     public static StopwatchCode around(StructuredGraph graph, CoreProviders providers, Stopwatch stopwatch) {
-        StopwatchCode code = new StopwatchCode(graph.start().next(), providers, stopwatch);
-        graph.getNodes(ReturnNode.TYPE).snapshot().forEach(code::stop);
+        StopwatchCode code = new StopwatchCode(
+                graph.start().next(), graph.start().stateAfter().duplicate(), providers, stopwatch);
+        for (ReturnNode exit : graph.getNodes(ReturnNode.TYPE).snapshot()) {
+            Cursor untimed = Cursor.before(exit);
+            code.stop(untimed).finish(new ReturnNode(exit.result()));
+            untimed.finish(exit);
+        }
         return code;
     }
 
     /** Times each run of a loop, as if it were a call. */
-    public static StopwatchCode around(LoopBeginNode loop, CoreProviders providers, Stopwatch stopwatch) {
-        StopwatchCode code = new StopwatchCode(loop.forwardEnd(), providers, stopwatch);
-        loop.loopExits().snapshot().forEach(exit -> code.stop(exit.next()));
+    public static StopwatchCode around(LiftedLoop lifted, CoreProviders providers, Stopwatch stopwatch) {
+        LoopBeginNode loop = lifted.begin();
+        FrameState atEntry = new HeaderStates(loop, lifted.phis())
+                .with(lifted.phis().stream()
+                        .map(phi -> phi.valueAt(loop.forwardEnd()))
+                        .toList());
+        StopwatchCode code = new StopwatchCode(loop.forwardEnd(), atEntry, providers, stopwatch);
+        for (LoopExitNode exit : loop.loopExits().snapshot()) {
+            FixedNode next = exit.next();
+            Cursor untimed = Cursor.before(next);
+            Cursor timed = code.stop(untimed);
+            List<ValueNode> unused =
+                    untimed.merge(List.of(untimed.end(List.of()), timed.end(List.of())), _ -> exit.stateAfter()
+                            .duplicateWithVirtualState());
+            untimed.finish(next);
+        }
         return code;
     }
 
-    private StopwatchCode(FixedNode first, CoreProviders providers, Stopwatch stopwatch) {
+    private StopwatchCode(FixedNode first, FrameState state, CoreProviders providers, Stopwatch stopwatch) {
         this.graph = first.graph();
         this.providers = providers;
         words = ConstantNode.forConstant(
                 providers.getSnippetReflection().forObject(stopwatch.words()), providers.getMetaAccess(), graph);
-        ticket = start(first);
+        ticket = start(first, state);
     }
 
     /** Continues where this call may use kernels, and gives the path on which it may not. */
@@ -81,7 +102,7 @@ public final class StopwatchCode {
         return cursor.require(cursor.add(new IntegerTestNode(ticket, constant(Stopwatch.SCALAR))), UNTIMED);
     }
 
-    private ValueNode start(FixedNode next) {
+    private ValueNode start(FixedNode next, FrameState state) {
         Cursor untimed = Cursor.before(next);
         ValueNode callsLeft = read(constant(Stopwatch.CALLS_LEFT), untimed);
         Cursor timed = untimed.require(isZero(callsLeft), UNTIMED);
@@ -97,14 +118,14 @@ public final class StopwatchCode {
         ValueNode issued = timed.add(new OrNode(shiftLeft(then, TIME_SHIFT), new OrNode(lap, constant(TIMED))));
 
         ValueNode merged = untimed.merge(
-                        List.of(untimed.end(List.of(constant(0))), timed.end(List.of(issued))), _ -> null)
+                        List.of(untimed.end(List.of(constant(0))), timed.end(List.of(issued))), _ -> state)
                 .getFirst();
         untimed.finish(next);
         return merged;
     }
 
-    private void stop(FixedNode next) {
-        Cursor untimed = Cursor.before(next);
+    /** Continues where the call was not timed, and gives the path on which it was, after its time has been added. */
+    private Cursor stop(Cursor untimed) {
         Cursor timed = untimed.require(isZero(ticket), UNTIMED);
 
         ValueNode then = new AndNode(ticket, constant(-1L << TIME_SHIFT));
@@ -112,9 +133,7 @@ public final class StopwatchCode {
         ValueNode oneCall = new AddNode(shiftLeft(elapsed, Stopwatch.CALL_BITS - TIME_SHIFT), constant(1));
         ValueNode lap = timed.add(lapIn(ticket));
         write(lap, timed.add(new AddNode(read(lap, timed), oneCall)), timed);
-
-        List<ValueNode> unused = untimed.merge(List.of(untimed.end(List.of()), timed.end(List.of())), _ -> null);
-        untimed.finish(next);
+        return timed;
     }
 
     private ValueNode now(Cursor cursor) {
