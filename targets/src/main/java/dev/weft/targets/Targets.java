@@ -1,5 +1,7 @@
 package dev.weft.targets;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Target;
@@ -9,9 +11,9 @@ import dev.weft.targets.arm.ArmCpus;
 import dev.weft.targets.arm.ArmTarget;
 import dev.weft.targets.x86.X86Cpus;
 import dev.weft.targets.x86.X86Target;
+import java.io.BufferedReader;
+import java.io.FileReader;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,8 +62,10 @@ public final class Targets {
 
     /** The first processor's entry in Linux's cpuinfo, or nothing on another system. */
     private static Map<String, String> cpuInfo() {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
-            return lines.takeWhile(line -> !line.isBlank())
+        // A file channel would start the JDK's networking, before the program has set its properties for that.
+        try (var file = new BufferedReader(new FileReader("/proc/cpuinfo", ISO_8859_1))) {
+            return file.lines()
+                    .takeWhile(line -> !line.isBlank())
                     .map(line -> line.split(":", 2))
                     .filter(pair -> pair.length == 2)
                     .collect(Collectors.toMap(pair -> pair[0].strip(), pair -> pair[1].strip(), (first, _) -> first));

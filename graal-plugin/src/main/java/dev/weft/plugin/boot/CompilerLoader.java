@@ -36,7 +36,7 @@ public final class CompilerLoader extends PluginLoader {
         ModuleLayer boot = ModuleLayer.boot();
         // The boot layer of a modular application may lack a module of the JDK's that Graal requires.
         Configuration modules = boot.configuration()
-                .resolve(ModuleFinder.of(new File(lib, "graal").toPath()), ModuleFinder.ofSystem(), Set.of(GRAAL));
+                .resolve(JarModule.finder(new File(lib, "graal")), ModuleFinder.ofSystem(), Set.of(GRAAL));
         for (ResolvedModule module : modules.modules()) {
             ModuleFiles files = new ModuleFiles(module.reference());
             byModule.put(module.name(), files);

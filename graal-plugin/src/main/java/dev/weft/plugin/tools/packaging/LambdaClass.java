@@ -24,21 +24,14 @@ import java.lang.invoke.LambdaMetafactory;
 import java.util.List;
 
 /** The class that {@link LambdaMetafactory#metafactory} would make for a call site, and a static method that creates it. */
-record LambdaClass(ClassDesc name, InvokeDynamicInstruction site) {
-    static final String FACTORY = "$create";
-
-    static boolean canStandFor(InvokeDynamicInstruction site) {
-        DirectMethodHandleDesc bootstrap = site.bootstrapMethod();
-        return bootstrap.owner().equals(ClassDesc.of(LambdaMetafactory.class.getName()))
-                && bootstrap.methodName().equals("metafactory");
-    }
-
-    byte[] bytes(ClassDesc nestHost) {
+record LambdaClass(ClassDesc name, InvokeDynamicInstruction site) implements StandIn {
+    @Override
+    public byte[] bytes(ClassDesc nestHost) {
         return ClassFile.of().build(name, type -> {
             type.withFlags(ACC_FINAL | ACC_SYNTHETIC)
                     .withInterfaceSymbols(site.typeSymbol().returnType())
                     .with(NestHostAttribute.of(nestHost))
-                    .withMethodBody(FACTORY, site.typeSymbol(), ACC_STATIC, this::create)
+                    .withMethodBody(METHOD, site.typeSymbol(), ACC_STATIC, this::create)
                     .withMethodBody(INIT_NAME, constructor(), ACC_PRIVATE, this::initialize)
                     .withMethodBody(site.name().stringValue(), erased(), ACC_PUBLIC, this::forward);
             for (int i = 0; i < captured().size(); i++) {

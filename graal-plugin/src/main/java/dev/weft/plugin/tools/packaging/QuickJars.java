@@ -11,14 +11,14 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
-/** Copies jars with their {@linkplain Lambdas lambdas as classes}, and uncompressed. */
+/** Copies jars with their {@linkplain CallSites call sites linked beforehand}, and uncompressed. */
 public final class QuickJars {
     private QuickJars() {}
 
     /** The arguments are pairs of a jar and the path of its copy. */
     public static void main(String[] paths) throws IOException {
         for (int i = 0; i < paths.length; i += 2) {
-            write(Lambdas.asClasses(read(Path.of(paths[i]))), Path.of(paths[i + 1]));
+            write(CallSites.asClasses(read(Path.of(paths[i]))), Path.of(paths[i + 1]));
         }
     }
 

@@ -18,26 +18,27 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Replaces each lambda with a class that was made beforehand. Weft's first compilation meets over 500 lambdas. The JVM
- * would generate a class for each, and its JIT would then compile the generator, all while a hot loop waits.
+ * Replaces lambdas, pattern switches and records' methods with classes that were made beforehand. Weft's first
+ * compilation meets over 600 of them. The JVM would generate classes for each, and its JIT would then compile the
+ * generator, all while a hot loop waits.
  */
-final class Lambdas {
+final class CallSites {
     private static final String SUFFIX = ".class";
 
     /** The code keeps its own stack maps, since working them out again would need every class that it names. */
     private static final ClassFile CLASS_FILE = ClassFile.of(ClassFile.StackMapsOption.DROP_STACK_MAPS);
 
     /** By the host of their nest, whose private methods they call. */
-    private final Map<ClassDesc, List<LambdaClass>> made = new HashMap<>();
+    private final Map<ClassDesc, List<StandIn>> made = new HashMap<>();
 
-    private Lambdas() {}
+    private CallSites() {}
 
     /** Takes and gives files by their paths in a jar. Those that are no classes stay as they are. */
     static Map<String, byte[]> asClasses(Map<String, byte[]> files) {
-        Lambdas lambdas = new Lambdas();
+        CallSites sites = new CallSites();
         Map<String, byte[]> result = new LinkedHashMap<>(files);
-        result.replaceAll((path, bytes) -> path.endsWith(SUFFIX) ? lambdas.replaceIn(CLASS_FILE.parse(bytes)) : bytes);
-        lambdas.made.forEach((host, members) -> {
+        result.replaceAll((path, bytes) -> path.endsWith(SUFFIX) ? sites.replaceIn(CLASS_FILE.parse(bytes)) : bytes);
+        sites.made.forEach((host, members) -> {
             result.computeIfPresent(pathOf(host), (_, bytes) -> withMembers(CLASS_FILE.parse(bytes), members));
             members.forEach(member -> result.put(pathOf(member.name()), member.bytes(host)));
         });
@@ -60,10 +61,8 @@ final class Lambdas {
 
     private void replaceIn(CodeModel code, ClassDesc host, CodeBuilder builder) {
         code.forEach(element -> {
-            if (element instanceof InvokeDynamicInstruction site && LambdaClass.canStandFor(site)) {
-                List<LambdaClass> nest = made.computeIfAbsent(host, _ -> new ArrayList<>());
-                nest.add(new LambdaClass(host.nested("$Lambda" + nest.size()), site));
-                builder.invokestatic(nest.getLast().name(), LambdaClass.FACTORY, site.typeSymbol());
+            if (element instanceof InvokeDynamicInstruction site) {
+                call(site, host, builder);
             } else {
                 builder.with(element);
             }
@@ -71,12 +70,23 @@ final class Lambdas {
         code.findAttribute(Attributes.stackMapTable()).ifPresent(builder::with);
     }
 
-    private static byte[] withMembers(ClassModel host, List<LambdaClass> lambdas) {
+    private void call(InvokeDynamicInstruction site, ClassDesc host, CodeBuilder builder) {
+        List<StandIn> nest = made.computeIfAbsent(host, _ -> new ArrayList<>());
+        StandIn.of(host.nested("$Lambda" + nest.size()), site)
+                .ifPresentOrElse(
+                        standIn -> {
+                            nest.add(standIn);
+                            builder.invokestatic(standIn.name(), StandIn.METHOD, site.typeSymbol());
+                        },
+                        () -> builder.with(site));
+    }
+
+    private static byte[] withMembers(ClassModel host, List<StandIn> standIns) {
         List<ClassDesc> members = new ArrayList<>();
         host.findAttribute(Attributes.nestMembers())
                 .ifPresent(old ->
                         old.nestMembers().stream().map(ClassEntry::asSymbol).forEach(members::add));
-        lambdas.forEach(lambda -> members.add(lambda.name()));
+        standIns.forEach(standIn -> members.add(standIn.name()));
         return CLASS_FILE.transformClass(
                 host,
                 ClassTransform.dropping(NestMembersAttribute.class::isInstance)

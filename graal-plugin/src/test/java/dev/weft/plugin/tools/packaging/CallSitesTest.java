@@ -18,19 +18,20 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The oracle is the JVM's own linking of the same lambdas. */
-class LambdasTest {
+/** The oracle is the JVM's own linking of the same call sites. */
+class CallSitesTest {
     @Test
-    void classesDoWhatTheLambdasDid() throws ReflectiveOperationException, IOException {
+    void classesDoWhatTheCallSitesDid() throws ReflectiveOperationException, IOException {
         Map<String, byte[]> files = new HashMap<>();
-        for (Class<?> type : LambdasTest.class.getNestMembers()) {
+        for (Class<?> type : CallSitesTest.class.getNestMembers()) {
             try (InputStream in = type.getClassLoader().getResourceAsStream(path(type.getName()))) {
                 files.put(path(type.getName()), in.readAllBytes());
             }
         }
-        Supplier<?> rewritten = (Supplier<?>) loaderOf(Lambdas.asClasses(files))
+        Supplier<?> rewritten = (Supplier<?>) loaderOf(CallSites.asClasses(files))
                 .loadClass(Samples.class.getName())
                 .getConstructor()
                 .newInstance();
@@ -99,7 +100,40 @@ class LambdasTest {
                     constructs.apply(33).capacity(),
                     makesAnArray.apply(5).length,
                     (narrow < 0 ? greeting() : (Supplier<String>) () -> "").get(),
-                    seen);
+                    seen,
+                    Stream.of(null, "", "text", 7, 2.5, new int[0])
+                            .map(Samples::kindOf)
+                            .toList(),
+                    comparisons());
+        }
+
+        private static int kindOf(Object value) {
+            return switch (value) {
+                case null -> 0;
+                case String text when text.isEmpty() -> 1;
+                case CharSequence _ -> 2;
+                case Integer _ -> 3;
+                case int[] _ -> 4;
+                default -> 5;
+            };
+        }
+
+        private record Mixed(boolean flag, char letter, long wide, double real, String text) {}
+
+        private static List<Object> comparisons() {
+            List<Mixed> all = List.of(
+                    new Mixed(true, 'a', 1L << 40, Double.NaN, null),
+                    new Mixed(true, 'a', 1L << 40, Double.NaN, null),
+                    new Mixed(false, 'a', 1L << 40, Double.NaN, null),
+                    new Mixed(true, 'b', 1, 0.0, "x"),
+                    new Mixed(true, 'b', 1, -0.0, "x"),
+                    new Mixed(true, 'b', 1, 0.0, "y"));
+            List<Object> results = new ArrayList<>();
+            for (Mixed one : all) {
+                results.add(one.hashCode());
+                Stream.concat(all.stream(), Stream.of("other", null)).forEach(other -> results.add(one.equals(other)));
+            }
+            return results;
         }
 
         private long twice(long value) {
