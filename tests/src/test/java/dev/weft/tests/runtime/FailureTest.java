@@ -99,7 +99,7 @@ class FailureTest {
     static final class Ordinary {
         public static void main(String[] args) {
             Map<String, Integer> counts = new TreeMap<>();
-            long end = System.nanoTime() + 2_000_000_000L;
+            long end = System.nanoTime() + 6_000_000_000L;
             for (int i = 0; System.nanoTime() - end < 0; i++) {
                 counts.merge(("Word number " + i % 5000).replace(' ', '_'), 1, Integer::sum);
             }
@@ -108,7 +108,10 @@ class FailureTest {
 
     @Test
     void aProgramWithNoCandidateNeverLoadsGraal() {
-        assertThat(Run.java(Ordinary.class, "-Xlog:class+load").succeeded().out())
+        Run run =
+                Run.java(Ordinary.class, "-Xlog:class+load", "-Dweft.log=true").succeeded();
+        assertThat(run.err().lines()).satisfiesOnlyOnce(line -> assertThat(line).startsWith("weft: idle"));
+        assertThat(run.out())
                 .contains("dev.weft.plugin.agent.runtime.HotMethods")
                 .doesNotContain("jdk.graal.", "picocli");
     }

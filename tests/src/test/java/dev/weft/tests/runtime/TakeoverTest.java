@@ -98,6 +98,13 @@ class TakeoverTest {
     }
 
     @Test
+    void decisionsHaveTheirTimeAndShare() {
+        assertThat(Report.number(report, "#inlined", "\"optimized\"", "share")).isBetween(0.01, 1.0);
+        assertThat(Report.number(report, "#unstable", "\"optimized\"", "time"))
+                .isGreaterThan(Report.number(report, "#inlined", "\"optimized\"", "time"));
+    }
+
+    @Test
     void flightRecorderHasTheDecisions() throws IOException {
         assertThat(RecordingFile.readAllEvents(directory.resolve("run.jfr")))
                 .filteredOn(event -> event.getEventType().getName().equals("dev.weft.Decision"))

@@ -32,6 +32,7 @@ final class SampleRing {
     private static final int SIGACTION_SIZE = 152;
     private static final int SA_FLAGS = 136;
     private static final int SA_SIGINFO = 4;
+    private static final int SA_ONSTACK = 0x08000000;
     private static final int SA_RESTART = 0x10000000;
 
     private final long ring = zeroed(Long.BYTES * (1 + CAPACITY));
@@ -44,7 +45,7 @@ final class SampleRing {
         UNSAFE.putLong(action, natives.install("weft_sample", HANDLER, ring));
         // Other signals wait, so that no profiler finds a thread in the handler.
         UNSAFE.putLong(action + Long.BYTES, -1);
-        UNSAFE.putInt(action + SA_FLAGS, SA_SIGINFO | SA_RESTART);
+        UNSAFE.putInt(action + SA_FLAGS, SA_SIGINFO | SA_ONSTACK | SA_RESTART);
         int status = natives.call("sigaction", signal, action, 0);
         UNSAFE.freeMemory(action);
         if (status != 0) {

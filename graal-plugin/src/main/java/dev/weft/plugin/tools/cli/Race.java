@@ -8,18 +8,19 @@ import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Times samples in a stock JVM and in one with Weft. The two take turns, so a busy machine slows them alike. */
 final class Race {
-    private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(30);
-    /** Warm-up ends when Weft has decided nothing new for this long. */
-    private static final Duration QUIET = Duration.ofSeconds(2);
+    /** Warm-up ends sooner when Weft says that it is idle. With no core to spare, it first waits a good while. */
+    private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(60);
+
+    private static final Pattern DECISION = Pattern.compile("weft: (optimized|declined|waiting|measured|idle)\\b.*");
 
     private static final int STOCK_WARM_UP_ROUNDS = 20;
     private static final int ROUNDS = 9;
@@ -36,41 +37,26 @@ final class Race {
     private Race() {}
 
     static List<Result> run(Path lib, List<Sample> samples) throws IOException {
-        Path directory = Files.createTempDirectory("weft");
-        Path report = Files.createFile(directory.resolve("report.jsonl"));
         List<String> weftFlags = List.of(
                 "-XX:+UnlockExperimentalVMOptions",
                 "-XX:+EnableJVMCI",
                 "-javaagent:" + lib.resolve("weft-agent.jar") + "=" + lib,
-                "-Dweft.report=" + report);
+                "-Dweft.log=true");
         // The stock side may inherit the flag through JAVA_TOOL_OPTIONS.
         try (Jvm stock = new Jvm(lib, List.of("-Dweft.auto=false"));
                 Jvm weft = new Jvm(lib, weftFlags)) {
             for (int i = 0; i < STOCK_WARM_UP_ROUNDS; i++) {
                 stock.runEach(samples);
             }
-            warmUp(weft, samples, report);
+            long deadline = System.nanoTime() + LONGEST_WARM_UP.toNanos();
+            while (!weft.hasSettled && System.nanoTime() - deadline < 0) {
+                weft.runEach(samples);
+            }
             List<Result> results = new ArrayList<>();
             for (Sample sample : samples) {
                 results.add(measure(sample, stock, weft));
             }
             return results;
-        } finally {
-            Files.delete(report);
-            Files.delete(directory);
-        }
-    }
-
-    private static void warmUp(Jvm weft, List<Sample> samples, Path report) throws IOException {
-        long deadline = System.nanoTime() + LONGEST_WARM_UP.toNanos();
-        long end = deadline;
-        long decided = 0;
-        while (System.nanoTime() - end < 0) {
-            weft.runEach(samples);
-            if (Files.size(report) > decided) {
-                decided = Files.size(report);
-                end = Math.min(deadline, System.nanoTime() + QUIET.toNanos());
-            }
         }
     }
 
@@ -95,6 +81,7 @@ final class Race {
         private final Process process;
         private final Writer requests;
         private final BufferedReader replies;
+        private boolean hasSettled;
 
         Jvm(Path lib, List<String> flags) throws IOException {
             List<String> command = new ArrayList<>();
@@ -104,9 +91,7 @@ final class Race {
                     + File.pathSeparator
                     + lib.resolve("demo").resolve("*");
             command.addAll(List.of("-cp", classPath, Worker.class.getName()));
-            process = new ProcessBuilder(command)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
+            process = new ProcessBuilder(command).redirectErrorStream(true).start();
             requests = process.outputWriter(UTF_8);
             replies = process.inputReader(UTF_8);
         }
@@ -123,6 +108,10 @@ final class Race {
                 if (line.startsWith(Worker.REPLY)) {
                     String[] fields = line.split(" ", -1);
                     return new Reply(Double.parseDouble(fields[1]), fields[2]);
+                }
+                hasSettled |= line.startsWith("weft: idle") || line.startsWith("weft: off");
+                if (!DECISION.matcher(line).matches()) {
+                    System.err.println(line);
                 }
             }
             throw new IOException("the JVM that was running '" + sample.title() + "' ended early");
