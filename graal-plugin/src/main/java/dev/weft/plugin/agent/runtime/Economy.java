@@ -1,5 +1,6 @@
 package dev.weft.plugin.agent.runtime;
 
+import dev.weft.plugin.agent.time.Cores;
 import dev.weft.plugin.agent.time.Usage;
 import java.util.List;
 
@@ -10,10 +11,6 @@ import java.util.List;
 final class Economy {
     /** The part of a candidate's time that compiling is expected to save. */
     private static final double SAVING = 0.75;
-    /** The price of a second of compiling that would have gone to the program. It bounds the loss to about a sixth. */
-    private static final double PRICE = 3;
-    /** On a spare core, compiling still disturbs the caches and the collector. */
-    private static final double SPARE_PRICE = 0.04;
     /** However long a program runs, Graal is not worth its memory for less. */
     private static final double LEAST_SHARE_TO_LOAD = 0.03;
 
@@ -25,8 +22,8 @@ final class Economy {
     private double compiling = 0.3;
 
     /** @param candidates the methods that are waiting and still running, the next to be compiled first */
-    boolean justifies(List<Usage> candidates, boolean isLoaded, boolean hasSpareCore) {
-        double price = hasSpareCore ? SPARE_PRICE : PRICE;
+    boolean justifies(List<Usage> candidates, boolean isLoaded, Cores.Load load) {
+        double price = price(load);
         double seconds = 0;
         double share = 0;
         for (Usage candidate : candidates) {
@@ -35,6 +32,15 @@ final class Economy {
         }
         return SAVING * candidates.getFirst().seconds() >= price * compiling
                 && (isLoaded || (SAVING * seconds >= price * loading && share >= LEAST_SHARE_TO_LOAD));
+    }
+
+    /** Of a second of compiling, in seconds that could have been saved. */
+    private static double price(Cores.Load load) {
+        return switch (load) {
+            case SPARE -> 0.04; // It still disturbs the caches and the collector.
+            case SHARED -> 0.6; // The other processes give up most of the time.
+            case FULL -> 3; // This bounds the loss to about a sixth.
+        };
     }
 
     /** Learns from a compilation how fast this machine is, and how large this program's methods are. */

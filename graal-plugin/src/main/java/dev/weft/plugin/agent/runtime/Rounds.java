@@ -3,8 +3,8 @@ package dev.weft.plugin.agent.runtime;
 import dev.weft.plugin.agent.hotspot.HotSpot;
 import dev.weft.plugin.agent.hotspot.Nmethod;
 import dev.weft.plugin.agent.options.Options;
+import dev.weft.plugin.agent.time.Cores;
 import dev.weft.plugin.agent.time.Sampler;
-import dev.weft.plugin.agent.time.SpareCore;
 import dev.weft.plugin.boot.PluginLoader;
 import java.lang.instrument.Instrumentation;
 import java.util.BitSet;
@@ -27,14 +27,14 @@ final class Rounds {
     private long lastCompiled = System.nanoTime();
     private boolean compilersAreIdle;
 
-    Rounds(HotSpot vm, Instrumentation instrumentation, Options options, Installer installer, SpareCore spareCore) {
+    Rounds(HotSpot vm, Instrumentation instrumentation, Options options, Installer installer, Cores cores) {
         this.vm = vm;
         this.instrumentation = instrumentation;
         hotMethods = new HotMethods(vm, instrumentation);
         callers = new Callers(vm.code());
         agenda = new Agenda(options, new Takeover.Tools(vm, installer, callers, installer.reporter(), options.force()));
         sampler = new Sampler(vm);
-        scheduler = new Scheduler(installer.compiler(), installer.reporter(), spareCore, options.force());
+        scheduler = new Scheduler(installer.compiler(), installer.reporter(), cores, options.force());
         installer.compiler().onDefine(vm.tiers()::keepFromC2);
     }
 

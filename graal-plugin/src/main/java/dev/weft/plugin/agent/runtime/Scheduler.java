@@ -2,8 +2,8 @@ package dev.weft.plugin.agent.runtime;
 
 import dev.weft.plugin.agent.loading.CompilerHost;
 import dev.weft.plugin.agent.report.Reporter;
+import dev.weft.plugin.agent.time.Cores;
 import dev.weft.plugin.agent.time.CpuTime;
-import dev.weft.plugin.agent.time.SpareCore;
 import dev.weft.plugin.agent.time.Usage;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +26,7 @@ final class Scheduler {
 
     private final CompilerHost compiler;
     private final Reporter reporter;
-    private final SpareCore spareCore;
+    private final Cores cores;
     private final Economy economy = new Economy();
     private final boolean force;
     private long runStart;
@@ -35,11 +35,11 @@ final class Scheduler {
     private boolean saidIdle;
 
     /** @param force whether to compile without waiting until it pays */
-    Scheduler(CompilerHost compiler, Reporter reporter, SpareCore spareCore, boolean force) {
+    Scheduler(CompilerHost compiler, Reporter reporter, Cores cores, boolean force) {
         this.force = force;
         this.compiler = compiler;
         this.reporter = reporter;
-        this.spareCore = spareCore;
+        this.cores = cores;
     }
 
     /** Compiles at most one method. */
@@ -58,9 +58,9 @@ final class Scheduler {
         }
         judgeCores(now);
         boolean isLoaded = compiler.isLoaded();
-        if (!force && !economy.justifies(usages, isLoaded, spareCore.exists())) {
+        if (!force && !economy.justifies(usages, isLoaded, cores.load())) {
             isInRun = false;
-            boolean needsOnlyCore = economy.justifies(usages, isLoaded, true);
+            boolean needsOnlyCore = economy.justifies(usages, isLoaded, Cores.Load.SPARE);
             if (needsOnlyCore) {
                 ready.forEach(takeover -> takeover.sayWaiting("no core is idle, and compiling it does not pay yet"));
                 saidIdle = false;
@@ -86,10 +86,10 @@ final class Scheduler {
     /** Between runs of compilations Weft pauses, which also lets C1 and C2 get on with the program's methods. */
     private void judgeCores(long now) {
         if (!isInRun) {
-            spareCore.update();
+            cores.update();
         } else if (now - runStart > LONGEST_RUN) {
             isInRun = false;
-            spareCore.forget();
+            cores.forget();
         }
     }
 
@@ -104,7 +104,7 @@ final class Scheduler {
     }
 
     private Progress worked() {
-        spareCore.restart();
+        cores.restart();
         saidIdle = false;
         lastWork = System.nanoTime();
         return Progress.WORKED;

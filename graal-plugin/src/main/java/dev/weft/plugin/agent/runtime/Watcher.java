@@ -4,7 +4,7 @@ import dev.weft.plugin.agent.hotspot.DebugInfo;
 import dev.weft.plugin.agent.hotspot.HotSpot;
 import dev.weft.plugin.agent.options.Options;
 import dev.weft.plugin.agent.report.Decisions;
-import dev.weft.plugin.agent.time.SpareCore;
+import dev.weft.plugin.agent.time.Cores;
 import dev.weft.plugin.boot.Agent;
 import java.lang.instrument.Instrumentation;
 import java.util.Optional;
@@ -28,12 +28,12 @@ final class Watcher implements Runnable {
     public void run() {
         try {
             DebugInfo.describeAllInstructions();
-            SpareCore spareCore = awaitStart();
+            Cores cores = awaitStart();
             Optional<String> obstacle = Environment.obstacle(options);
             if (obstacle.isPresent()) {
                 Agent.stepAside(obstacle.get());
             } else {
-                new Rounds(HotSpot.open(), instrumentation, options, installer, spareCore).run();
+                new Rounds(HotSpot.open(), instrumentation, options, installer, cores).run();
             }
         } catch (UnsupportedOperationException e) {
             Agent.stepAside(e.getMessage() + "; use a stock JDK 25 on Linux, or remove the flag");
@@ -44,13 +44,13 @@ final class Watcher implements Runnable {
     }
 
     /** Starting JVMCI and the first look take a fifth of a second, which a short job should not pay. */
-    private SpareCore awaitStart() {
+    private Cores awaitStart() {
         long start = System.nanoTime();
-        SpareCore spareCore = new SpareCore();
+        Cores cores = new Cores();
         do {
-            Pace.sleep(SpareCore.SHORTEST_WINDOW);
-            spareCore.update();
-        } while (!spareCore.exists() && !options.force() && System.nanoTime() - start < LATEST_START);
-        return spareCore;
+            Pace.sleep(Cores.SHORTEST_WINDOW);
+            cores.update();
+        } while (cores.load() == Cores.Load.FULL && !options.force() && System.nanoTime() - start < LATEST_START);
+        return cores;
     }
 }

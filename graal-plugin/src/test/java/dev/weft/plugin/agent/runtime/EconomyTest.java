@@ -2,6 +2,7 @@ package dev.weft.plugin.agent.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.plugin.agent.time.Cores.Load;
 import dev.weft.plugin.agent.time.Usage;
 import java.util.Collections;
 import java.util.List;
@@ -18,35 +19,43 @@ class EconomyTest {
 
     @Test
     void aSpareCoreLoadsGraalEarlyAndABusyOneLate() {
-        assertThat(economy.justifies(List.of(running(1, 0.05)), false, true)).isFalse();
-        assertThat(economy.justifies(List.of(running(1, 0.3)), false, true)).isTrue();
-        assertThat(economy.justifies(List.of(running(1, 10)), false, false)).isFalse();
-        assertThat(economy.justifies(List.of(running(1, 15)), false, false)).isTrue();
+        assertThat(economy.justifies(List.of(running(1, 0.05)), false, Load.SPARE))
+                .isFalse();
+        assertThat(economy.justifies(List.of(running(1, 0.3)), false, Load.SPARE))
+                .isTrue();
+        assertThat(economy.justifies(List.of(running(1, 1)), false, Load.SHARED))
+                .isFalse();
+        assertThat(economy.justifies(List.of(running(1, 3)), false, Load.SHARED))
+                .isTrue();
+        assertThat(economy.justifies(List.of(running(1, 10)), false, Load.FULL)).isFalse();
+        assertThat(economy.justifies(List.of(running(1, 15)), false, Load.FULL)).isTrue();
     }
 
     @Test
     void aTinyShareNeverLoadsGraalButMayUseIt() {
-        assertThat(economy.justifies(List.of(running(0.01, 1e6)), false, true)).isFalse();
-        assertThat(economy.justifies(List.of(running(0.01, 1e6)), true, false)).isTrue();
+        assertThat(economy.justifies(List.of(running(0.01, 1e6)), false, Load.SPARE))
+                .isFalse();
+        assertThat(economy.justifies(List.of(running(0.01, 1e6)), true, Load.FULL))
+                .isTrue();
     }
 
     @Test
     void manyMethodsPayForLoadingTogetherButEachForItsOwnCompilation() {
-        assertThat(economy.justifies(Collections.nCopies(10, running(0.1, 15)), false, false))
+        assertThat(economy.justifies(Collections.nCopies(10, running(0.1, 15)), false, Load.FULL))
                 .isTrue();
-        assertThat(economy.justifies(Collections.nCopies(1000, running(0.001, 15)), false, false))
+        assertThat(economy.justifies(Collections.nCopies(1000, running(0.001, 15)), false, Load.FULL))
                 .isFalse();
     }
 
     @Test
     void slowCompilationsRaiseThePriceAndEachIsPaidAnew() {
         Usage usage = running(1, 2);
-        assertThat(economy.justifies(List.of(usage), true, false)).isTrue();
+        assertThat(economy.justifies(List.of(usage), true, Load.FULL)).isTrue();
         economy.note(5, true);
-        assertThat(economy.justifies(List.of(usage), true, false)).isFalse();
-        assertThat(economy.justifies(List.of(usage), true, true)).isTrue();
+        assertThat(economy.justifies(List.of(usage), true, Load.FULL)).isFalse();
+        assertThat(economy.justifies(List.of(usage), true, Load.SPARE)).isTrue();
         usage.settle();
-        assertThat(economy.justifies(List.of(usage), true, true)).isFalse();
+        assertThat(economy.justifies(List.of(usage), true, Load.SPARE)).isFalse();
     }
 
     @Test

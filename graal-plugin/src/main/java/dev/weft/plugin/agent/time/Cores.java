@@ -1,18 +1,25 @@
 package dev.weft.plugin.agent.time;
 
-/** Whether a core is left over by the program, by HotSpot's compilers and collectors, and by other processes. */
-public final class SpareCore {
+/** Whether a core is left over for Weft. HotSpot's compilers and collectors count as part of the program. */
+public final class Cores {
     /** Ten of the kernel's ticks, and one period of a container's CPU quota. */
     public static final long SHORTEST_WINDOW = 100_000_000;
 
     private static final double MOST_OF_A_CORE = 0.55;
 
+    public enum Load {
+        SPARE,
+        /** The program leaves a core, but other processes use it. */
+        SHARED,
+        FULL
+    }
+
     private long since;
     private double used;
     private double idle;
-    private boolean exists;
+    private Load load = Load.FULL;
 
-    public SpareCore() {
+    public Cores() {
         restart();
     }
 
@@ -25,7 +32,8 @@ public final class SpareCore {
             restart();
             double seconds = elapsed / 1e9;
             double allowed = Runtime.getRuntime().availableProcessors() - (used - usedBefore) / seconds;
-            exists = Math.min(allowed, (idle - idleBefore) / seconds) > MOST_OF_A_CORE;
+            boolean machineHasOne = (idle - idleBefore) / seconds > MOST_OF_A_CORE;
+            load = allowed < MOST_OF_A_CORE ? Load.FULL : machineHasOne ? Load.SPARE : Load.SHARED;
         }
     }
 
@@ -36,11 +44,12 @@ public final class SpareCore {
         idle = CpuTime.idle();
     }
 
+    /** Assumes the worst until the next judgement. */
     public void forget() {
-        exists = false;
+        load = Load.FULL;
     }
 
-    public boolean exists() {
-        return exists;
+    public Load load() {
+        return load;
     }
 }
