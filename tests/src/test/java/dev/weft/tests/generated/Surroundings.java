@@ -107,7 +107,7 @@ final class Surroundings {
             lines.add("case %d:\n%s".formatted(key, (body + (arm.percent(25) ? "" : "\nbreak;")).indent(4)));
         }
         lines.add("default:\n" + branches(c.next("branches"), x).indent(4));
-        return "switch (%s) %s".formatted(scalars.of(c, x).as(INT).bare(), braced(String.join("", lines)));
+        return "switch ((int) (%s)) %s".formatted(scalars.of(c, x).as(INT).bare(), braced(String.join("", lines)));
     }
 
     private static String braced(String statements) {
