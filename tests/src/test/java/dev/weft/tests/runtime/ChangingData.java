@@ -5,9 +5,14 @@ import static dev.weft.tests.runtime.Pixels.RGB;
 
 import dev.weft.plugin.boot.Weft;
 import java.util.Arrays;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 
 /** The program behind {@link HandBackTest}. It prints the name of each scenario that ended as it should. */
 final class ChangingData {
+    private static final int WORKERS = 3;
+
     private ChangingData() {}
 
     public static void main(String[] args) {
@@ -32,6 +37,14 @@ final class ChangingData {
         loopUntilHandedBack(RGB, out);
         Pixels.check(out);
         System.out.println("running loop");
+
+        long before = Weft.vectorIterations();
+        Phaser together = new Phaser(WORKERS);
+        IntStream.range(0, WORKERS)
+                .mapToObj(_ -> Thread.ofPlatform().start(() -> work(together, before, new byte[COUNT])))
+                .toList()
+                .forEach(Pixels::join);
+        System.out.println("workers");
     }
 
     private static void upperCaseLine(byte[] line) {
@@ -50,6 +63,20 @@ final class ChangingData {
             out[i] = (byte) (line[i] >= 'a' && line[i] <= 'z' ? line[i] - 32 : line[i]);
         }
         return i;
+    }
+
+    /** Each worker calls this once, and goes on until kernels run. They rest in turns, which leaves Weft a core. */
+    static void work(Phaser together, long before, byte[] out) {
+        together.arriveAndAwaitAdvance();
+        while (Weft.vectorIterations() == before) {
+            for (int row = 0; row < 1000; row++) {
+                for (int i = 0; i < out.length; i++) {
+                    out[i] = Pixels.sum(RGB, i);
+                }
+            }
+            LockSupport.parkNanos(2_000_000);
+        }
+        Pixels.check(out);
     }
 
     /** Once Weft's code runs in this frame, the inner loop becomes too short for its kernel. */

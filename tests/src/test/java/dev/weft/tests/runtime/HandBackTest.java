@@ -23,7 +23,7 @@ class HandBackTest {
                 ChangingData.class,
                 "-Dweft.log=true",
                 "-Dweft.report=" + file,
-                "-Dweft.include=*#mix,*#upperCaseField,*#loopUntilHandedBack");
+                "-Dweft.include=*#mix,*#upperCaseField,*#loopUntilHandedBack,*#work");
         report = Report.read(file);
     }
 
@@ -44,7 +44,12 @@ class HandBackTest {
     }
 
     @Test
-    void soDoesALoopInACallThatNeverReturns() {
+    void aLoopThatNobodyCallsAgainReachesItsWorkers() {
+        assertThat(run.out().lines()).as(run.err()).contains("workers");
+    }
+
+    @Test
+    void aLoopInACallThatNeverReturnsGoesBackToo() {
         assertThat(run.out().lines()).as(run.err()).contains("running loop");
         assertThat(Report.number(report, "#loopUntilHandedBack", "C2 has it back", "measuredSpeedUp"))
                 .isLessThan(1.05);

@@ -98,8 +98,9 @@ class ChangingBehaviourTest {
                 Jit.runVectorized(() -> toGray(truncated, OUT));
                 Thread.sleep(0, 200_000);
             }
+            System.gc();
             assertThat(Jit.isInstalled(Program.class, "toGray"))
-                    .as("after occasional exceptions")
+                    .as("after occasional exceptions and a full collection")
                     .isTrue();
 
             for (int call = 0; call < 1_000_000 && Jit.isInstalled(Program.class, "toGray"); call++) {

@@ -2,6 +2,7 @@ package dev.weft.plugin.agent.bridge;
 
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * The words through which a method's code times some of its own calls, with its kernels and without. A trial is a
@@ -27,19 +28,18 @@ public final class Stopwatch {
     /** The index of the word with the logarithm of a lap's calls. */
     public static final int LAP_SHIFT = MOST_LAPS + 1;
 
+    /** The index of a word that is not zero while scalar laps may skip kernels. A long call looks again at each loop. */
+    public static final int MAY_SKIP = MOST_LAPS + 2;
+
     private static final int LAPS_IN_ROUND = 4;
 
-    private final long[] words = new long[LAP_SHIFT + 1];
+    private final long[] words = new long[MAY_SKIP + 1];
     private final double handicap;
-    private final boolean makesCalls;
+    private long planned;
 
-    /**
-     * @param handicap the model's time for the code without its kernels, over its time under C2
-     * @param makesCalls whether the times include other methods, which are the same under C2
-     */
-    public Stopwatch(double handicap, boolean makesCalls) {
+    /** @param handicap the model's time for the code without its kernels, over its time under C2 */
+    public Stopwatch(double handicap) {
         this.handicap = handicap;
-        this.makesCalls = makesCalls;
     }
 
     /** The code refers to this array, but does not keep it alive. */
@@ -47,26 +47,36 @@ public final class Stopwatch {
         return words;
     }
 
-    /** Over C2, by the last trial. Where calls take an unknown part of the time, only the kernels' saving is scaled. */
+    /** Over C2, by the last trial. */
     public double speedUp() {
-        double overScalar = nanosPerCall(SCALAR) / nanosPerCall(KERNELS);
-        return makesCalls ? 1 + (overScalar - 1) / handicap : overScalar / handicap;
+        return nanosPerCall(SCALAR) / nanosPerCall(KERNELS) / handicap;
     }
 
     public void start(int laps, int lapShift) {
         Arrays.fill(words, 0);
         words[LAP_SHIFT] = lapShift;
+        words[MAY_SKIP] = laps > SCALAR ? 1 : 0;
+        planned = (long) laps << lapShift;
         VarHandle.releaseFence();
-        words[CALLS_LEFT] = (long) laps << lapShift;
+        words[CALLS_LEFT] = planned;
     }
 
     public void stop() {
         words[CALLS_LEFT] = 0;
+        words[MAY_SKIP] = 0;
     }
 
     public boolean isRunning() {
+        return callsBegun() < planned;
+    }
+
+    public long callsBegun() {
         VarHandle.acquireFence();
-        return words[CALLS_LEFT] != 0;
+        return planned - words[CALLS_LEFT];
+    }
+
+    public long callsReturned() {
+        return IntStream.range(0, MOST_LAPS).mapToLong(this::calls).sum();
     }
 
     /**
@@ -87,6 +97,12 @@ public final class Stopwatch {
             calls -= calls(slowest);
         }
         return calls == 0 ? 0 : Math.max(1, nanoseconds / (double) calls);
+    }
+
+    /** Over all the calls of the last trial that have returned. */
+    public double meanCallNanos() {
+        return Math.max(
+                1, IntStream.range(0, MOST_LAPS).mapToLong(this::nanoseconds).sum() / Math.max(1.0, callsReturned()));
     }
 
     /** For how long the last trial has kept calls out of the kernels. */

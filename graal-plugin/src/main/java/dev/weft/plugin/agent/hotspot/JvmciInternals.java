@@ -51,6 +51,9 @@ public final class JvmciInternals {
         try {
             return method.invoke(receiver, arguments);
         } catch (ReflectiveOperationException e) {
+            if (e.getCause() instanceof OutOfMemoryError full) {
+                throw full;
+            }
             throw new LinkageError("cannot call " + method, e);
         }
     }

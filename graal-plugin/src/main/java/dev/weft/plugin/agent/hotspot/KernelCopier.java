@@ -26,6 +26,8 @@ final class KernelCopier {
     private final int source;
     private final int sink;
     private final long buffer;
+    /** More than zero between calls only if a full heap came between a write and its read. */
+    private int inTransit;
 
     KernelCopier() {
         int[] ends = new int[2];
@@ -45,17 +47,25 @@ final class KernelCopier {
 
     /** Fills an array from an address, and says whether all of the range was readable. */
     synchronized boolean copy(long address, byte[] to) {
+        receive();
         for (int done = 0; done < to.length; ) {
             long from = address + done;
             int length = Math.min(to.length - done, CHUNK - Math.floorMod(from, CHUNK));
             int sent = transfer(write, sink, from, length);
-            if (sent <= 0 || transfer(read, source, buffer, sent) != sent) {
+            inTransit = Math.max(0, sent);
+            if (sent <= 0 || receive() != sent) {
                 return false;
             }
             UNSAFE.copyMemory(null, buffer, to, Unsafe.ARRAY_BYTE_BASE_OFFSET + done, sent);
             done += sent;
         }
         return true;
+    }
+
+    private int receive() {
+        int received = inTransit == 0 ? 0 : Math.max(0, transfer(read, source, buffer, inTransit));
+        inTransit -= received;
+        return received;
     }
 
     /** The number of bytes moved, or -1 if the kernel refused. */

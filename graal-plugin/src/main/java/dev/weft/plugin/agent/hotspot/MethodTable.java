@@ -55,7 +55,7 @@ public final class MethodTable {
             Collection<Long> addresses, Class<?>[] loaded, Predicate<Class<?>> wanted) {
         Map<Long, Set<Long>> byHolder =
                 addresses.stream().collect(Collectors.groupingBy(this::holder, HashMap::new, Collectors.toSet()));
-        long klassOffset = memory.int32(vm.get("java_lang_Class::_klass_offset"));
+        long klassOffset = UNSAFE.getInt(vm.get("java_lang_Class::_klass_offset"));
         List<HotSpotResolvedJavaMethod> methods = new ArrayList<>();
         for (Class<?> type : loaded) {
             Set<Long> members = byHolder.get(UNSAFE.getLong(type, klassOffset));

@@ -34,6 +34,10 @@ final class OwnCode {
         return isEager;
     }
 
+    boolean isUncalled(long now) {
+        return pieces.size() == 1 && trials.size() == 1 && trials.getFirst().isUncalled(now);
+    }
+
     /** The trials that have reached a verdict, a loss before a win. */
     Optional<Trials> verdict() {
         return trials.stream().filter(Trials::hasLost).findFirst().or(() -> trials.stream()

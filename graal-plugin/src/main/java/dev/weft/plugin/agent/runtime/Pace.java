@@ -6,7 +6,7 @@ import java.util.concurrent.locks.LockSupport;
 /** How often Weft's thread does what: often while something is going on, but within a small part of a core. */
 final class Pace {
     private static final long SHORTEST_PAUSE = 50_000_000;
-    private static final long LONGEST_PAUSE = 500_000_000;
+    static final long LONGEST_PAUSE = 500_000_000;
     /** Looking for hot methods, and looking for threads, each take at most one part in this many of the time. */
     private static final long REST_FACTOR = 300;
     /** The first looks are the slowest, and the ones in which a program's main loops are found. */

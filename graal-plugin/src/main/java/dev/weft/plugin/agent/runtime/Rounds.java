@@ -52,14 +52,13 @@ final class Rounds {
             sampler.followThreads(); // The first look takes long enough to measure what it finds.
             keepOwnClassesFromC2();
             while (true) {
-                Scheduler.Progress progress = Scheduler.Progress.NONE;
                 try {
-                    progress = round();
+                    Scheduler.Progress progress = round();
+                    if (progress != Scheduler.Progress.WORKED) {
+                        pace.rest(progress == Scheduler.Progress.NEAR, sampler);
+                    }
                 } catch (OutOfMemoryError _) {
-                    // The application filled the heap, and may well recover.
-                }
-                if (progress != Scheduler.Progress.WORKED) {
-                    pace.rest(progress == Scheduler.Progress.NEAR, sampler);
+                    Pace.sleep(Pace.LONGEST_PAUSE); // The application filled the heap, and may well recover.
                 }
             }
         } finally {

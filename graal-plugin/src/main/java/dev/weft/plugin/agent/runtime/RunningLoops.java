@@ -19,6 +19,7 @@ final class RunningLoops {
     private final OwnCode own;
     private final Takeover.Tools tools;
     private int compilations;
+    private boolean hasNoNewCalls;
 
     RunningLoops(HotSpotResolvedJavaMethod method, OwnCode own, Takeover.Tools tools) {
         this.own = own;
@@ -26,8 +27,15 @@ final class RunningLoops {
         this.tools = tools;
     }
 
+    /** Several workers may each have called it once. Says whether this is news. */
+    boolean noteNoNewCalls() {
+        boolean isNews = !isSeldomCalled();
+        hasNoNewCalls = true;
+        return isNews;
+    }
+
     private boolean isSeldomCalled() {
-        return tools.vm().methods().interpretedCalls(JvmciInternals.address(method)) <= MOST_CALLS;
+        return hasNoNewCalls || tools.vm().methods().interpretedCalls(JvmciInternals.address(method)) <= MOST_CALLS;
     }
 
     /** Replaces one piece of C2's code, and says whether there may be more. */

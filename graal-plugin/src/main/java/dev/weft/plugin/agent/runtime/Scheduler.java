@@ -33,6 +33,7 @@ final class Scheduler {
     private boolean isInRun;
     private long lastWork = System.nanoTime();
     private boolean saidIdle;
+    private double lastSeconds;
 
     /** @param force whether to compile without waiting until it pays */
     Scheduler(CompilerHost compiler, Reporter reporter, Cores cores, boolean force) {
@@ -61,12 +62,15 @@ final class Scheduler {
         if (!force && !economy.justifies(usages, isLoaded, cores.load())) {
             isInRun = false;
             boolean needsOnlyCore = economy.justifies(usages, isLoaded, Cores.Load.SPARE);
-            if (needsOnlyCore) {
+            double seconds = usages.stream().mapToDouble(Usage::seconds).sum();
+            boolean isGrowing = seconds != lastSeconds;
+            lastSeconds = seconds;
+            if (needsOnlyCore && isGrowing) {
                 ready.forEach(takeover -> takeover.sayWaiting("no core is idle, and compiling it does not pay yet"));
                 saidIdle = false;
                 lastWork = now;
             }
-            return needsOnlyCore || now - lastWork < IDLE_AFTER ? Progress.NEAR : rest(now);
+            return now - lastWork < IDLE_AFTER ? Progress.NEAR : rest(now);
         }
         if (!compiler.hasRoom()) {
             ready.forEach(takeover -> takeover.sayWaiting("the program needs the memory that Graal would take"));

@@ -157,7 +157,10 @@ final class Takeover {
         announcer.flush(now);
         switch (state) {
             case Installed entry when !entry.code().isValid() -> onLost(entry.code());
-            case Installed _ -> {
+            case Installed entry -> {
+                if (own.isUncalled(now) && runningLoops.noteNoNewCalls()) {
+                    state = new Installed(entry.code(), true);
+                }
                 return checkGain(now, installed);
             }
             // A method that is being profiled runs slowly until C2 gets to it again.

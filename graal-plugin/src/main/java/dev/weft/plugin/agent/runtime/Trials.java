@@ -24,6 +24,13 @@ final class Trials {
     /** A trial that has run scalar code for this much longer than planned has met calls of another size. */
     private static final double OVERRUN_NANOS = 50e6;
 
+    /** A call without its kernels is not expected to take more than this many times as long as the last ones did. */
+    private static final double LARGEST_GAIN = 30;
+    /** If calls are long, the first scalar one waits for this many. */
+    private static final int CALLS_BEFORE_FIRST = 50;
+
+    private static final long UNCALLED_AFTER = 3_000_000_000L;
+    private static final long LONGEST_RETRY = 10_000_000_000L;
     private static final long SHORTEST_REST = 1_000_000_000;
     /** After a trial, the rest is this many times its scalar calls, for each method that has trials. */
     private static final long REST_FACTOR = 250;
@@ -34,6 +41,9 @@ final class Trials {
     private int laps = SIZING_LAPS;
     private int lapShift;
     private int strikes;
+    private double callNanos;
+    private long lastProgress;
+    private long lastProgressTime;
     private OptionalDouble speedUp = OptionalDouble.empty();
 
     Trials(Stopwatch stopwatch, long now) {
@@ -54,6 +64,11 @@ final class Trials {
         return speedUp.isPresent() && strikes == 0;
     }
 
+    /** Whether nothing has called the code since it was installed a while ago. */
+    boolean isUncalled(long now) {
+        return isUnderWay && callNanos == 0 && stopwatch.callsBegun() == 0 && now - due > UNCALLED_AFTER;
+    }
+
     boolean hasLost() {
         return strikes >= STRIKES;
     }
@@ -68,7 +83,8 @@ final class Trials {
         boolean hasNews = isUnderWay && conclude(now, methods);
         if (!isUnderWay && !hasLost() && now - due >= 0) {
             isUnderWay = true;
-            due = now;
+            lastProgress = 0;
+            lastProgressTime = now;
             stopwatch.start(laps, lapShift);
             return hasNews || speedUp.isEmpty();
         }
@@ -76,46 +92,58 @@ final class Trials {
     }
 
     private boolean conclude(long now, int methods) {
-        double scalarCall = stopwatch.nanosPerCall(Stopwatch.SCALAR);
-        double kernelCall = stopwatch.nanosPerCall(Stopwatch.KERNELS);
-        if (stopwatch.isRunning() && lapShift > 0 && stopwatch.scalarNanos() > OVERRUN_NANOS + laps * lapNanos()) {
-            stopwatch.stop();
-            plan(SIZING_LAPS, 0, now + SHORTEST_REST);
-        } else if (stopwatch.isRunning()) {
-            return false;
-        } else if (kernelCall == 0) {
-            // The last call is still running, or has thrown.
-            if (now - due > SHORTEST_REST + REST_FACTOR * stopwatch.scalarNanos()) {
-                plan(SIZING_LAPS, 0, now);
+        long rest = Math.max(SHORTEST_REST, REST_FACTOR * methods * stopwatch.scalarNanos());
+        if (isStuck(now)) {
+            plan(SIZING_LAPS, 0, now + rest);
+        } else if (stopwatch.isRunning() || stopwatch.nanosPerCall(Stopwatch.KERNELS) == 0) {
+            if (stopwatch.scalarNanos() > OVERRUN_NANOS + patience()) {
+                planNext(0, now + Math.min(rest, LONGEST_RETRY));
             }
         } else if (laps == SIZING_LAPS) {
-            planFor(kernelCall, now + (kernelCall > LONG_CALL_NANOS ? (long) (REST_FACTOR * kernelCall) : 0));
+            double call = stopwatch.meanCallNanos();
+            planNext(0, now + (call > LONG_CALL_NANOS ? (long) (CALLS_BEFORE_FIRST * call) : 0));
+        } else if (timedTooLittle()) {
+            planNext(lapShift + 1, now);
         } else {
-            judge(scalarCall, kernelCall, now, methods);
+            speedUp = OptionalDouble.of(stopwatch.speedUp());
+            strikes = speedUp.getAsDouble() < LEAST_GAIN ? strikes + 1 : 0;
+            // With several calls in a lap, sizes that go round in a cycle fall on both sides alike.
+            planNext(strikes > 0 ? Math.max(strikes + 1, lapShift) : lapShift - 1, strikes > 0 ? now : now + rest);
         }
         return !isUnderWay;
     }
 
-    private void judge(double scalarCall, double kernelCall, long now, int methods) {
-        double slowerCall = Math.max(scalarCall, kernelCall);
-        boolean wasLongEnough = slowerCall * (1 << lapShift) > lapNanos() / 4 || lapShift == LONGEST_LAP_SHIFT;
-        long rest = 0;
-        if (wasLongEnough && scalarCall > 0) {
-            speedUp = OptionalDouble.of(stopwatch.speedUp());
-            strikes = speedUp.getAsDouble() < LEAST_GAIN ? strikes + 1 : 0;
-            rest = strikes > 0 ? 0 : Math.max(SHORTEST_REST, REST_FACTOR * methods * stopwatch.scalarNanos());
-        }
-        planFor(slowerCall, now + rest);
+    private boolean timedTooLittle() {
+        double scalarCall = stopwatch.nanosPerCall(Stopwatch.SCALAR);
+        double lap = Math.max(scalarCall, stopwatch.nanosPerCall(Stopwatch.KERNELS)) * (1 << lapShift);
+        return scalarCall == 0 || (lap < lapNanos() / 4 && lapShift < LONGEST_LAP_SHIFT);
     }
 
-    private void planFor(double callNanos, long start) {
-        plan(
-                callNanos > LONG_CALL_NANOS && strikes == 0 ? FEWEST_LAPS : Stopwatch.MOST_LAPS,
-                Math.clamp(Math.getExponent(lapNanos() / callNanos), 0, LONGEST_LAP_SHIFT),
-                start);
+    /** Whether a call has thrown, or has gone on for far longer than those before it, perhaps without its kernels. */
+    private boolean isStuck(long now) {
+        long progress = stopwatch.callsBegun() + stopwatch.callsReturned();
+        lastProgressTime = progress == lastProgress ? lastProgressTime : now;
+        lastProgress = progress;
+        boolean mayWait = laps == SIZING_LAPS && (stopwatch.isRunning() || now - lastProgressTime < LONGEST_RETRY);
+        return !mayWait
+                && stopwatch.callsBegun() > stopwatch.callsReturned()
+                && now - lastProgressTime > OVERRUN_NANOS + LARGEST_GAIN * callNanos;
+    }
+
+    /** How long the scalar laps may take if calls are as they were. */
+    private double patience() {
+        return LARGEST_GAIN * callNanos * laps / 2 * (1 << lapShift);
+    }
+
+    /** Sizes the next trial's laps by the calls of this one. */
+    private void planNext(int leastShift, long start) {
+        callNanos = stopwatch.meanCallNanos();
+        int shift = Math.clamp(Math.max(leastShift, Math.getExponent(lapNanos() / callNanos)), 0, LONGEST_LAP_SHIFT);
+        plan(callNanos > LONG_CALL_NANOS && shift == 0 ? FEWEST_LAPS : Stopwatch.MOST_LAPS, shift, start);
     }
 
     private void plan(int nextLaps, int nextLapShift, long start) {
+        stopwatch.stop();
         isUnderWay = false;
         laps = nextLaps;
         lapShift = nextLapShift;

@@ -2,7 +2,9 @@ package dev.weft.plugin.agent.time;
 
 import dev.weft.plugin.agent.hotspot.HotSpot;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import jdk.internal.misc.Unsafe;
 
@@ -37,7 +39,7 @@ public final class Sampler {
     private final long timerId = SampleRing.zeroed(Long.BYTES);
     private final SplittableRandom phases = new SplittableRandom(0);
     /** By the thread's id, so that no thread is kept alive. */
-    private Map<Long, Long> timers = new HashMap<>();
+    private final Map<Long, Long> timers = new HashMap<>();
 
     /** Throws {@link UnsupportedOperationException} if this system has no such timers. */
     public Sampler(HotSpot vm) {
@@ -59,23 +61,20 @@ public final class Sampler {
             all = all.getParent();
         }
         Thread[] threads = new Thread[Math.min(MOST_TIMERS, 2 * timers.size() + 64)];
-        Map<Long, Long> current = new HashMap<>();
+        Set<Long> ended = new HashSet<>(timers.keySet());
         boolean foundNew = false;
         for (int i = all.enumerate(threads) - 1; i >= 0; i--) {
-            Long timer = timers.remove(threads[i].threadId());
-            if (timer == null && threads[i] != Thread.currentThread() && createTimer(threads[i])) {
-                timer = UNSAFE.getLong(timerId);
+            Thread thread = threads[i];
+            if (!ended.remove(thread.threadId()) && thread != Thread.currentThread() && createTimer(thread)) {
+                long timer = UNSAFE.getLong(timerId);
+                timers.put(thread.threadId(), timer);
                 // With a whole interval to go, a thread that ends soon would never be seen.
                 UNSAFE.putLong(itimerspec + VALUE_NSEC, phases.nextInt(1, INTERVAL_NANOS));
                 vm.natives().call("timer_settime", timer, 0, itimerspec);
                 foundNew = true;
             }
-            if (timer != null) {
-                current.put(threads[i].threadId(), timer);
-            }
         }
-        stop();
-        timers = current;
+        ended.stream().map(timers::remove).forEach(this::delete);
         return foundNew;
     }
 

@@ -1,6 +1,5 @@
 package dev.weft.plugin.compiler.planning;
 
-import dev.weft.lowering.cost.MethodCost;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.agent.bridge.Stopwatch;
 import dev.weft.plugin.compiler.splice.Backend;
@@ -18,24 +17,24 @@ record Splicing(Compilation compilation, StructuredGraph graph, CoreProviders pr
         List<PlannedLoop> planned = compilation.plannedLoops();
         if (!compilation.isTimed() || planned.isEmpty()) {
             planned.forEach(loop -> splice(loop, Optional.empty()));
-        } else if (graph.isOSR()) {
-            // This call may never return, so the runs of its busiest loop are timed.
+        } else if (graph.isOSR() || parts.cost().makesCalls()) {
+            // A running call may never return, and callees take an unknown time. So the busiest loop's runs are timed.
             PlannedLoop busiest = planned.stream()
                     .max(Comparator.comparingDouble(parts::stockCycles))
                     .orElseThrow();
             Plan.Estimate estimate = busiest.likeliest().estimate();
-            Stopwatch stopwatch = stopwatch(Math.max(1, estimate.scalarCycles() / estimate.stockCycles()), false);
+            Stopwatch stopwatch = stopwatch(Math.max(1, estimate.scalarCycles() / estimate.stockCycles()));
             var timing = StopwatchCode.around(busiest.lifted(), providers, stopwatch);
             planned.forEach(loop -> splice(loop, Optional.of(timing).filter(_ -> loop.equals(busiest))));
         } else {
-            MethodCost cost = parts.cost();
-            var timing = StopwatchCode.around(graph, providers, stopwatch(cost.scalarHandicap(), cost.makesCalls()));
+            var timing = StopwatchCode.around(
+                    graph, providers, stopwatch(parts.cost().scalarHandicap()));
             planned.forEach(loop -> splice(loop, Optional.of(timing)));
         }
     }
 
-    private Stopwatch stopwatch(double handicap, boolean makesCalls) {
-        Stopwatch stopwatch = new Stopwatch(handicap, makesCalls);
+    private Stopwatch stopwatch(double handicap) {
+        Stopwatch stopwatch = new Stopwatch(handicap);
         compilation.keep(stopwatch);
         return stopwatch;
     }

@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.safeguard;
 
+import dev.weft.plugin.agent.bridge.ThrowDebts;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.compiler.splice.Cursor;
 import java.time.Duration;
@@ -77,8 +78,7 @@ public final class FrequentThrowsPhase extends BasePhase<HighTierContext> {
         if (exceptions.isEmpty() || !c2ThrowsCheaply()) {
             return;
         }
-        // The code holds the array, and so it goes when the code does.
-        var word = context.getSnippetReflection().forObject(new long[] {System.nanoTime()});
+        var word = context.getSnippetReflection().forObject(ThrowDebts.of(graph.method()));
         AddressNode address = graph.addOrUniqueWithInputs(new OffsetAddressNode(
                 ConstantNode.forConstant(word, context.getMetaAccess()),
                 ConstantNode.forLong(context.getMetaAccess().getArrayBaseOffset(JavaKind.Long))));

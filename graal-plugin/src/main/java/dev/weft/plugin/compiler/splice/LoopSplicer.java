@@ -78,7 +78,8 @@ public final class LoopSplicer {
         List<ValueNode> initial =
                 lifted.phis().stream().map(phi -> phi.valueAt(entry)).toList();
         List<Edge> toScalarLoop = new ArrayList<>();
-        timing.ifPresent(code -> toScalarLoop.add(code.requireKernels(cursor).end(initial)));
+        timing.ifPresent(code -> toScalarLoop.add(
+                code.requireKernels(cursor, () -> states.with(initial)).end(initial)));
         Map<Boolean, List<Alternative>> byIsFixed = alternatives.stream()
                 .collect(Collectors.partitioningBy(
                         alternative -> alternative.plan().isFixed()));

@@ -3,6 +3,7 @@ package dev.weft.plugin.compiler.splice;
 import dev.weft.plugin.agent.bridge.Stopwatch;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
 import java.util.List;
+import java.util.function.Supplier;
 import jdk.graal.compiler.core.common.memory.BarrierType;
 import jdk.graal.compiler.core.common.memory.MemoryOrderMode;
 import jdk.graal.compiler.core.common.type.StampFactory;
@@ -10,6 +11,7 @@ import jdk.graal.compiler.hotspot.meta.HotSpotHostForeignCallsProvider;
 import jdk.graal.compiler.nodes.ConstantNode;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.FrameState;
+import jdk.graal.compiler.nodes.LogicNegationNode;
 import jdk.graal.compiler.nodes.LogicNode;
 import jdk.graal.compiler.nodes.LoopBeginNode;
 import jdk.graal.compiler.nodes.LoopExitNode;
@@ -98,8 +100,17 @@ public final class StopwatchCode {
     }
 
     /** Continues where this call may use kernels, and gives the path on which it may not. */
-    Cursor requireKernels(Cursor cursor) {
-        return cursor.require(cursor.add(new IntegerTestNode(ticket, constant(Stopwatch.SCALAR))), UNTIMED);
+    Cursor requireKernels(Cursor cursor, Supplier<FrameState> state) {
+        Cursor scalar = cursor.require(cursor.add(new IntegerTestNode(ticket, constant(Stopwatch.SCALAR))), UNTIMED);
+        ValueNode maySkip = scalar.append(new ReadNode(
+                address(constant(Stopwatch.MAY_SKIP)),
+                WORDS,
+                StampFactory.forKind(JavaKind.Long),
+                BarrierType.NONE,
+                MemoryOrderMode.OPAQUE));
+        Cursor revoked = scalar.require(scalar.add(LogicNegationNode.create(isZero(maySkip))), UNTIMED);
+        List<ValueNode> unused = cursor.merge(List.of(cursor.end(List.of()), revoked.end(List.of())), _ -> state.get());
+        return scalar;
     }
 
     private ValueNode start(FixedNode next, FrameState state) {

@@ -11,7 +11,7 @@ class TrialsTest {
     private static final long SECOND = 1_000_000_000;
     private static final long ROUND = SECOND / 20;
 
-    private final Stopwatch stopwatch = new Stopwatch(1.5, false);
+    private final Stopwatch stopwatch = new Stopwatch(1.5);
     private final Trials trials = new Trials(stopwatch, 0);
     private long now;
     private long calls;
@@ -66,6 +66,36 @@ class TrialsTest {
         run(600, _ -> SECOND / 10, _ -> SECOND);
         assertThat(trials.hasWon()).isTrue();
         assertThat(scalarTime).isLessThan(now / 100);
+    }
+
+    @Test
+    void sizesThatGoRoundInFoursFallOnBothSides() {
+        LongUnaryOperator pyramid = call -> 150_000L << (2 * (call % 4));
+        for (int phase = 0; phase < 8; phase++, calls++) {
+            run(200, pyramid, call -> 4 * pyramid.applyAsLong(call));
+        }
+        assertThat(trials.hasLost()).isFalse();
+    }
+
+    @Test
+    void callsOfVeryMixedSizesStillGetAVerdict() {
+        run(60, call -> call % 10 == 0 ? 5_000_000 : 100, call -> call % 10 == 0 ? 2_500_000 : 100);
+        assertThat(trials.hasLost()).isTrue();
+    }
+
+    @Test
+    void aScalarCallThatGoesOnGetsItsKernelsBack() {
+        run(5, _ -> 1000, _ -> 15_000);
+        long[] words = stopwatch.words();
+        while (words[Stopwatch.CALLS_LEFT] == 0) {
+            trials.step(now += ROUND, 1);
+        }
+        words[Stopwatch.CALLS_LEFT]--;
+        assertThat(words[Stopwatch.MAY_SKIP]).isNotZero();
+        for (int i = 0; i < 4; i++) {
+            trials.step(now += ROUND, 1);
+        }
+        assertThat(words[Stopwatch.MAY_SKIP]).isZero();
     }
 
     @Test
