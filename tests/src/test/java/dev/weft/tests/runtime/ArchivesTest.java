@@ -115,6 +115,13 @@ class ArchivesTest {
     }
 
     @Test
+    void weftCanStartWorkAfterADump() {
+        List<String> options = List.of("-XX:+RecordDynamicDumpInfo", "-Dweft.auto=false");
+        String archive = directory.resolve("early.jsa").toString();
+        assertThat(withWeft(options, archive, "request").out()).contains("installed");
+    }
+
+    @Test
     void anArchiveIsWrittenAtExit() {
         Path archive = directory.resolve("exit.jsa");
         assertThat(withWeft(List.of("-XX:ArchiveClassesAtExit=" + archive)).out())

@@ -1,6 +1,7 @@
 package dev.weft.plugin.agent.runtime;
 
 import dev.weft.plugin.agent.bridge.IterationCounter;
+import dev.weft.plugin.agent.hotspot.ArchivedLambdas;
 import dev.weft.plugin.agent.loading.CompilerHost;
 import dev.weft.plugin.agent.options.BadOptionException;
 import dev.weft.plugin.agent.options.Options;
@@ -38,6 +39,7 @@ public final class WeftEngine implements Engine {
         if (Environment.isTopTier()) {
             return; // Graal's compiler threads do the rest.
         }
+        ArchivedLambdas.avoidWhereUnsafe();
         Reporter reporter = new Reporter(options, System.err);
         Installer installer = new Installer(new CompilerHost(properties), reporter);
         onDemand = new OnDemand(installer, reporter);
