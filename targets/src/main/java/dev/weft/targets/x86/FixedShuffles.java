@@ -1,12 +1,15 @@
 package dev.weft.targets.x86;
 
-import static dev.weft.targets.x86.Pattern.ANY;
-import static dev.weft.targets.x86.Pattern.BLOCK;
-import static dev.weft.targets.x86.Pattern.INPUT;
-import static dev.weft.targets.x86.Pattern.ZERO;
+import static dev.weft.targets.shuffle.Pattern.ANY;
+import static dev.weft.targets.shuffle.Pattern.BLOCK;
+import static dev.weft.targets.shuffle.Pattern.INPUT;
+import static dev.weft.targets.shuffle.Pattern.ZERO;
 
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
+import dev.weft.targets.shuffle.Pattern;
+import dev.weft.targets.shuffle.Permute;
+import dev.weft.targets.shuffle.Search;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,10 +19,9 @@ import java.util.stream.IntStream;
 
 /** The shuffles that are one instruction, with no register spent on a control vector. */
 final class FixedShuffles {
-    /** An instruction, and for each byte of its result the pick among its operands. */
-    record Effect(Insn insn, int immediate, int operands, IntUnaryOperator picks) {}
+    record Fixed(Insn insn, int immediate) {}
 
-    static final List<Effect> WIDENINGS = List.of(
+    static final List<Permute<Fixed>> WIDENINGS = List.of(
             widening(Insn.VPMOVZXBW, 1, 2),
             widening(Insn.VPMOVZXBD, 1, 4),
             widening(Insn.VPMOVZXBQ, 1, 8),
@@ -27,20 +29,23 @@ final class FixedShuffles {
             widening(Insn.VPMOVZXWQ, 2, 8),
             widening(Insn.VPMOVZXDQ, 4, 8));
 
-    private static final List<Effect> EFFECTS = effects();
+    private static final Search<Fixed> SEARCH = Search.among(catalogue(), Pattern::isFree);
 
     private FixedShuffles() {}
 
     static Optional<Value> find(Code code, Pattern pattern) {
-        for (Effect effect : EFFECTS) {
-            int[] operands = effect.operands() < pattern.inputs().size() ? null : pattern.fit(effect.picks());
-            if (operands != null) {
-                return Optional.of(
-                        code.op(effect.insn(), effect.immediate(), values(code, pattern, operands, effect.operands())));
-            }
-        }
-        int[] lanes = pattern.byLanes(Integer.BYTES);
-        return lanes == null || pattern.hasZeros() ? Optional.empty() : byImmediate(code, pattern, lanes);
+        return SEARCH.single(pattern)
+                .map(tree -> tree.emit(
+                        leaf -> operand(code, pattern, leaf),
+                        (fixed, operands) -> code.op(fixed.insn(), fixed.immediate(), operands)))
+                .or(() -> {
+                    int[] lanes = pattern.byLanes(Integer.BYTES);
+                    return lanes == null || pattern.hasZeros() ? Optional.empty() : byImmediate(code, pattern, lanes);
+                });
+    }
+
+    static Permute<Fixed> permute(Insn insn, int immediate, int operands, IntUnaryOperator effect) {
+        return new Permute<>(new Fixed(insn, immediate), operands, effect);
     }
 
     static Insn unpack(int laneBytes, boolean high) {
@@ -58,17 +63,15 @@ final class FixedShuffles {
 
     private static Optional<Value> byImmediate(Code code, Pattern pattern, int[] lanes) {
         int selector = blockSelector(lanes);
-        int[] operands = selector < 0
-                ? null
-                : pattern.fit(at -> at % BLOCK / 8 * INPUT
-                        + at / BLOCK * BLOCK
-                        + (selector >> (at % BLOCK / 4 * 2) & 3) * 4
-                        + at % 4);
-        if (operands != null) {
+        Permute<Fixed> shuffle = permute(Insn.VSHUFPS, selector, 2, at -> {
+            int lane = selector >> (at % BLOCK / Integer.BYTES * 2) & 3;
+            return blockOfOperand(at) + lane * Integer.BYTES + at % Integer.BYTES;
+        });
+        if (selector >= 0 && shuffle.gives(pattern)) {
             return Optional.of(
                     pattern.inputs().size() == 1
                             ? code.op(Insn.VPSHUFD, selector, pattern.inputs().getFirst())
-                            : code.op(Insn.VSHUFPS, selector, values(code, pattern, operands, 2)));
+                            : emit(code, pattern, shuffle));
         }
         int[] quads = pattern.byLanes(Long.BYTES);
         if (code.size() != 32 || quads == null) {
@@ -82,10 +85,16 @@ final class FixedShuffles {
         int selector = IntStream.range(0, quads.length)
                 .map(i -> quads[i] == ANY ? 0 : quads[i] / Long.BYTES % 2 << i)
                 .sum();
-        int[] operands = pattern.fit(
-                at -> at % BLOCK / 8 * INPUT + at / BLOCK * BLOCK + (selector >> (at / 8) & 1) * 8 + at % 8);
-        return Optional.ofNullable(operands)
-                .map(inputs -> code.op(Insn.VSHUFPD, selector, values(code, pattern, inputs, 2)));
+        Permute<Fixed> shuffle = permute(Insn.VSHUFPD, selector, 2, at -> {
+            int lane = selector >> (at / Long.BYTES) & 1;
+            return blockOfOperand(at) + lane * Long.BYTES + at % Long.BYTES;
+        });
+        return shuffle.gives(pattern) ? Optional.of(emit(code, pattern, shuffle)) : Optional.empty();
+    }
+
+    /** These two fill the low half of each block from the first operand, and the high half from the second. */
+    private static int blockOfOperand(int at) {
+        return at % BLOCK / (BLOCK / 2) * INPUT + at / BLOCK * BLOCK;
     }
 
     private static Optional<Value> quadsOfOneInput(Code code, Pattern pattern, int[] quads) {
@@ -120,40 +129,48 @@ final class FixedShuffles {
         return selector;
     }
 
-    private static Value[] values(Code code, Pattern pattern, int[] operands, int count) {
-        return Arrays.stream(operands, 0, count)
-                .mapToObj(
-                        input -> input == ZERO ? code.zero() : pattern.inputs().get(Math.max(0, input)))
-                .toArray(Value[]::new);
+    private static Value emit(Code code, Pattern pattern, Permute<Fixed> permute) {
+        return code.op(
+                permute.instruction().insn(),
+                permute.instruction().immediate(),
+                permute.operandsFor(pattern).stream()
+                        .map(needed -> operand(code, pattern, needed))
+                        .toArray(Value[]::new));
     }
 
-    private static List<Effect> effects() {
-        List<Effect> effects = new ArrayList<>();
-        addShifts(effects, 2, Insn.VPSLLW, Insn.VPSRLW);
-        addShifts(effects, 4, Insn.VPSLLD, Insn.VPSRLD);
-        addShifts(effects, 8, Insn.VPSLLQ, Insn.VPSRLQ);
+    /** An operand that does not matter is the first input, which costs no register. */
+    private static Value operand(Code code, Pattern pattern, Pattern needed) {
+        return needed.hasZeros()
+                ? code.zero()
+                : pattern.inputs().get(Arrays.stream(needed.used()).findFirst().orElse(0));
+    }
+
+    private static List<Permute<Fixed>> catalogue() {
+        List<Permute<Fixed>> all = new ArrayList<>();
+        addShifts(all, 2, Insn.VPSLLW, Insn.VPSRLW);
+        addShifts(all, 4, Insn.VPSLLD, Insn.VPSRLD);
+        addShifts(all, 8, Insn.VPSLLQ, Insn.VPSRLQ);
         for (int laneBytes : new int[] {1, 2, 4, 8}) {
-            effects.add(new Effect(unpack(laneBytes, false), 0, 2, at -> unpacked(at, laneBytes, false)));
-            effects.add(new Effect(unpack(laneBytes, true), 0, 2, at -> unpacked(at, laneBytes, true)));
+            all.add(permute(unpack(laneBytes, false), 0, 2, at -> unpacked(at, laneBytes, false)));
+            all.add(permute(unpack(laneBytes, true), 0, 2, at -> unpacked(at, laneBytes, true)));
         }
-        effects.addAll(WIDENINGS);
+        all.addAll(WIDENINGS);
         for (int bytes = 1; bytes < BLOCK; bytes++) {
             int by = bytes;
-            effects.add(new Effect(
-                    Insn.VPALIGNR, by, 2, at -> at % BLOCK + by < BLOCK ? INPUT + at + by : at + by - BLOCK));
+            all.add(permute(Insn.VPALIGNR, by, 2, at -> at % BLOCK + by < BLOCK ? INPUT + at + by : at + by - BLOCK));
         }
-        return List.copyOf(effects);
+        return List.copyOf(all);
     }
 
-    private static void addShifts(List<Effect> effects, int laneBytes, Insn left, Insn right) {
+    private static void addShifts(List<Permute<Fixed>> all, int laneBytes, Insn left, Insn right) {
         for (int bytes = 1; bytes < laneBytes; bytes++) {
             int by = bytes;
-            effects.add(new Effect(left, 8 * by, 1, at -> at % laneBytes < by ? ZERO : at - by));
-            effects.add(new Effect(right, 8 * by, 1, at -> at % laneBytes + by < laneBytes ? at + by : ZERO));
+            all.add(permute(left, 8 * by, 1, at -> at % laneBytes < by ? ZERO : at - by));
+            all.add(permute(right, 8 * by, 1, at -> at % laneBytes + by < laneBytes ? at + by : ZERO));
         }
     }
 
-    private static Effect widening(Insn insn, int from, int to) {
-        return new Effect(insn, 0, 1, at -> at % to < from ? at / to * from + at % to : ZERO);
+    private static Permute<Fixed> widening(Insn insn, int from, int to) {
+        return permute(insn, 0, 1, at -> at % to < from ? at / to * from + at % to : ZERO);
     }
 }

@@ -1,12 +1,13 @@
 package dev.weft.targets.x86;
 
-import static dev.weft.targets.x86.Pattern.BLOCK;
+import static dev.weft.targets.shuffle.Pattern.BLOCK;
 
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Window;
-import dev.weft.targets.x86.FixedShuffles.Effect;
+import dev.weft.targets.shuffle.Permute;
+import dev.weft.targets.x86.FixedShuffles.Fixed;
 import dev.weft.targets.x86.X86Opcode.Masking;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,14 +72,14 @@ final class Loads {
         if (sources.stream().noneMatch(Source.Memory.class::isInstance) || sources.getLast() instanceof Source.Any) {
             return Optional.empty();
         }
-        List<Effect> effects = new ArrayList<>(FixedShuffles.WIDENINGS);
+        List<Permute<Fixed>> loads = new ArrayList<>(FixedShuffles.WIDENINGS);
         for (Type lane : List.of(Type.I8, Type.I16, Type.I32, Type.I64)) {
-            effects.add(new Effect(broadcast(lane), 0, 1, at -> at % lane.bytes()));
+            loads.add(FixedShuffles.permute(broadcast(lane), 0, 1, at -> at % lane.bytes()));
         }
         if (code.size() > BLOCK) {
-            effects.add(new Effect(blockBroadcast(), 0, 1, at -> at % BLOCK));
+            loads.add(FixedShuffles.permute(blockBroadcast(), 0, 1, at -> at % BLOCK));
         }
-        return firstOf(effects, sources);
+        return firstOf(loads, sources);
     }
 
     /** Where a widening load puts one window's bytes in their lanes, a blend does the rest, with no control vector. */
@@ -102,9 +103,9 @@ final class Loads {
         return widened.isPresent();
     }
 
-    private Optional<Value> firstOf(List<Effect> effects, List<Source> sources) {
-        return effects.stream()
-                .flatMap(effect -> fromMemory(effect.insn(), sources, effect.picks()).stream())
+    private Optional<Value> firstOf(List<Permute<Fixed>> loads, List<Source> sources) {
+        return loads.stream()
+                .flatMap(load -> fromMemory(load.instruction().insn(), sources, load.effect()).stream())
                 .findFirst();
     }
 

@@ -1,13 +1,14 @@
 package dev.weft.targets.x86;
 
-import static dev.weft.targets.x86.Pattern.ANY;
-import static dev.weft.targets.x86.Pattern.BLOCK;
-import static dev.weft.targets.x86.Pattern.INPUT;
-import static dev.weft.targets.x86.Pattern.ZERO;
+import static dev.weft.targets.shuffle.Pattern.ANY;
+import static dev.weft.targets.shuffle.Pattern.BLOCK;
+import static dev.weft.targets.shuffle.Pattern.INPUT;
+import static dev.weft.targets.shuffle.Pattern.ZERO;
 
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Source;
+import dev.weft.targets.shuffle.Pattern;
 import dev.weft.targets.x86.X86Opcode.Masking;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +29,7 @@ final class Shuffles {
     }
 
     Value shuffle(List<Source> sources) {
-        return shuffle(new Pattern(sources));
+        return shuffle(Pattern.of(sources));
     }
 
     private Value shuffle(Pattern pattern) {
@@ -199,7 +200,7 @@ final class Shuffles {
                 sources[pick % INPUT] = pattern.source(at);
             }
         }
-        return new Pattern(List.of(sources));
+        return Pattern.of(List.of(sources));
     }
 
     /** Whether half a block of bytes lies where an unpack of its inputs, shared with the other half, would put it. */
@@ -248,7 +249,7 @@ final class Shuffles {
     }
 
     private Pattern inBothBlocks(Pattern pattern, int half) {
-        return new Pattern(sources(
+        return Pattern.of(sources(
                 at -> pattern.source(half * BLOCK + at % BLOCK) instanceof Source.Register(Value value, int index)
                         ? new Source.Register(value, at / BLOCK * BLOCK + index % BLOCK)
                         : pattern.source(half * BLOCK + at % BLOCK)));

@@ -1,6 +1,6 @@
 package dev.weft.targets.x86;
 
-import static dev.weft.targets.x86.Pattern.BLOCK;
+import static dev.weft.targets.shuffle.Pattern.BLOCK;
 
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;

@@ -11,6 +11,7 @@ import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Window;
+import dev.weft.targets.shuffle.Pattern;
 import dev.weft.targets.x86.X86Opcode.Masking;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -9,6 +9,7 @@ import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Bytes;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Shape;
+import dev.weft.targets.shuffle.Pattern;
 import dev.weft.targets.x86.X86Encoder.Place;
 import dev.weft.targets.x86.X86Opcode.Masking;
 import java.util.ArrayList;

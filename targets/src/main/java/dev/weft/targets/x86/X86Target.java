@@ -12,6 +12,7 @@ import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.Target;
 import dev.weft.targets.graal.GraalTarget;
+import dev.weft.targets.shuffle.Pattern;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

@@ -21,6 +21,7 @@ import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Target;
 import dev.weft.lowering.target.Window;
 import dev.weft.targets.Targets;
+import dev.weft.targets.shuffle.Pattern;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -11,6 +11,7 @@ import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Window;
 import dev.weft.targets.aarch64.isa.Neon;
+import dev.weft.targets.shuffle.Pattern;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -184,20 +185,10 @@ final class Moves {
     }
 
     private Value shuffle(List<Source> bytes) {
-        List<Value> inputs = new ArrayList<>();
-        for (Source source : bytes) {
-            if (source instanceof Source.Register register && !inputs.contains(register.value())) {
-                inputs.add(ranked(register.value()));
-            }
-        }
+        List<Value> inputs = new ArrayList<>(Pattern.registers(bytes));
+        inputs.replaceAll(this::ranked);
         inputs.sort(Comparator.comparingInt(value -> ranks.getOrDefault(value, 0)));
-        Pattern pattern = Pattern.of(at -> switch (bytes.get(at)) {
-            case Source.Any() -> Pattern.ANY;
-            case Source.Zero() -> Pattern.ZERO;
-            case Source.Register(Value value, int index) -> SIZE * inputs.indexOf(value) + index;
-            case Source.Memory memory -> throw new IllegalArgumentException(memory + " is not loaded");
-        });
-        return shuffles.emit(code, pattern, inputs);
+        return shuffles.emit(code, Pattern.of(bytes, inputs));
     }
 
     private Value ranked(Value value) {

@@ -9,13 +9,16 @@ import dev.weft.lowering.machine.Value;
 import dev.weft.targets.aarch64.isa.Neon;
 import dev.weft.targets.aarch64.isa.NeonOpcode;
 import dev.weft.targets.aarch64.isa.Pipes;
+import dev.weft.targets.aarch64.select.Permutes.Fixed;
+import dev.weft.targets.shuffle.Pattern;
+import dev.weft.targets.shuffle.Search;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /**
  * Finds the cheapest way to move bytes between registers. {@code tbl} can do anything, but is slow on older cores and
@@ -34,83 +37,39 @@ public final class Shuffles {
     /** What it costs to keep a constant in a register, or to have one more register in a consecutive list. */
     private static final double REGISTER = 0.4;
 
-    private sealed interface Recipe {
-        double cost();
-    }
-
-    private record Free(Pattern pattern, double cost) implements Recipe {}
-
-    private record Fixed(Permute permute, List<Recipe> operands, double cost) implements Recipe {}
-
-    /** The bytes stay in place, so a constant mask can pick them. */
-    private record Masked(Pattern pattern, double cost) implements Recipe {}
-
-    private record Table(Pattern pattern, double cost) implements Recipe {}
-
     private final Pipes pipes;
-    private final double[] weights;
+    private final Search<Fixed> search;
 
     /** The vectorizer asks for the same few patterns in every layout that it tries. */
-    private final Map<Pattern, Recipe> remembered = new ConcurrentHashMap<>();
+    private final Map<Pattern, Search.Tree<Fixed>> remembered = new ConcurrentHashMap<>();
 
     public Shuffles(Pipes pipes) {
         this.pipes = pipes;
-        weights = Permute.ALL.stream()
-                .mapToDouble(permute -> pipes.weight(permute.opcode(), permute.operands()))
-                .toArray();
+        this.search = new Search<>(
+                Permutes.ALL,
+                permute -> pipes.weight(permute.instruction().opcode(), permute.operands()),
+                this::leafCost);
     }
 
-    Value emit(Code code, Pattern pattern, List<Value> inputs) {
+    Value emit(Code code, Pattern pattern) {
         if (remembered.size() > MAX_REMEMBERED) {
             remembered.clear();
         }
-        return build(code, remembered.computeIfAbsent(pattern, this::cheapest), inputs);
+        return remembered
+                .computeIfAbsent(Pattern.of(SIZE, pattern::pick), search::cheapest)
+                .emit(leaf -> leaf(code, leaf, pattern.inputs()), (fixed, operands) -> narrowingShift(
+                                code, fixed.opcode(), operands)
+                        .orElseGet(() -> code.op(fixed.opcode(), fixed.immediate(), operands)));
     }
 
-    /** A permute of two single instructions, if that beats one. */
-    private Recipe cheapest(Pattern pattern) {
-        Recipe best = single(pattern);
-        for (int i = 0; i < weights.length; i++) {
-            if (weights[i] + 1 < best.cost()) {
-                best = endingIn(i, pattern, best);
-            }
-        }
-        return best;
-    }
-
-    private Recipe single(Pattern pattern) {
+    private double leafCost(Pattern pattern) {
         if (pattern.isFree()) {
-            return new Free(pattern, 0);
+            return 0;
         }
-        Recipe best = withConstant(pattern);
-        for (int i = 0; i < weights.length; i++) {
-            if (weights[i] < best.cost() && Permute.ALL.get(i).gives(pattern)) {
-                best = endingIn(i, pattern, best);
-            }
-        }
-        return best;
-    }
-
-    /** A recipe whose last instruction is a given permute, if there is one that beats the best so far. */
-    private Recipe endingIn(int index, Pattern pattern, Recipe best) {
-        Permute permute = Permute.ALL.get(index);
-        List<Recipe> operands = new ArrayList<>();
-        double cost = weights[index];
-        for (Pattern needed : permute.operandsFor(pattern)) {
-            if (!needed.isFree() && cost + 1 >= best.cost()) {
-                return best;
-            }
-            operands.add(single(needed));
-            cost += operands.getLast().cost();
-        }
-        return !operands.isEmpty() && cost < best.cost() ? new Fixed(permute, operands, cost) : best;
-    }
-
-    private Recipe withConstant(Pattern pattern) {
-        int inputs = Integer.bitCount(pattern.inputs());
-        if (pattern.isInPlace() && inputs + (pattern.hasZeros() ? 1 : 0) == 2) {
+        int inputs = pattern.used().length;
+        if (isMasked(pattern)) {
             // Less than a fixed permute with zeros, which needs a constant too.
-            return new Masked(pattern, inputs == 1 ? 1 : pipes.weight(Neon.BSL.on(Type.I8), 3) + REGISTER);
+            return inputs == 1 ? 1 : pipes.weight(Neon.BSL.on(Type.I8), 3) + REGISTER;
         }
         double cost = REGISTER * inputs;
         for (int done = 0; done < inputs; done += MAX_TABLE_REGISTERS) {
@@ -119,26 +78,19 @@ public final class Shuffles {
                     ? pipes.weight(Neon.TBL.on(Type.I8), registers + 1)
                     : pipes.weight(Neon.TBX.on(Type.I8), registers + 2);
         }
-        return new Table(pattern, cost);
+        return cost;
     }
 
-    private static Value build(Code code, Recipe recipe, List<Value> inputs) {
-        return switch (recipe) {
-            case Free free ->
-                free.pattern().inputs() == 0
-                        ? code.zero()
-                        : inputs.get(used(free.pattern()).getFirst());
-            case Masked masked -> masked(code, masked.pattern(), inputs);
-            case Table table -> table(code, table.pattern(), inputs);
-            case Fixed fixed -> {
-                Permute permute = fixed.permute();
-                Value[] operands = fixed.operands().stream()
-                        .map(operand -> build(code, operand, inputs))
-                        .toArray(Value[]::new);
-                yield narrowingShift(code, permute.opcode(), operands)
-                        .orElseGet(() -> code.op(permute.opcode(), permute.immediate(), operands));
-            }
-        };
+    private static Value leaf(Code code, Pattern pattern, List<Value> inputs) {
+        if (pattern.isFree()) {
+            return pattern.used().length == 0 ? code.zero() : inputs.get(pattern.used()[0]);
+        }
+        return isMasked(pattern) ? masked(code, pattern, inputs) : table(code, pattern, inputs);
+    }
+
+    /** Whether the bytes of two sources stay in place, so that a constant mask can pick them. */
+    private static boolean isMasked(Pattern pattern) {
+        return pattern.isInPlace() && pattern.used().length + (pattern.hasZeros() ? 1 : 0) == 2;
     }
 
     /** Truncating the result of a short right shift is {@code shrn}. */
@@ -167,7 +119,7 @@ public final class Shuffles {
 
     private static Value masked(Code code, Pattern pattern, List<Value> inputs) {
         List<Integer> used = used(pattern);
-        IntPredicate isFirst = at -> pattern.at(at) == used.getFirst() * SIZE + at;
+        IntPredicate isFirst = at -> pattern.input(at) == used.getFirst();
         Value mask = code.constant(Bytes.of(SIZE, Type.I8, at -> isFirst.test(at) ? -1 : 0));
         Value first = inputs.get(used.getFirst());
         return used.size() == 1
@@ -182,8 +134,8 @@ public final class Shuffles {
         for (int done = 0; done < used.size(); done += MAX_TABLE_REGISTERS) {
             List<Integer> part = used.subList(done, Math.min(used.size(), done + MAX_TABLE_REGISTERS));
             Value indices = code.constant(Bytes.of(SIZE, Type.I8, at -> {
-                int register = part.indexOf(Math.floorDiv(pattern.at(at), SIZE));
-                return register < 0 ? -1 : register * SIZE + pattern.at(at) % SIZE;
+                int register = part.indexOf(pattern.input(at));
+                return register < 0 ? -1 : register * SIZE + pattern.index(at);
             }));
             result = lookUp(code, result, part.stream().map(inputs::get).toList(), indices);
         }
@@ -200,9 +152,6 @@ public final class Shuffles {
     }
 
     private static List<Integer> used(Pattern pattern) {
-        return IntStream.range(0, SIZE)
-                .filter(input -> (pattern.inputs() >> input & 1) != 0)
-                .boxed()
-                .toList();
+        return Arrays.stream(pattern.used()).boxed().toList();
     }
 }

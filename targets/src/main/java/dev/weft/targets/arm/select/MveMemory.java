@@ -12,6 +12,7 @@ import dev.weft.targets.arm.asm.Mve;
 import dev.weft.targets.arm.asm.Operand;
 import dev.weft.targets.arm.asm.Register;
 import dev.weft.targets.arm.code.Snippet;
+import dev.weft.targets.shuffle.Pattern;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -166,7 +167,7 @@ final class MveMemory {
 
     /** @param mask for the bytes in memory order */
     void store(Window window, int offset, List<Source> bytes, @Nullable Value mask) {
-        List<Value> registers = Shuffles.registers(bytes);
+        List<Value> registers = Pattern.registers(bytes);
         if (mask == null && !registers.isEmpty()) {
             List<LaneMap> maps = registers.stream()
                     .flatMap(register -> narrowing(window, offset, bytes, register).stream())

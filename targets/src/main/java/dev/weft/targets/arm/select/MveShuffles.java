@@ -8,6 +8,7 @@ import dev.weft.targets.arm.asm.Mve;
 import dev.weft.targets.arm.asm.Pseudo;
 import dev.weft.targets.arm.asm.Register;
 import dev.weft.targets.arm.asm.Vfp;
+import dev.weft.targets.shuffle.Pattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +46,7 @@ final class MveShuffles extends Shuffles {
                 return Optional.empty();
             }
         }
-        return registers(bytes).stream()
+        return Pattern.registers(bytes).stream()
                 .reduce((rest, next) -> selector.op(
                         Mve.VPSEL, next, rest, masks.fixed(i -> bytes.get(i).equals(new Source.Register(next, i)))));
     }
@@ -72,7 +73,7 @@ final class MveShuffles extends Shuffles {
             // Part 0 is always written, since that is what starts a new value.
             if (origins.get(part).isPresent() || part == 0) {
                 Source.Register origin = origins.get(part)
-                        .orElse(new Source.Register(registers(bytes).getFirst(), 0));
+                        .orElse(new Source.Register(Pattern.registers(bytes).getFirst(), 0));
                 draft.add(Vfp.VMOV.of(
                         result.part(part), draft.operand(origin.value()).part(origin.index() / word)));
             }
@@ -82,7 +83,7 @@ final class MveShuffles extends Shuffles {
 
     @Override
     Value general(List<Source> bytes) {
-        List<Value> registers = registers(bytes);
+        List<Value> registers = Pattern.registers(bytes);
         Bytes offsets = Bytes.of(
                 SIZE,
                 Type.I8,

@@ -9,6 +9,7 @@ import dev.weft.targets.arm.asm.Operand;
 import dev.weft.targets.arm.asm.Pseudo;
 import dev.weft.targets.arm.asm.Register;
 import dev.weft.targets.arm.asm.Simd;
+import dev.weft.targets.shuffle.Pattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -59,9 +60,10 @@ final class NeonShuffles extends Shuffles {
 
     @Override
     Value general(List<Source> bytes) {
-        List<List<Value>> tables = List.of(registers(bytes.subList(0, HALF)), registers(bytes.subList(HALF, SIZE)));
-        if (registers(bytes).size() <= 2) {
-            tables = List.of(registers(bytes), registers(bytes));
+        List<List<Value>> tables =
+                List.of(Pattern.registers(bytes.subList(0, HALF)), Pattern.registers(bytes.subList(HALF, SIZE)));
+        if (Pattern.registers(bytes).size() <= 2) {
+            tables = List.of(Pattern.registers(bytes), Pattern.registers(bytes));
         }
         Value result = null;
         for (int half = 0; half < 2; half++) {
@@ -69,7 +71,8 @@ final class NeonShuffles extends Shuffles {
             if (half == 1 && own.stream().allMatch(Source.ANY::equals)) {
                 break;
             }
-            List<Value> table = tables.get(half).isEmpty() ? registers(bytes).subList(0, 1) : tables.get(half);
+            List<Value> table =
+                    tables.get(half).isEmpty() ? Pattern.registers(bytes).subList(0, 1) : tables.get(half);
             for (int first = 0; first < table.size(); first += 2) {
                 List<Value> pair = table.subList(first, Math.min(first + 2, table.size()));
                 result = lookUpHalf(result, half, first > 0, pair, indices(bytes, tables, first));

@@ -5,7 +5,11 @@ import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Source;
 import dev.weft.targets.arm.asm.Insn;
 import dev.weft.targets.arm.asm.Simd;
+import dev.weft.targets.shuffle.Pattern;
+import dev.weft.targets.shuffle.Permute;
+import dev.weft.targets.shuffle.Search;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
@@ -16,19 +20,15 @@ import java.util.stream.IntStream;
 /** Builds a register from the bytes of others. A table lists what single instructions can do. */
 abstract class Shuffles {
     static final int SIZE = Selector.SIZE;
-    static final int ZERO = -1;
-    static final int UNKNOWN = -2;
-
-    /** @param origin for each byte of the result, its index in the two inputs side by side, or ZERO or UNKNOWN */
-    record Permutation(IntUnaryOperator origin, BinaryOperator<Value> emit) {}
+    static final int ZERO = Pattern.ZERO;
+    static final int UNKNOWN = Pattern.ANY;
 
     final Selector selector;
-    private final List<Permutation> table = new ArrayList<>();
+    private final List<Permute<BinaryOperator<Value>>> table = new ArrayList<>();
 
     /** @param widestShift the widest lanes that can be shifted */
     Shuffles(Selector selector, int widestShift) {
         this.selector = selector;
-        know(i -> i, (a, _) -> a);
         for (Simd reversal : List.of(Simd.VREV16, Simd.VREV32, Simd.VREV64)) {
             int span = 2 * reversal.format().sizes().getLast();
             for (int size : reversal.format().sizes()) {
@@ -58,8 +58,12 @@ abstract class Shuffles {
                 (a, b) -> selector.op(Simd.VSRI.on(lane).with(bits), a, b));
     }
 
+    /** @param origin for each byte of the result, its index in the two operands side by side, or ZERO or UNKNOWN */
     final void know(IntUnaryOperator origin, BinaryOperator<Value> emit) {
-        table.add(new Permutation(origin, emit));
+        table.add(new Permute<>(emit, 2, at -> {
+            int from = origin.applyAsInt(at);
+            return from < 0 ? from : from / SIZE * Pattern.INPUT + from % SIZE;
+        }));
     }
 
     /** For any bytes at all. */
@@ -71,7 +75,7 @@ abstract class Shuffles {
 
     /** With about one instruction for each source, if that is possible. */
     Optional<Value> cheap(List<Source> bytes) {
-        if (registers(bytes).isEmpty()) {
+        if (Pattern.registers(bytes).isEmpty()) {
             return Optional.of(selector.splat(Type.I8, 0));
         }
         return fromTable(bytes)
@@ -79,33 +83,15 @@ abstract class Shuffles {
                 .or(() -> insertions(bytes));
     }
 
+    /** A register of zeros is no operand: a mask afterwards does as well. */
     private Optional<Value> fromTable(List<Source> bytes) {
-        List<Value> registers = registers(bytes);
-        for (Permutation permutation : registers.size() <= 2 ? table : List.<Permutation>of()) {
-            for (List<Value> order : List.of(registers, registers.reversed())) {
-                if (gives(permutation, order.getFirst(), order.getLast(), bytes)) {
-                    return Optional.of(permutation.emit().apply(order.getFirst(), order.getLast()));
-                }
-            }
-        }
-        return Optional.empty();
-    }
-
-    private static boolean gives(Permutation permutation, Value a, Value b, List<Source> bytes) {
-        for (int i = 0; i < SIZE; i++) {
-            int origin = permutation.origin().applyAsInt(i);
-            boolean right =
-                    switch (bytes.get(i)) {
-                        case Source.Any _ -> true;
-                        case Source.Register(Value value, int index) ->
-                            origin >= 0 && origin % SIZE == index && value.equals(origin < SIZE ? a : b);
-                        default -> origin == ZERO;
-                    };
-            if (!right) {
-                return false;
-            }
-        }
-        return true;
+        Pattern pattern = Pattern.of(bytes);
+        return Search.among(table, leaf -> leaf.isFree() && !leaf.hasZeros())
+                .single(pattern)
+                .map(tree -> tree.emit(
+                        leaf -> pattern.inputs()
+                                .get(Arrays.stream(leaf.used()).findFirst().orElse(0)),
+                        (emit, operands) -> emit.apply(operands[0], operands[1])));
     }
 
     /** Packs fields into words from the bottom up, as for a pixel whose channels were computed in 32-bit lanes. */
@@ -113,10 +99,9 @@ abstract class Shuffles {
         int word = Integer.BYTES;
         for (int start = 1; start < word; start++) {
             int shift = start;
-            List<Source> top = only(bytes, i -> i % word >= shift);
-            List<Value> inserted = registers(top);
-            Permutation raised = new Permutation(i -> i - shift, (a, _) -> a);
-            if (inserted.size() == 1 && gives(raised, inserted.getFirst(), inserted.getFirst(), top)) {
+            Pattern top = Pattern.of(only(bytes, i -> i % word >= shift));
+            List<Value> inserted = top.inputs();
+            if (inserted.size() == 1 && !top.hasZeros() && top.all(i -> top.index(i) == i - shift)) {
                 Insn insert = Simd.VSLI.on(word).with(8L * shift);
                 return cheap(only(bytes, i -> i % word < shift))
                         .map(rest -> selector.op(insert, rest, inserted.getFirst()));
@@ -131,16 +116,6 @@ abstract class Shuffles {
                 ? selector.op(
                         Simd.VAND, value, selector.byteMask(i -> !bytes.get(i).equals(Source.ZERO)))
                 : value;
-    }
-
-    static List<Value> registers(List<Source> bytes) {
-        List<Value> found = new ArrayList<>();
-        for (Source source : bytes) {
-            if (source instanceof Source.Register(Value value, int _) && !found.contains(value)) {
-                found.add(value);
-            }
-        }
-        return found;
     }
 
     /** The chosen bytes, and ANY in place of the others. */

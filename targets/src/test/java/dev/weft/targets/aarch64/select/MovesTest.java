@@ -12,6 +12,8 @@ import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Window;
 import dev.weft.targets.aarch64.isa.NeonOpcode;
 import dev.weft.targets.aarch64.select.Snippet.Known;
+import dev.weft.targets.shuffle.Pattern;
+import dev.weft.targets.shuffle.Permute;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -24,16 +26,19 @@ class MovesTest extends EmulatedSelection {
 
     @Test
     void everyFixedPermuteDoesWhatTheCatalogueSays() {
-        for (Permute permute : Permute.ALL) {
-            add(permute.opcode() + " #" + permute.immediate(), 1, snippet -> {
+        for (Permute<Permutes.Fixed> permute : Permutes.ALL) {
+            Permutes.Fixed fixed = permute.instruction();
+            add(fixed.opcode() + " #" + fixed.immediate(), 1, snippet -> {
                 Value[] operands = IntStream.range(0, permute.operands())
                         .mapToObj(_ ->
                                 snippet.load(Type.I8, _ -> random.nextLong()).value())
                         .toArray(Value[]::new);
-                Value result = new Code(snippet.kernel).op(permute.opcode(), permute.immediate(), operands);
+                Value result = new Code(snippet.kernel).op(fixed.opcode(), fixed.immediate(), operands);
                 Bytes bytes = Bytes.of(16, Type.I8, at -> {
-                    int source = permute.effect().at(at);
-                    return source == Pattern.ZERO ? 0 : snippet.input[source];
+                    int source = permute.effect().applyAsInt(at);
+                    return source == Pattern.ZERO
+                            ? 0
+                            : snippet.input[source / Pattern.INPUT * 16 + source % Pattern.INPUT];
                 });
                 snippet.expect(new Known(result, bytes), 0, 16);
             });

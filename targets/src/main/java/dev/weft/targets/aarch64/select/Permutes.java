@@ -1,70 +1,27 @@
 package dev.weft.targets.aarch64.select;
 
 import static dev.weft.targets.aarch64.isa.NeonOpcode.SIZE;
-import static dev.weft.targets.aarch64.select.Pattern.ANY;
-import static dev.weft.targets.aarch64.select.Pattern.ZERO;
+import static dev.weft.targets.shuffle.Pattern.ZERO;
 
 import dev.weft.lowering.ir.Type;
 import dev.weft.targets.aarch64.isa.Neon;
 import dev.weft.targets.aarch64.isa.NeonOpcode;
+import dev.weft.targets.shuffle.Pattern;
+import dev.weft.targets.shuffle.Permute;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 
-/**
- * An instruction that only moves bytes.
- *
- * @param effect its result, in terms of its operands
- */
-record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
-    static final List<Permute> ALL = catalogue();
+/** The NEON instructions that only move bytes, and need no constant to say how. */
+final class Permutes {
+    record Fixed(NeonOpcode opcode, int immediate) {}
 
-    /** Whether it gives a pattern straight from inputs and zeros. The search asks this most, so it allocates nothing. */
-    boolean gives(Pattern wanted) {
-        int first = ANY;
-        int second = ANY;
-        for (int at = 0; at < SIZE; at++) {
-            int from = effect.at(at);
-            int source = wanted.at(at);
-            if (source == ANY || (from == ZERO && source == ZERO)) {
-                continue;
-            }
-            int input = source == ZERO ? ZERO : source / SIZE;
-            int known = from < SIZE ? first : second;
-            if (from == ZERO || (source != ZERO && source % SIZE != from % SIZE) || (known != ANY && known != input)) {
-                return false;
-            }
-            if (from < SIZE) {
-                first = input;
-            } else {
-                second = input;
-            }
-        }
-        return true;
-    }
+    static final List<Permute<Fixed>> ALL = catalogue();
 
-    /** What each operand must hold for this instruction to give a pattern; or nothing, if it cannot. */
-    List<Pattern> operandsFor(Pattern wanted) {
-        int[] needed = new int[operands * SIZE];
-        Arrays.fill(needed, ANY);
-        for (int at = 0; at < SIZE; at++) {
-            int from = effect.at(at);
-            int source = wanted.at(at);
-            if (source == ANY || (from == ZERO && source == ZERO)) {
-                continue;
-            }
-            if (from == ZERO || (needed[from] != ANY && needed[from] != source)) {
-                return List.of();
-            }
-            needed[from] = source;
-        }
-        Pattern first = Pattern.of(at -> needed[at]);
-        return operands == 1 ? List.of(first) : List.of(first, Pattern.of(at -> needed[SIZE + at]));
-    }
+    private Permutes() {}
 
-    private static List<Permute> catalogue() {
-        List<Permute> all = new ArrayList<>();
+    private static List<Permute<Fixed>> catalogue() {
+        List<Permute<Fixed>> all = new ArrayList<>();
         for (Type lane : List.of(Type.I8, Type.I16, Type.I32, Type.I64)) {
             addInterleaves(all, lane);
             addReversals(all, lane);
@@ -81,7 +38,7 @@ record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
         return List.copyOf(all);
     }
 
-    private static void addInterleaves(List<Permute> all, Type lane) {
+    private static void addInterleaves(List<Permute<Fixed>> all, Type lane) {
         int lanes = SIZE / lane.bytes();
         all.add(byLane(Neon.TRN1.on(lane), 0, 2, i -> (i & ~1) + i % 2 * lanes));
         all.add(byLane(Neon.TRN2.on(lane), 0, 2, i -> (i | 1) + i % 2 * lanes));
@@ -93,7 +50,7 @@ record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
         }
     }
 
-    private static void addReversals(List<Permute> all, Type lane) {
+    private static void addReversals(List<Permute<Fixed>> all, Type lane) {
         List<Neon> reversals = List.of(Neon.REV16, Neon.REV32, Neon.REV64);
         for (int k = 0; k < reversals.size(); k++) {
             int lanesInGroup = (2 << k) / lane.bytes();
@@ -103,7 +60,7 @@ record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
         }
     }
 
-    private static void addShifts(List<Permute> all, Type lane) {
+    private static void addShifts(List<Permute<Fixed>> all, Type lane) {
         int size = lane.bytes();
         for (int bytes = 1; bytes < size; bytes++) {
             int n = bytes;
@@ -114,7 +71,7 @@ record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
         }
     }
 
-    private static void addElementMoves(List<Permute> all, Type lane) {
+    private static void addElementMoves(List<Permute<Fixed>> all, Type lane) {
         int lanes = SIZE / lane.bytes();
         for (int source = 0; source < lanes; source++) {
             int from = source;
@@ -126,7 +83,7 @@ record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
         }
     }
 
-    private static void addWidthChanges(List<Permute> all, Type lane) {
+    private static void addWidthChanges(List<Permute<Fixed>> all, Type lane) {
         int half = SIZE / 2 / lane.bytes();
         all.add(byLane(Neon.USHLL.on(lane), 0, 1, i -> i % 2 == 0 ? i / 2 : ZERO));
         all.add(byLane(Neon.USHLL.on(lane).withQ(true), 0, 1, i -> i % 2 == 0 ? half + i / 2 : ZERO));
@@ -141,7 +98,8 @@ record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
     }
 
     /** The lanes of the second operand are numbered after those of the first. */
-    private static Permute byLane(NeonOpcode opcode, int immediate, int operands, IntUnaryOperator sourceOfLane) {
+    private static Permute<Fixed> byLane(
+            NeonOpcode opcode, int immediate, int operands, IntUnaryOperator sourceOfLane) {
         int size = opcode.lane().bytes();
         return byByte(opcode, immediate, operands, i -> {
             int source = sourceOfLane.applyAsInt(i / size);
@@ -149,7 +107,12 @@ record Permute(NeonOpcode opcode, int immediate, int operands, Pattern effect) {
         });
     }
 
-    private static Permute byByte(NeonOpcode opcode, int immediate, int operands, IntUnaryOperator sourceOfByte) {
-        return new Permute(opcode, immediate, operands, Pattern.of(sourceOfByte));
+    private static Permute<Fixed> byByte(
+            NeonOpcode opcode, int immediate, int operands, IntUnaryOperator sourceOfByte) {
+        Pattern effect = Pattern.of(SIZE, at -> {
+            int source = sourceOfByte.applyAsInt(at);
+            return source == ZERO ? ZERO : source / SIZE * Pattern.INPUT + source % SIZE;
+        });
+        return new Permute<>(new Fixed(opcode, immediate), operands, effect::pick);
     }
 }
