@@ -6,8 +6,8 @@ import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.Target;
-import dev.weft.targets.arm.asm.Insn;
-import dev.weft.targets.arm.code.Snippet;
+import dev.weft.targets.arm.backend.Snippet;
+import dev.weft.targets.arm.isa.Insn;
 import java.util.List;
 
 /** What NEON and MVE have in common. */

@@ -7,9 +7,9 @@ import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Emitter;
-import dev.weft.targets.arm.asm.Insn;
-import dev.weft.targets.arm.asm.Mve;
-import dev.weft.targets.arm.code.TailPredication;
+import dev.weft.targets.arm.backend.TailPredication;
+import dev.weft.targets.arm.isa.Insn;
+import dev.weft.targets.arm.isa.Mve;
 import dev.weft.targets.arm.select.MveEmitter;
 import java.util.List;
 

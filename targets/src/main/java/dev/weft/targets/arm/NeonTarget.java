@@ -5,9 +5,9 @@ import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Emitter;
-import dev.weft.targets.arm.asm.Insn;
-import dev.weft.targets.arm.asm.Neon;
-import dev.weft.targets.arm.asm.Vfp;
+import dev.weft.targets.arm.isa.Insn;
+import dev.weft.targets.arm.isa.Neon;
+import dev.weft.targets.arm.isa.Vfp;
 import dev.weft.targets.arm.select.NeonEmitter;
 
 /** Armv7-A with NEON. */

@@ -13,6 +13,15 @@ import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.Target;
 import dev.weft.targets.graal.GraalTarget;
 import dev.weft.targets.shuffle.Pattern;
+import dev.weft.targets.x86.backend.LaneStoreOp;
+import dev.weft.targets.x86.backend.Prefetches;
+import dev.weft.targets.x86.backend.X86LirOp;
+import dev.weft.targets.x86.isa.LaneStore;
+import dev.weft.targets.x86.isa.MappedMemory;
+import dev.weft.targets.x86.isa.Prefetch;
+import dev.weft.targets.x86.isa.Throughput;
+import dev.weft.targets.x86.select.LoadFolding;
+import dev.weft.targets.x86.select.X86Emitter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -146,7 +155,7 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
 
     @Override
     public Emitter emitter(KernelBuilder kernel, int vectorSize) {
-        return new X86Emitter(new Code(this, kernel, vectorSize));
+        return new X86Emitter(this, evex, kernel, vectorSize);
     }
 
     @Override
@@ -177,14 +186,15 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     public List<Value> emit(
             LIRGeneratorTool lir, Instruction instruction, List<Value> operands, @Nullable Value pointer) {
         if (instruction.opcode() instanceof Prefetch) {
-            Prefetch.emit(lir, Objects.requireNonNull(pointer), Objects.requireNonNull(instruction.address()));
+            Prefetches.emit(lir, Objects.requireNonNull(pointer), Objects.requireNonNull(instruction.address()));
             return List.of();
         }
         List<Value> allocatable =
                 operands.stream().<Value>map(lir::asAllocatable).toList();
         if (instruction.opcode() instanceof LaneStore store) {
-            store.emit(
+            LaneStoreOp.emit(
                     lir,
+                    store,
                     allocatable,
                     Objects.requireNonNull(pointer),
                     Objects.requireNonNull(instruction.address()).offset());

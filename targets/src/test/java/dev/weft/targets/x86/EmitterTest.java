@@ -22,6 +22,8 @@ import dev.weft.lowering.target.Target;
 import dev.weft.lowering.target.Window;
 import dev.weft.targets.Targets;
 import dev.weft.targets.shuffle.Pattern;
+import dev.weft.targets.x86.isa.Insn;
+import dev.weft.targets.x86.isa.X86Opcode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.plugin.tools.aot.Prototype.Parameter;
-import dev.weft.targets.arm.code.Routine.Action;
+import dev.weft.targets.arm.backend.Routine.Action;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.weft.plugin.tools.aot;
 
-import dev.weft.targets.arm.code.Routine.Action;
+import dev.weft.targets.arm.backend.Routine.Action;
 import java.util.List;
 
 /** What a compiled function returns. With any status but the first, it has written nothing. */

@@ -5,12 +5,12 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Emitter;
-import dev.weft.targets.arm.asm.Insn;
-import dev.weft.targets.arm.asm.Operand;
-import dev.weft.targets.arm.asm.Pseudo;
-import dev.weft.targets.arm.asm.Register;
-import dev.weft.targets.arm.asm.Simd;
-import dev.weft.targets.arm.asm.Vfp;
+import dev.weft.targets.arm.isa.Insn;
+import dev.weft.targets.arm.isa.Operand;
+import dev.weft.targets.arm.isa.Pseudo;
+import dev.weft.targets.arm.isa.Register;
+import dev.weft.targets.arm.isa.Simd;
+import dev.weft.targets.arm.isa.Vfp;
 import java.util.ArrayList;
 import java.util.List;
 

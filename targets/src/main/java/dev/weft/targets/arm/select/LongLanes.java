@@ -4,7 +4,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Emitter;
-import dev.weft.targets.arm.asm.Simd;
+import dev.weft.targets.arm.isa.Simd;
 
 /** 64-bit lanes in terms of 32-bit ones. MVE has no operation on them, and NEON only adds and shifts. */
 record LongLanes(Selector selector, Emitter emitter) {

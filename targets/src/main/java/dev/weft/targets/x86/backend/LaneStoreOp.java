@@ -1,0 +1,84 @@
+package dev.weft.targets.x86.backend;
+
+import static dev.weft.targets.shuffle.Pattern.BLOCK;
+import static jdk.graal.compiler.lir.LIRInstruction.OperandFlag.REG;
+import static jdk.vm.ci.code.ValueUtil.asRegister;
+
+import dev.weft.targets.x86.isa.Insn;
+import dev.weft.targets.x86.isa.LaneStore;
+import dev.weft.targets.x86.isa.X86Encoder;
+import dev.weft.targets.x86.isa.X86Opcode;
+import dev.weft.targets.x86.isa.X86Opcode.Masking;
+import java.util.List;
+import jdk.graal.compiler.asm.Label;
+import jdk.graal.compiler.asm.amd64.AMD64Address;
+import jdk.graal.compiler.asm.amd64.AMD64Assembler.ConditionFlag;
+import jdk.graal.compiler.asm.amd64.AMD64MacroAssembler;
+import jdk.graal.compiler.core.common.LIRKind;
+import jdk.graal.compiler.lir.LIRInstructionClass;
+import jdk.graal.compiler.lir.amd64.AMD64LIRInstruction;
+import jdk.graal.compiler.lir.asm.CompilationResultBuilder;
+import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
+import jdk.vm.ci.amd64.AMD64;
+import jdk.vm.ci.amd64.AMD64Kind;
+import jdk.vm.ci.meta.Value;
+
+/** A {@link LaneStore} in LIR. */
+public final class LaneStoreOp extends AMD64LIRInstruction {
+    private static final LIRInstructionClass<LaneStoreOp> TYPE = LIRInstructionClass.create(LaneStoreOp.class);
+
+    @Alive(REG)
+    private Value bits;
+
+    @Alive(REG)
+    private Value pointer;
+
+    @Use(REG)
+    private Value[] blocks;
+
+    @Temp(REG)
+    private Value destination;
+
+    private final LaneStore store;
+    private final int offset;
+
+    private LaneStoreOp(LaneStore store, List<Value> operands, Value pointer, int offset, Value destination) {
+        super(TYPE);
+        this.store = store;
+        this.bits = operands.getFirst();
+        this.blocks = operands.stream().skip(1).toArray(Value[]::new);
+        this.pointer = pointer;
+        this.offset = offset;
+        this.destination = destination;
+    }
+
+    public static void emit(LIRGeneratorTool lir, LaneStore store, List<Value> operands, Value pointer, int offset) {
+        Value destination = lir.newVariable(LIRKind.unknownReference(AMD64Kind.QWORD));
+        lir.append(new LaneStoreOp(store, operands, lir.asAllocatable(pointer), offset, destination));
+    }
+
+    @Override
+    public void emitCode(CompilationResultBuilder crb, AMD64MacroAssembler masm) {
+        Label full = new Label();
+        Label done = new Label();
+        masm.cmplAndJcc(asRegister(bits), -1 >>> -store.size(), ConditionFlag.Equal, full, false);
+        masm.testlAndJcc(asRegister(bits), asRegister(bits), ConditionFlag.Zero, done, false);
+        for (int at = 0; at < store.size(); at += store.laneBytes()) {
+            masm.leaq(asRegister(destination), new AMD64Address(AMD64.rsp, -store.size() - offset));
+            masm.testl(asRegister(bits), 1 << at);
+            masm.cmovq(ConditionFlag.NotZero, asRegister(destination), asRegister(pointer));
+            int lane = at % BLOCK / store.laneBytes();
+            write(masm, Insn.storeOfLane(store.laneBytes(), lane), destination, at, lane);
+        }
+        masm.jmp(done);
+        masm.bind(full);
+        write(masm, Insn.storeOfLane(store.size(), 0), pointer, 0, 0);
+        masm.bind(done);
+    }
+
+    private void write(AMD64MacroAssembler masm, Insn insn, Value base, int at, int lane) {
+        var place = new X86Encoder.Memory(X86LirOp.register(base), offset + at);
+        X86Opcode opcode = X86Opcode.of(insn, store.size(), Masking.NONE);
+        X86LirOp.emit(masm, opcode, List.of(place, X86LirOp.register(blocks[at / BLOCK])), lane);
+    }
+}
