@@ -14,10 +14,10 @@ public final class Intrinsics {
     /** The whole compiler, from a lifted loop to its plans. */
     public static Pipeline pipeline() {
         return Pipeline.standard()
-                .withFirstPass(AesRecognition.NAME, new AesRecognition())
+                .withLoopPass(AesRecognition.NAME, new AesRecognition())
                 .withLoopPass("crc", CrcLoops::recognize)
-                .withGuess("affine-table", AffineGuess::guess)
-                .withBodyPass(Pipeline.Slot.AFTER_NARROWING, "affine", AffineMaps::combine)
+                .withBodyPass("affine-table", AffineGuess::guess)
+                .withBodyPass("affine", AffineMaps::combine)
                 .withWriter("fold", new CrcWriter());
     }
 }

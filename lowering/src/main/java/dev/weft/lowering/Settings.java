@@ -11,10 +11,11 @@ import java.util.function.Function;
  *     proved constant
  * @param force whether to take a method with a vectorized loop even if it is not expected to gain
  */
-public record Settings(Function<String, Rounding> rounding, boolean alwaysCheckTables, boolean force) {
-    public static final Settings DEFAULT = new Settings(className -> Rounding.STRICT, true, false);
+public record Settings(
+        Function<String, Rounding> rounding, boolean alwaysCheckTables, boolean force, Switches switches) {
+    public static final Settings DEFAULT = new Settings(className -> Rounding.STRICT, true, false, Switches.NONE);
 
     public Settings withProvedTables() {
-        return new Settings(rounding, false, force);
+        return new Settings(rounding, false, force, switches);
     }
 }

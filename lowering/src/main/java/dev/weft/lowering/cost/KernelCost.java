@@ -22,6 +22,12 @@ public final class KernelCost {
     /** A masked load waits for any recent store to its whole width, and short arrays lie that close to each other. */
     private static final double MASKED_STEP_STALL = 30;
 
+    /** A step's loads may wait for the last one's stores of single lanes. One this long seldom has to. */
+    private static final int LANE_BY_LANE_STEP = 32;
+
+    private static final double STRADDLING_STORE = 1;
+    private static final double STEPS_TO_FILL_STORE_QUEUE = 16;
+
     /** A masked step, in full ones. */
     private static final double PARTIAL_STEP = 1.5;
 
@@ -63,6 +69,29 @@ public final class KernelCost {
                 + tableCheckCycles();
     }
 
+    /** A step of at least so many iterations in which stores stall least. It may cost more in other ways. */
+    public int stepThatHidesStalls(int iterations) {
+        boolean storesLaneByLane = body.stores().stream()
+                .anyMatch(store -> !store.mask().isConstant(1)
+                        && target.masksLaneByLane(store.value().type()));
+        if (storesLaneByLane && body.likelyTrips() >= 4.0 * LANE_BY_LANE_STEP) {
+            return Math.max(iterations, LANE_BY_LANE_STEP);
+        }
+        return alternationCycles(iterations) > 0 ? 2 * iterations : iterations;
+    }
+
+    /** Stores that alternate between streams, each a register at a time, commit slowly when they straddle lines. */
+    private double alternationCycles(int iterations) {
+        long streams = body.stores().stream()
+                .map(Body.Store::stream)
+                .distinct()
+                .filter(stream -> body.streams().get(stream).stride() * iterations
+                        == target.vectorSizes().getFirst())
+                .count();
+        boolean isLong = body.likelyTrips() >= STEPS_TO_FILL_STORE_QUEUE * iterations;
+        return target.prefersAlignment() && isLong && streams > 1 ? streams * STRADDLING_STORE : 0;
+    }
+
     /** Of the scalar checks in front of a kernel. */
     public static double entryCycles(Entry entry) {
         long checks = Nodes.reachable(entry.roots()).stream()
@@ -89,7 +118,7 @@ public final class KernelCost {
         for (Lag each : lags) {
             cycles = Math.max(cycles, each.stepCycles(sketch.iterations()));
         }
-        return cycles + target.branchCycles() / target.unroll(loop.size());
+        return cycles + alternationCycles(sketch.iterations()) + target.branchCycles() / target.unroll(loop.size());
     }
 
     private double tableCheckCycles() {

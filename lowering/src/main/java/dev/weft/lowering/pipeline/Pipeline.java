@@ -1,6 +1,7 @@
 package dev.weft.lowering.pipeline;
 
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.Switches;
 import dev.weft.lowering.addressing.Forwarding;
 import dev.weft.lowering.addressing.Indices;
 import dev.weft.lowering.addressing.Inductions;
@@ -28,26 +29,31 @@ import dev.weft.lowering.lanes.Narrowing;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.FixedTrips;
 import dev.weft.lowering.stream.Streams;
 import dev.weft.lowering.target.Target;
 import dev.weft.lowering.vector.Vectorizer;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** Every pass from a lifted loop to its plans, in order. A pipeline is immutable. */
+/**
+ * Every pass from a lifted loop to its plans, in order. The rows that say {@code unbound()} do nothing until a module
+ * that builds on this one binds a pass to their name. A pipeline is immutable.
+ */
 public final class Pipeline {
     private static final List<Stage> STAGES = List.of(
+            new Stage.OnLoop("aes", unbound()),
             onLoop("inductions", Inductions::run),
             new Stage.Split("strides", (loop, _) -> Strides.specialize(loop)),
             new Stage.Split("periods", Periods::unroll),
             onLoop("indices", Indices::run),
             new Stage.Split("lags", Lags::specialize),
             onLoop("forwarding", Forwarding::run),
+            new Stage.OnLoop("crc", unbound()),
             onLoop("masks", Masks::run),
             onLoop("extremes", loop -> loop.map(Extremes.rewriter())),
             new Stage.OnLoop("min-max-pairs", MinMaxPairs::run),
@@ -55,6 +61,7 @@ public final class Pipeline {
             new Stage.OnLoop("keys", RememberedKeys::run),
             new Stage.OnLoop("scans", Scans::run),
             new Stage.Form("streams", Streams::form),
+            new Stage.ForCount("fixed-trips", FixedTrips::specialize),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
             always("floats", (body, _) -> Floats.run(body)),
             always("fusion", (body, lanes) -> Fusion.run(body, lanes.target())),
@@ -65,9 +72,18 @@ public final class Pipeline {
             ifCheaper("idioms", Idioms::run),
             ifCheaper("pairs", Pairs::run),
             always("narrowing", Narrowing::run),
-            always("fallbacks", Fallbacks::run));
+            onBody("affine-table", Stage.Use.AS_GUESS, unbound()),
+            onBody("affine", Stage.Use.IF_CHEAPER, unbound()),
+            always("fallbacks", Fallbacks::run),
+            new Stage.Write("fold", (_, _) -> Outcome.declined(0, "it is no CRC")),
+            new Stage.Write("vectorize", new Vectorizer()));
 
     private static final List<Order> ORDER = List.of(
+            new Order("aes", "inductions", "rounds are matched on the dataflow as it was lifted"),
+            new Order("forwarding", "crc", "the state may go round through memory"),
+            new Order("crc", "lookups", "the proof needs the table's reads"),
+            new Order("narrowing", "affine", "a matrix works on lanes of one byte"),
+            new Order("affine-table", "affine", "a table's matrix combines with those around it"),
             new Order("inductions", "strides", "a stride is what multiplies ITERATION"),
             new Order("strides", "indices", "only a constant slope can be widened or divided"),
             new Order("periods", "forwarding", "one copy of the body may read what another stored"),
@@ -89,28 +105,34 @@ public final class Pipeline {
             new Order("pairs", "narrowing", "idioms are matched on Java's wide arithmetic"),
             new Order("narrowing", "fallbacks", "the target may have an operation in the narrower lane"));
 
-    /** Where an added pass on bodies runs. */
-    public enum Slot {
-        /** Arithmetic is still as wide as Java's. */
-        BEFORE_NARROWING("fixed-point"),
-        /** Each node has its final type, so the pass may add only what the target supports. */
-        AFTER_NARROWING("fallbacks");
-
-        private final String before;
-
-        Slot(String before) {
-            this.before = before;
-        }
-    }
+    /** Besides those that are only tried, the passes without which a loop is at worst slower, or declined. */
+    private static final Set<String> DISPENSABLE = Set.of(
+            "aes",
+            "strides",
+            "periods",
+            "indices",
+            "lags",
+            "crc",
+            "masks",
+            "extremes",
+            "min-max-pairs",
+            "lookups",
+            "keys",
+            "scans",
+            "fixed-trips",
+            "merged-extremes",
+            "floats",
+            "fusion",
+            "division");
 
     private record Order(String first, String second, String reason) {}
 
     private final List<Stage> stages;
-    private final Map<String, KernelWriter> writers;
+    private final Switches switches;
 
-    private Pipeline(List<Stage> stages, Map<String, KernelWriter> writers) {
+    private Pipeline(List<Stage> stages, Switches switches) {
         this.stages = List.copyOf(stages);
-        this.writers = writers;
+        this.switches = switches;
         for (Order order : ORDER) {
             if (indexOf(order.first()) > indexOf(order.second())) {
                 throw new IllegalStateException(
@@ -120,59 +142,69 @@ public final class Pipeline {
     }
 
     public static Pipeline standard() {
-        return new Pipeline(STAGES, Map.of("vectorize", new Vectorizer()));
+        return new Pipeline(STAGES, Switches.NONE);
     }
 
-    /** Adds a pass that sees the loop as it was lifted. */
-    public Pipeline withFirstPass(String name, Pass<Loop> pass) {
-        return with(indexOf("inductions"), new Stage.OnLoop(name, pass));
+    public static List<String> names() {
+        return STAGES.stream().map(Stage::name).toList();
     }
 
-    /**
-     * Adds a pass that runs once inductions are sums with ITERATION and stores are forwarded, and before table reads
-     * become look-ups. It keeps the carried values in their order.
-     */
+    /** Those that may be disabled. */
+    public static List<String> optionalNames() {
+        return STAGES.stream()
+                .filter(stage -> DISPENSABLE.contains(stage.name())
+                        || (stage instanceof Stage.OnBody onBody && onBody.use() != Stage.Use.ALWAYS))
+                .map(Stage::name)
+                .toList();
+    }
+
+    /** Binds a pass to a row on loops. It keeps the carried values in their order. */
     public Pipeline withLoopPass(String name, Pass<Loop> pass) {
-        return with(indexOf("masks"), new Stage.OnLoop(name, pass));
+        return with(new Stage.OnLoop(name, pass));
     }
 
-    /** Adds a pass that is a matter of cost: the body is written with and without it, and the cheaper is kept. */
-    public Pipeline withBodyPass(Slot slot, String name, Pass<Body> pass) {
-        return with(indexOf(slot.before), ifCheaper(name, (body, lanes) -> pass.run(body, lanes.target())));
+    /** Binds a pass to a row on bodies. After narrowing, it may add only what the target supports. */
+    public Pipeline withBodyPass(String name, Pass<Body> pass) {
+        return with(onBody(name, ((Stage.OnBody) stages.get(indexOf(name))).use(), pass));
     }
 
-    /**
-     * Adds a pass, straight after narrowing, that relies on a table check of its own. If it changes a body, that gets a
-     * plan in front of the unchanged body's.
-     */
-    public Pipeline withGuess(String name, Pass<Body> guess) {
-        Stage stage = new Stage.OnBody(name, Stage.Use.AS_GUESS, (body, lanes) -> guess.run(body, lanes.target()));
-        return with(indexOf("narrowing") + 1, stage);
-    }
-
-    /** Adds a writer that gets each body before those that are already there. */
     public Pipeline withWriter(String name, KernelWriter writer) {
-        Map<String, KernelWriter> all = new LinkedHashMap<>(Map.of(name, writer));
-        all.putAll(writers);
-        return new Pipeline(stages, all);
+        return with(new Stage.Write(name, writer));
+    }
+
+    public Pipeline with(Switches newSwitches) {
+        return new Pipeline(stages, newSwitches);
     }
 
     /** At least one plan. They are tried in order: one whose checks fail, or that runs no iteration, falls through. */
     public Outcome<List<Plan>> plan(Loop loop, Target target) {
-        return new Planner(stages, writers, target).plan(loop);
+        List<Stage> enabled = stages.stream()
+                .filter(stage -> !switches.disabled().contains(stage.name()))
+                .toList();
+        return new Planner(enabled, new Inspector(switches, loop.origin()), target).plan(loop);
     }
 
-    private Pipeline with(int index, Stage stage) {
+    private Pipeline with(Stage stage) {
         List<Stage> all = new ArrayList<>(stages);
-        all.add(index, stage);
-        return new Pipeline(all, writers);
+        if (all.set(indexOf(stage.name()), stage).getClass() != stage.getClass()) {
+            throw new IllegalArgumentException(stage.name() + " is a row of another kind");
+        }
+        return new Pipeline(all, switches);
     }
 
     private int indexOf(String name) {
         return IntStream.range(0, stages.size())
                 .filter(i -> stages.get(i).name().equals(name))
                 .findFirst()
-                .orElseThrow();
+                .orElseThrow(() -> new IllegalArgumentException("no pass is named " + name));
+    }
+
+    private static <T> Pass<T> unbound() {
+        return (input, _) -> input;
+    }
+
+    private static Stage onBody(String name, Stage.Use use, Pass<Body> pass) {
+        return new Stage.OnBody(name, use, (body, lanes) -> pass.run(body, lanes.target()));
     }
 
     private static Stage onLoop(String name, UnaryOperator<Loop> pass) {

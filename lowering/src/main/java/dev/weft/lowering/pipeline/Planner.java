@@ -11,7 +11,6 @@ import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
-import dev.weft.lowering.stream.FixedTrips;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,15 +19,15 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Takes one loop, and each version of it, through the stages. With assertions on, it verifies after every one. */
+/** Takes one loop, and each version of it, through the stages. */
 final class Planner {
     private final List<Stage> stages;
-    private final Map<String, KernelWriter> writers;
+    private final Inspector inspector;
     private final Target target;
 
-    Planner(List<Stage> stages, Map<String, KernelWriter> writers, Target target) {
+    Planner(List<Stage> stages, Inspector inspector, Target target) {
         this.stages = stages;
-        this.writers = writers;
+        this.inspector = inspector;
         this.target = target;
     }
 
@@ -40,7 +39,7 @@ final class Planner {
     private Outcome<List<Plan>> plan(Loop lifted, Loop loop, int index, List<String> passes) {
         Stage stage = stages.get(index);
         Function<Loop, Outcome<List<Plan>>> rest = next -> {
-            assert Verifier.verify(next, stage.name());
+            inspector.after(stage.name(), next);
             return plan(lifted, next, index + 1, next.equals(loop) ? passes : concat(passes, List.of(stage.name())));
         };
         return switch (stage) {
@@ -58,7 +57,8 @@ final class Planner {
                 form.form()
                         .apply(loop, target)
                         .then(body -> planCounts(lifted, body, concat(passes, List.of(stage.name()))));
-            case Stage.OnBody _ -> throw new IllegalStateException(stage.name() + " runs before there is a body");
+            case Stage.ForCount _, Stage.OnBody _, Stage.Write _ ->
+                throw new IllegalStateException(stage.name() + " runs before there is a body");
         };
     }
 
@@ -69,8 +69,11 @@ final class Planner {
             return plan(lifted, body, passes);
         }
         return plan(lifted, body, passes).map(general -> {
-            Optional<Outcome<List<Plan>>> fixed = FixedTrips.specialize(body)
-                    .map(special -> plan(lifted, special, concat(passes, List.of(FixedTrips.NAME))));
+            Optional<Outcome<List<Plan>>> fixed = Stage.among(stages, Stage.ForCount.class).stream()
+                    .findFirst()
+                    .flatMap(stage -> stage.version()
+                            .apply(body)
+                            .map(special -> plan(lifted, special, concat(passes, List.of(stage.name())))));
             return fixed.orElse(null) instanceof Outcome.Done<List<Plan>>(List<Plan> plans)
                             && plans.getFirst().estimate().speedUp() > 1
                     ? Stream.concat(Stream.of(plans.getFirst()), general.stream())
@@ -80,13 +83,9 @@ final class Planner {
     }
 
     private Outcome<List<Plan>> plan(Loop lifted, Body body, List<String> passes) {
-        assert Verifier.verify(body, passes.getLast());
-        List<Stage.OnBody> onBody = stages.stream()
-                .filter(Stage.OnBody.class::isInstance)
-                .map(Stage.OnBody.class::cast)
-                .toList();
+        inspector.after(passes.getLast(), body);
         LoopCost cost = new LoopCost(lifted, body, target);
-        return any(new Search(body, onBody, writers, target)
+        return any(new Search(body, stages, inspector, target)
                 .run().stream()
                         .map(outcome -> outcome.map(best -> List.of(plan(lifted, best, passes, cost))))
                         .toList());

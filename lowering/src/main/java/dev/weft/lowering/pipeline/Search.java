@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -41,14 +40,16 @@ final class Search {
 
     private final Body body;
     private final List<Stage.OnBody> stages;
-    private final Map<String, KernelWriter> writers;
+    private final List<Stage.Write> writers;
+    private final Inspector inspector;
     private final Target target;
     private final List<Attempt> attempts = new ArrayList<>();
 
-    Search(Body body, List<Stage.OnBody> stages, Map<String, KernelWriter> writers, Target target) {
+    Search(Body body, List<Stage> stages, Inspector inspector, Target target) {
         this.body = body;
-        this.stages = stages;
-        this.writers = writers;
+        this.stages = Stage.among(stages, Stage.OnBody.class);
+        this.writers = Stage.among(stages, Stage.Write.class);
+        this.inspector = inspector;
         this.target = target;
     }
 
@@ -93,8 +94,10 @@ final class Search {
             Body next = options.off().contains(stage.name())
                     ? current
                     : stage.pass().apply(current, lanes);
-            if (!next.equals(current)) {
-                assert Verifier.verify(next, stage.name());
+            if (next.equals(current)) {
+                inspector.afterNoChange(stage.name(), next);
+            } else {
+                inspector.after(stage.name(), next);
                 changedBy.add(stage.name());
             }
             current = next;
@@ -112,11 +115,14 @@ final class Search {
     /** The kernel of the first writer that takes the body; or else why the last one to be asked does not. */
     private Outcome<Found> write(Body finished, List<String> changedBy) {
         Outcome<Found> outcome = Outcome.declined(0, "there is no kernel writer");
-        for (Map.Entry<String, KernelWriter> writer : writers.entrySet()) {
+        for (Stage.Write stage : writers) {
             List<String> passes = new ArrayList<>(changedBy);
-            passes.add(writer.getKey());
-            outcome = writer.getValue().write(finished, target).map(written -> new Found(finished, written, passes));
-            if (outcome instanceof Outcome.Done || writer.getValue().claims(finished)) {
+            passes.add(stage.name());
+            outcome = stage.writer().write(finished, target).map(written -> {
+                inspector.after(stage.name(), written.kernel());
+                return new Found(finished, written, passes);
+            });
+            if (outcome instanceof Outcome.Done || stage.writer().claims(finished)) {
                 break;
             }
         }

@@ -93,12 +93,12 @@ public interface Target {
         return ScalarRates.WIDE_CORE;
     }
 
-    /** What each value adds to that, for which the loop has no register. */
+    /** The cost of spilling one value. */
     default double spillCycles() {
         return 0.4;
     }
 
-    /** What going round the loop adds. */
+    /** The cost of a loop's back branch. */
     default double branchCycles() {
         return 0.5;
     }

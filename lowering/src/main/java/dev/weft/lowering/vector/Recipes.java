@@ -2,6 +2,7 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.carried.Recurrences;
 import dev.weft.lowering.carried.Result.Recurrence;
+import dev.weft.lowering.cost.KernelCost;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -19,18 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The few ways of vectorizing a body that are worth costing. */
 final class Recipes {
-    private static final int LANE_BY_LANE_STEP = 32;
-
     private final Body body;
     private final Target target;
+    private final KernelCost model;
     private final Strategies strategies;
     private final Recurrences recurrences;
     /** The nodes that need instructions of their own. */
     private final List<Node> computed;
 
-    private Recipes(Body body, Target target) {
+    private Recipes(Body body, Target target, KernelCost model) {
         this.body = body;
         this.target = target;
+        this.model = model;
         this.strategies = Strategies.of(body);
         this.recurrences = Recurrences.of(body.results());
         this.computed = Nodes.reachable(body.roots(), node -> !node.isInvariant()).stream()
@@ -38,8 +39,8 @@ final class Recipes {
                 .toList();
     }
 
-    static List<Recipe> of(Body body, Target target) {
-        return new Recipes(body, target).all();
+    static List<Recipe> of(Body body, Target target, KernelCost model) {
+        return new Recipes(body, target, model).all();
     }
 
     private List<Recipe> all() {
@@ -98,6 +99,7 @@ final class Recipes {
         return isLong && !sizes.isEmpty() ? sizes.subList(0, 1) : sizes;
     }
 
+    /** The lengths of step to try. The model chooses among them. */
     private Set<Integer> iterations(int size, Families families) {
         int filling = fillingIterations(size, families);
         int widest = computed.stream()
@@ -105,26 +107,14 @@ final class Recipes {
                 .max()
                 .orElse(1);
         Set<Integer> choices = new LinkedHashSet<>();
-        // Stores that alternate between streams, each a register at a time, commit slowly when they straddle lines.
-        boolean alternates = target.prefersAlignment()
-                && Vectorizer.trips(body) >= 16.0 * filling
-                && StoreGroup.of(body).stream()
-                                .filter(group -> group.stride() * filling == size)
-                                .count()
-                        > 1;
-        choices.add(Math.min(alternates ? 2 * filling : filling, maxStep()));
+        choices.add(Math.min(filling, maxStep()));
+        choices.add(Math.min(model.stepThatHidesStalls(filling), maxStep()));
         if (strategies.longStep(size) > filling) {
             choices.add(Math.min(strategies.longStep(size), maxStep()));
         }
         // Part-filled narrow registers may be better than spilled wide ones.
         if (widest * filling > size && (target.vectorRegisters() <= 16 || widest * filling > 4 * size)) {
             choices.add(Math.min(Math.max(1, filling / 2), maxStep()));
-        }
-        // A step does all its loads before its stores, so a long one seldom waits.
-        if (Vectorizer.trips(body) >= 4.0 * LANE_BY_LANE_STEP
-                && StoreGroup.of(body).stream()
-                        .anyMatch(group -> group.isConditional() && target.masksLaneByLane(group.granule()))) {
-            choices.add(Math.min(Math.max(filling, LANE_BY_LANE_STEP), maxStep()));
         }
         if (target.scatters()) {
             IntStream.of(1, 2, 4).forEach(lane -> choices.add(Math.min(size / lane, maxStep())));

@@ -231,9 +231,12 @@ final class Step {
             return new Source.Register(broadcast(node), at);
         }
         if (narrows && !node.is(Op.CONVERT)) {
+            // Two registers are packed into one, and each fills half of every block.
             int half = Layout.BLOCK / 2;
-            return new Source.Register(
-                    home(family, register & ~1), at / half * Layout.BLOCK + register % 2 * half + at % half);
+            int blockStart = at / half * Layout.BLOCK;
+            int halfStart = register % 2 * half;
+            int firstOfPair = register & ~1;
+            return new Source.Register(home(family, firstOfPair), blockStart + halfStart + at % half);
         }
         Value home = home(family, register);
         return new Source.Register(node.type() == Type.BOOL ? emitter.maskToVector(lane, home) : home, at);

@@ -27,7 +27,7 @@ public final class Vectorizer implements KernelWriter {
     public Outcome<Written> write(Body body, Target target) {
         return Legality.check(body, target).then(_ -> {
             KernelCost model = new KernelCost(body, target);
-            return Recipes.of(body, target).stream()
+            return Recipes.of(body, target, model).stream()
                     .map(recipe -> cost(body, target, recipe, model))
                     .min(Comparator.comparingDouble(Costed::cycles))
                     .map(best -> Outcome.done(write(body, target, best)))

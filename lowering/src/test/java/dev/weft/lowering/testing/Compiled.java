@@ -3,6 +3,7 @@ package dev.weft.lowering.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.Switches;
 import dev.weft.lowering.interpreter.BodyInterpreter;
 import dev.weft.lowering.interpreter.Heap;
 import dev.weft.lowering.interpreter.LoopInterpreter;
@@ -28,6 +29,10 @@ public record Compiled(LoopBuilder source, Loop loop, List<Body> bodies, Outcome
     }
 
     public static Compiled of(LoopBuilder source, Target target) {
+        return of(source, target, Switches.NONE);
+    }
+
+    public static Compiled of(LoopBuilder source, Target target, Switches switches) {
         List<Body> bodies = new ArrayList<>();
         KernelWriter recorder = (body, _) -> {
             bodies.add(body);
@@ -39,7 +44,10 @@ public record Compiled(LoopBuilder source, Loop loop, List<Body> bodies, Outcome
                 source,
                 loop,
                 bodies,
-                Pipeline.standard().withWriter("record", recorder).plan(loop, target));
+                Pipeline.standard()
+                        .withWriter("vectorize", recorder)
+                        .with(switches)
+                        .plan(loop, target));
     }
 
     /** The first body, once every body has run and agreed with the loop. */

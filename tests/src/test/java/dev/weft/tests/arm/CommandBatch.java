@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Runs many of Weft's command lines in one JVM, so that Graal is loaded only once. */
@@ -38,14 +39,16 @@ public final class CommandBatch {
         }
     }
 
-    /** The agent has set up the class loader that the command line needs. */
+    /** The command line runs in a class loader like the compiler's, which the agent's can make. */
     public static void main(String[] args) throws IOException, ReflectiveOperationException {
         Method engine = Class.forName("dev.weft.plugin.boot.Agent").getDeclaredMethod("engine");
         engine.setAccessible(true);
-        Method run = engine.invoke(null)
-                .getClass()
-                .getClassLoader()
-                .loadClass("dev.weft.plugin.tools.cli.WeftCommand")
+        ClassLoader plugin = engine.invoke(null).getClass().getClassLoader();
+        Consumer<Class<?>> ignore = _ -> {};
+        ClassLoader compiler = (ClassLoader) plugin.getClass()
+                .getMethod("newCompilerLoader", List.class, Consumer.class)
+                .invoke(plugin, List.of(), ignore);
+        Method run = compiler.loadClass("dev.weft.plugin.tools.cli.WeftCommand")
                 .getMethod("run", File.class, String[].class);
         for (String line : Files.readAllLines(Path.of(args[0]))) {
             Object status = run.invoke(null, new File("."), line.split("\t", -1));

@@ -1,6 +1,7 @@
 package dev.weft.plugin.agent.options;
 
 import dev.weft.lowering.Settings;
+import dev.weft.lowering.Switches;
 import dev.weft.lowering.ir.Rounding;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Feature;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** The checked values of the {@code weft.*} system properties. */
@@ -20,6 +22,8 @@ public final class Options {
             "weft.log",
             "weft.report",
             "weft.dump",
+            "weft.print",
+            "weft.disable",
             "weft.include",
             "weft.exclude",
             "weft.cpu",
@@ -34,6 +38,8 @@ public final class Options {
     private boolean log;
     private Optional<Path> report = Optional.empty();
     private Optional<Path> dump = Optional.empty();
+    private Set<String> printed = Set.of();
+    private Set<String> disabled = Set.of();
     private Patterns include = Patterns.NONE;
     private Patterns exclude = Patterns.NONE;
     private Optional<Cpu> cpu = Optional.empty();
@@ -70,6 +76,8 @@ public final class Options {
             case "weft.log" -> log = bool(value);
             case "weft.report" -> report = Optional.of(path(value));
             case "weft.dump" -> dump = Optional.of(path(value));
+            case "weft.print" -> printed = PassNames.any(value);
+            case "weft.disable" -> disabled = PassNames.optional(value);
             case "weft.include" -> include = Patterns.ofMethods(value);
             case "weft.exclude" -> exclude = Patterns.ofMethods(value);
             case "weft.cpu" -> cpu = value.equals("native") ? Optional.empty() : Optional.of(CpuChoice.cpu(value));
@@ -168,7 +176,12 @@ public final class Options {
     }
 
     public Settings settings() {
-        return new Settings(this::rounding, alwaysCheckTables, force);
+        return new Settings(this::rounding, alwaysCheckTables, force, new Switches(printed, disabled, Options::print));
+    }
+
+    /** A name from a class file may hold anything, so only the listing's own line breaks and ASCII get through. */
+    private static void print(String listing) {
+        System.err.print("weft: " + listing.replaceAll("[^\\n -~]", "?"));
     }
 
     private Rounding rounding(String className) {

@@ -41,7 +41,7 @@ final class Planner {
     private final ControlFlowGraph cfg;
     private final CoreProviders providers;
     private final Compilation compilation;
-    private final Pipeline pipeline = Intrinsics.pipeline();
+    private final Pipeline pipeline;
     private final Map<LoopBeginNode, Outcome<PlannedLoop>> byProfile = new HashMap<>();
     private boolean skipsInlined;
 
@@ -49,6 +49,7 @@ final class Planner {
         this.cfg = cfg;
         this.providers = providers;
         this.compilation = compilation;
+        this.pipeline = Intrinsics.pipeline().with(compilation.settings().switches());
     }
 
     /**

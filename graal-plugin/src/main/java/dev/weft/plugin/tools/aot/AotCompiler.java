@@ -1,5 +1,6 @@
 package dev.weft.plugin.tools.aot;
 
+import dev.weft.intrinsics.Intrinsics;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.ir.Origin;
@@ -73,7 +74,8 @@ public record AotCompiler(ArmTarget target, Settings settings) {
             Origin origin = method.loop().versions().getFirst().loop().origin();
             Bindings bindings = new Bindings(prototype, method.loop().hosts(), origin, providers);
             try {
-                return RoutineWriter.write(method, bindings, target)
+                return RoutineWriter.write(
+                                method, bindings, target, Intrinsics.pipeline().with(settings.switches()))
                         .map(routine ->
                                 new Function(prototype, target, RoutineCompiler.compile(routine, target.cpu())));
             } catch (Routine.UnsupportedException e) {

@@ -1,6 +1,5 @@
 package dev.weft.plugin.tools.aot;
 
-import dev.weft.intrinsics.Intrinsics;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
@@ -10,6 +9,7 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.pipeline.Pipeline;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Entry;
 import dev.weft.lowering.target.Target;
@@ -45,18 +45,20 @@ final class RoutineWriter {
     private final LiftedMethod method;
     private final Bindings bindings;
     private final Target target;
+    private final Pipeline pipeline;
     private final Graph graph;
     private final List<Outcome.Declined<Routine>> refusals = new ArrayList<>();
 
-    private RoutineWriter(LiftedMethod method, Bindings bindings, Target target) {
+    private RoutineWriter(LiftedMethod method, Bindings bindings, Target target, Pipeline pipeline) {
         this.method = method;
         this.bindings = bindings;
         this.target = target;
+        this.pipeline = pipeline;
         this.graph = method.loop().hosts().graph();
     }
 
-    static Outcome<Routine> write(LiftedMethod method, Bindings bindings, Target target) {
-        RoutineWriter writer = new RoutineWriter(method, bindings, target);
+    static Outcome<Routine> write(LiftedMethod method, Bindings bindings, Target target, Pipeline pipeline) {
+        RoutineWriter writer = new RoutineWriter(method, bindings, target, pipeline);
         writer.checkSubset();
         List<Action> body = writer.refusals.isEmpty() ? writer.body() : List.of();
         return writer.refusals.isEmpty()
@@ -202,7 +204,7 @@ final class RoutineWriter {
             actions.addAll(provided(endsAtOnce, finish(ending, atStart)));
         }
         for (Loop loop : loops().toList()) {
-            switch (Intrinsics.pipeline().plan(loop.map(atStart), target)) {
+            switch (pipeline.plan(loop.map(atStart), target)) {
                 case Outcome.Done<List<Plan>>(List<Plan> plans) -> {
                     plans.forEach(plan -> actions.addAll(run(plan, inputs)));
                     if (plans.stream().anyMatch(plan -> plan.passes().contains("strides"))) {

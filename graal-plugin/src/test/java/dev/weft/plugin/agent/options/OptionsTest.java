@@ -36,6 +36,9 @@ class OptionsTest {
             weft.exclude=a.B::c       | did you mean a.B#c?
             weft.exclude=a.B,,a.C     | is not a pattern
             weft.fp.reorder=a.B#c     | did you mean a.B?
+            weft.print=narowing       | did you mean narrowing?
+            weft.disable=pairs,afine  | did you mean affine?
+            weft.disable=streams      | the optional passes are aes,
             weft.timeout=0            | milliseconds
             """)
     void aFaultNamesThePropertyAndTheNearestValidSpelling(String setting, String message) {
