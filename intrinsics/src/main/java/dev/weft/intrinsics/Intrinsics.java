@@ -3,8 +3,8 @@ package dev.weft.intrinsics;
 import dev.weft.intrinsics.aes.AesRecognition;
 import dev.weft.intrinsics.affine.AffineGuess;
 import dev.weft.intrinsics.affine.AffineMaps;
+import dev.weft.intrinsics.crc.CrcFolds;
 import dev.weft.intrinsics.crc.CrcLoops;
-import dev.weft.intrinsics.crc.CrcWriter;
 import dev.weft.lowering.pipeline.Pipeline;
 
 /** Where the proofs of this module join the shared passes. */
@@ -16,8 +16,8 @@ public final class Intrinsics {
         return Pipeline.standard()
                 .withLoopPass(AesRecognition.NAME, new AesRecognition())
                 .withLoopPass("crc", CrcLoops::recognize)
+                .withBodyPass("fold", CrcFolds::run)
                 .withBodyPass("affine-table", AffineGuess::guess)
-                .withBodyPass("affine", AffineMaps::combine)
-                .withWriter("fold", new CrcWriter());
+                .withBodyPass("affine", AffineMaps::combine);
     }
 }

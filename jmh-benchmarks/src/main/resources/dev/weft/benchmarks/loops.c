@@ -92,3 +92,38 @@ LOOP(byteDot, int8_t, int8_t, u8) {
   for (long i = 0; i < n; i++) sum += a[i] * b[i];
   return (int)sum;
 }
+
+LOOP(prefixSum, uint32_t, uint32_t, u8) {
+  uint32_t sum = 0;
+  for (long i = 0; i < n; i++) b[i] = sum += a[i];
+  return 0;
+}
+
+LOOP(adler32, u8, u8, u8) {
+  uint32_t low = 1, high = 0;
+  for (long from = 0; from < n; from += 3800) {
+    long to = n < from + 3800 ? n : from + 3800;
+    for (long i = from; i < to; i++) high += low += a[i];
+    low %= 65521;
+    high %= 65521;
+  }
+  return (int)(high << 16 | low);
+}
+
+LOOP(hash, int8_t, u8, u8) {
+  uint32_t hash = 1;
+  for (long i = 0; i < n; i++) hash = 31 * hash + a[i];
+  return (int)hash;
+}
+
+LOOP(argmax, int32_t, u8, u8) {
+  int32_t max = INT32_MIN;
+  int at = 0;
+  for (long i = 0; i < n; i++) {
+    if (a[i] > max) {
+      max = a[i];
+      at = (int)i;
+    }
+  }
+  return at;
+}

@@ -29,9 +29,14 @@ record Blocks(Emitter emitter, int size, boolean reflected) {
         return 1 - earlyHalf();
     }
 
-    /** The blocks of a piece of the message, given where each of its bytes is. Any further blocks hold anything. */
-    Value read(int bytes, IntFunction<Source> message) {
-        return gather(bytes, at -> message.apply(reflected ? at : at ^ (BLOCK - 1)));
+    /** A register of the message, given where each of its bytes is. */
+    Value read(IntFunction<Source> message) {
+        return gather(size, at -> message.apply(placeOf(at)));
+    }
+
+    /** Where a byte of the message is in a register, and the other way round. */
+    int placeOf(int index) {
+        return reflected ? index : index ^ (BLOCK - 1);
     }
 
     Value words(IntToLongFunction wordOfHalf) {

@@ -12,16 +12,16 @@ import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
  * A CRC is written bit by bit, with one table, or with several, and each way makes an iteration wait for the one before.
- * This pass proves which polynomial a loop divides by and says so in one node, which {@link CrcWriter} can fold.
+ * This pass proves which polynomial a loop divides by and says so in one node, which {@link CrcFolds} can fold.
  *
  * <pre>
  * before   crc = TABLE[(crc ^ data[i]) &amp; 255] ^ crc &gt;&gt;&gt; 8
@@ -37,19 +37,26 @@ public final class CrcLoops {
     private CrcLoops() {}
 
     public static Loop recognize(Loop loop, Target target) {
-        if (target.widestFor(Op.CRC) == 0 || !loop.stores().isEmpty()) {
-            return loop;
+        Loop current = loop;
+        for (int number = 0; number < loop.carried().size() && target.widestFor(Op.CRC) > 0; number++) {
+            current = recognize(current, number).orElse(current);
         }
-        return loop.carried().stream()
-                .filter(CrcLoops::mayBeCrc)
-                .flatMap(carried -> IntStream.of(Long.SIZE, 32, 24, 16, 8)
-                        .map(bits -> Math.min(bits, carried.value().type().bits()))
-                        .distinct()
-                        .mapToObj(
-                                bits -> rewriteWithin(bits, loop, loop.carried().indexOf(carried))))
+        return current;
+    }
+
+    /** A register that is stored in each iteration cannot be folded. */
+    private static Optional<Loop> recognize(Loop loop, int number) {
+        Carried carried = loop.carried().get(number);
+        if (!mayBeCrc(carried)
+                || loop.stores().stream().anyMatch(store -> Nodes.dependsOn(store.value(), carried.value()::equals))) {
+            return Optional.empty();
+        }
+        return IntStream.of(Long.SIZE, 32, 24, 16, 8)
+                .map(bits -> Math.min(bits, carried.value().type().bits()))
+                .distinct()
+                .mapToObj(bits -> rewriteWithin(bits, loop, number))
                 .flatMap(Optional::stream)
-                .findFirst()
-                .orElse(loop);
+                .findFirst();
     }
 
     private static boolean mayBeCrc(Carried carried) {
@@ -58,18 +65,13 @@ public final class CrcLoops {
             return false;
         }
         List<Node> nodes = Nodes.reachable(List.of(carried.next()));
-        return nodes.stream().anyMatch(node -> node.is(Op.XOR)) && movesBitsOf(carried.value(), nodes);
+        return nodes.stream().anyMatch(node -> node.is(Op.XOR)) && movesBits(carried);
     }
 
     /** A plain XOR of words moves none. It is the CRC for x^n + 1, but it is cheaper as a reduction. */
-    private static boolean movesBitsOf(Node state, List<Node> argumentsFirst) {
-        Set<Node> dependent = new HashSet<>(Set.of(state));
-        for (Node node : argumentsFirst) {
-            if (node.args().stream().anyMatch(dependent::contains)) {
-                dependent.add(node);
-            }
-        }
-        return dependent.stream().anyMatch(node -> !KEEP_BITS_IN_PLACE.contains(node.op()));
+    private static boolean movesBits(Carried carried) {
+        return Data.dependents(carried.value(), carried.next()).stream()
+                .anyMatch(node -> !KEEP_BITS_IN_PLACE.contains(node.op()));
     }
 
     /**
@@ -89,30 +91,39 @@ public final class CrcLoops {
     }
 
     private static Optional<Loop> rewrite(Loop loop, Carried carried) {
+        return rewrite(loop, carried, forms -> forms)
+                .or(() -> rewrite(loop, carried, forms -> Data.takenAsItIs(carried.value(), carried.next(), forms)));
+    }
+
+    private static Optional<Loop> rewrite(Loop loop, Carried carried, UnaryOperator<BitForms> view) {
         TableReads tables = new TableReads(loop.origin());
-        BitForms forms = new BitForms(tables);
+        BitForms forms = view.apply(new BitForms(tables));
         Node state = carried.value();
         BitForm next = forms.of(carried.next());
         List<Node> unexplained = next.terms().stream()
                 .map(BitForm.Term::input)
                 .distinct()
-                .filter(input -> !input.equals(state) && !isData(input))
+                .filter(input -> !input.equals(state) && !Data.isData(input, state))
                 .toList();
         if (!unexplained.isEmpty()) {
             Node read = unexplained.getFirst();
             return unexplained.size() == 1 && tables.isUnknownTable(read, forms)
-                    ? byUnknownTable(loop, carried, read, tables)
+                    ? byUnknownTable(loop, carried, read, tables, view.apply(new BitForms()))
                     : Optional.empty();
         }
         return MatrixProof.prove(state, next).map(step -> {
             Node register = register(state, step);
+            // The CRC names its bytes afresh, and they must be seen as the same inputs.
+            step.data()
+                    .forEach(from -> forms.define(
+                            from.node(), BitForms.opaque(from.input()).byteAt(from.index())));
             Node whole = register.apply(Op.XOR, spell(next.xor(forms.of(register)), state));
             return tables.secure(loop).map(Nodes.replacer(Map.of(carried.next(), whole)));
         });
     }
 
-    private static Optional<Loop> byUnknownTable(Loop loop, Carried carried, Node read, TableReads tables) {
-        BitForms forms = new BitForms();
+    private static Optional<Loop> byUnknownTable(
+            Loop loop, Carried carried, Node read, TableReads tables, BitForms forms) {
         return Register.allWithin(
                         Math.min(read.type().bits(), carried.value().type().bits()))
                 .filter(register -> register.width() % Byte.SIZE == 0)
@@ -123,10 +134,6 @@ public final class CrcLoops {
                         .isPresent())
                 .findFirst()
                 .map(table -> table.secure(tables.secure(loop)).map(table.replaceRead()));
-    }
-
-    private static boolean isData(Node node) {
-        return node.is(Op.LOAD) && !Nodes.dependsOn(node, source -> source.is(Op.CARRIED));
     }
 
     /** The next value of the state's low bits. */

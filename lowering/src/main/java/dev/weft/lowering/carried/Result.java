@@ -131,6 +131,24 @@ public sealed interface Result {
         }
     }
 
+    /**
+     * A recurrence that nothing else reads, and that is proved to be a function of a message.
+     *
+     * @param definition what it means, which the vector unit does not compute
+     * @param bytes the I8s that an iteration adds to the message
+     */
+    record Fold(Recurrence definition, List<Node> bytes, Folder folder) implements Result {
+        @Override
+        public Node initial() {
+            return definition.initial();
+        }
+
+        @Override
+        public Fold map(UnaryOperator<Node> f) {
+            return new Fold(definition, bytes.stream().map(f).toList(), folder);
+        }
+    }
+
     /** State that must be updated in order: {@code next} depends on {@code value}, a CARRIED node. */
     record Recurrence(Node value, Node initial, Node next) implements Result {
         @Override

@@ -1,5 +1,6 @@
 package dev.weft.lowering.interpreter;
 
+import dev.weft.lowering.carried.Result.Fold;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -135,7 +136,10 @@ public final class BodyInterpreter {
 
     private int recurrenceOf(Node value) {
         return IntStream.range(0, body.results().size())
-                .filter(i -> body.results().get(i) instanceof Recurrence each
+                .filter(i -> (body.results().get(i) instanceof Fold fold
+                                        ? fold.definition()
+                                        : body.results().get(i))
+                                instanceof Recurrence each
                         && each.value().equals(value))
                 .findFirst()
                 .orElseThrow();

@@ -2,6 +2,7 @@ package dev.weft.lowering.interpreter;
 
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Candidate;
+import dev.weft.lowering.carried.Result.Fold;
 import dev.weft.lowering.carried.Result.Last;
 import dev.weft.lowering.carried.Result.Leader;
 import dev.weft.lowering.carried.Result.Polynomial;
@@ -37,6 +38,7 @@ record ResultUpdates(List<Result> results, List<Long> before, int iteration, Eva
             case Leader leader -> compete(leader, -1).key();
             case Position position ->
                 compete(position.leader(), before(position)).position();
+            case Fold fold -> lane.valueOf(fold.definition().next());
             case Recurrence recurrence -> lane.valueOf(recurrence.next());
         };
     }

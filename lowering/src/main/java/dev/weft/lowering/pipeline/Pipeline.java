@@ -65,6 +65,7 @@ public final class Pipeline {
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
             always("floats", (body, _) -> Floats.run(body)),
             always("fusion", (body, lanes) -> Fusion.run(body, lanes.target())),
+            onBody("fold", Stage.Use.IF_CHEAPER, unbound()),
             ifCheaper("fixed-point", FixedPoint::run),
             always("bytes", ByteTracking::run),
             always("division", Division::run),
@@ -75,13 +76,13 @@ public final class Pipeline {
             onBody("affine-table", Stage.Use.AS_GUESS, unbound()),
             onBody("affine", Stage.Use.IF_CHEAPER, unbound()),
             always("fallbacks", Fallbacks::run),
-            new Stage.Write("fold", (_, _) -> Outcome.declined(0, "it is no CRC")),
             new Stage.Write("vectorize", new Vectorizer()));
 
     private static final List<Order> ORDER = List.of(
             new Order("aes", "inductions", "rounds are matched on the dataflow as it was lifted"),
             new Order("forwarding", "crc", "the state may go round through memory"),
             new Order("crc", "lookups", "the proof needs the table's reads"),
+            new Order("fold", "narrowing", "a message's bytes are narrowed like any other value"),
             new Order("narrowing", "affine", "a matrix works on lanes of one byte"),
             new Order("affine-table", "affine", "a table's matrix combines with those around it"),
             new Order("inductions", "strides", "a stride is what multiplies ITERATION"),

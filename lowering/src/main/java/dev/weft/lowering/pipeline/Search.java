@@ -40,7 +40,7 @@ final class Search {
 
     private final Body body;
     private final List<Stage.OnBody> stages;
-    private final List<Stage.Write> writers;
+    private final Stage.Write writer;
     private final Inspector inspector;
     private final Target target;
     private final List<Attempt> attempts = new ArrayList<>();
@@ -48,7 +48,7 @@ final class Search {
     Search(Body body, List<Stage> stages, Inspector inspector, Target target) {
         this.body = body;
         this.stages = Stage.among(stages, Stage.OnBody.class);
-        this.writers = Stage.among(stages, Stage.Write.class);
+        this.writer = Stage.among(stages, Stage.Write.class).getFirst();
         this.inspector = inspector;
         this.target = target;
     }
@@ -112,20 +112,12 @@ final class Search {
         return attempt;
     }
 
-    /** The kernel of the first writer that takes the body; or else why the last one to be asked does not. */
     private Outcome<Found> write(Body finished, List<String> changedBy) {
-        Outcome<Found> outcome = Outcome.declined(0, "there is no kernel writer");
-        for (Stage.Write stage : writers) {
-            List<String> passes = new ArrayList<>(changedBy);
-            passes.add(stage.name());
-            outcome = stage.writer().write(finished, target).map(written -> {
-                inspector.after(stage.name(), written.kernel());
-                return new Found(finished, written, passes);
-            });
-            if (outcome instanceof Outcome.Done || stage.writer().claims(finished)) {
-                break;
-            }
-        }
-        return outcome;
+        List<String> passes = new ArrayList<>(changedBy);
+        passes.add(writer.name());
+        return writer.writer().write(finished, target).map(written -> {
+            inspector.after(writer.name(), written.kernel());
+            return new Found(finished, written, passes);
+        });
     }
 }

@@ -30,7 +30,7 @@ sealed interface Stage {
     /** Gives a version of a body for one trip count, to be tried first. */
     record ForCount(String name, Function<Body, Optional<Body>> version) implements Stage {}
 
-    /** Where a body becomes a kernel. The first that takes a body has it. */
+    /** Where a body becomes a kernel. */
     record Write(String name, KernelWriter writer) implements Stage {}
 
     record OnBody(String name, Use use, BiFunction<Body, Lanes, Body> pass) implements Stage {}

@@ -1,6 +1,7 @@
 package dev.weft.lowering.pipeline;
 
 import dev.weft.lowering.carried.Result;
+import dev.weft.lowering.carried.Result.Fold;
 import dev.weft.lowering.carried.Result.Leader;
 import dev.weft.lowering.carried.Result.Position;
 import dev.weft.lowering.carried.Result.Recurrence;
@@ -92,6 +93,7 @@ public final class Verifier {
                         requireType(candidate.enters(), Type.BOOL);
                         requireType(candidate.key(), leader.type());
                     });
+                case Fold fold -> fold.bytes().forEach(each -> requireType(each, Type.I8));
                 case Position position ->
                     require(
                             body.results().contains(position.leader()),

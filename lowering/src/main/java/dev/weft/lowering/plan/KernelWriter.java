@@ -9,11 +9,6 @@ import dev.weft.lowering.target.Target;
 public interface KernelWriter {
     Outcome<Written> write(Body body, Target target);
 
-    /** Whether no other writer could take this body, so that this one's reason for declining is the one to report. */
-    default boolean claims(Body body) {
-        return false;
-    }
-
     /**
      * A kernel, and what the code around it needs to know.
      *

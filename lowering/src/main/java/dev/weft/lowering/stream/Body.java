@@ -37,6 +37,10 @@ public record Body(
         return new Body(graph, origin, entry, streams, newStores, results, laneGuards, tableChecks, maxStep, resume);
     }
 
+    public Body withResults(List<Result> newResults, List<Node> newResume) {
+        return new Body(graph, origin, entry, streams, stores, newResults, laneGuards, tableChecks, maxStep, newResume);
+    }
+
     public Body withEntry(Entry newEntry) {
         return new Body(graph, origin, newEntry, streams, stores, results, laneGuards, tableChecks, maxStep, resume);
     }

@@ -1,6 +1,7 @@
 package dev.weft.lowering.stream;
 
 import dev.weft.lowering.carried.Result;
+import dev.weft.lowering.carried.Result.Fold;
 import dev.weft.lowering.carried.Result.Last;
 import dev.weft.lowering.carried.Result.Leader;
 import dev.weft.lowering.carried.Result.Polynomial;
@@ -55,6 +56,9 @@ public final class BodyPrinter {
                                                     .map(each ->
                                                             printer.text(each.key()) + printer.where(each.enters()))
                                                     .collect(Collectors.joining(", ")));
+                        case Fold fold ->
+                            "fold of "
+                                    + fold.bytes().stream().map(printer::text).collect(Collectors.joining(", "));
                         case Position position ->
                             "position of result" + body.results().indexOf(position.leader());
                         case Recurrence each -> printer.text(each.value()) + " = " + printer.text(each.next());

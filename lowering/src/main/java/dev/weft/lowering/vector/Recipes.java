@@ -86,8 +86,7 @@ final class Recipes {
         int widest = computed.stream()
                 .filter(node -> node.type() == Type.I128 && !node.is(Op.XOR) && target.widestFor(node.op()) > 0)
                 .mapToInt(node -> target.widestFor(node.op()))
-                .min()
-                .orElse(Integer.MAX_VALUE);
+                .reduce(strategies.widestVector(target), Math::min);
         int stateBytes = recurrences.chains().stream()
                 .mapToInt(recurrence -> recurrence.type().bytes())
                 .sum();

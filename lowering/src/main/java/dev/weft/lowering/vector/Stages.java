@@ -40,6 +40,7 @@ final class Stages {
     private final Body body;
     private final Recipe recipe;
     private final Strategies strategies;
+    private final Strategy.Ends ends;
     private final Results results;
     private final List<StoreGroup> stores;
     private boolean readsAhead;
@@ -50,6 +51,7 @@ final class Stages {
         this.body = body;
         this.recipe = recipe;
         this.strategies = Strategies.of(body);
+        this.ends = strategies.ends();
         this.results = new Results(context, body, recipe);
         this.stores = StoreGroup.of(body);
     }
@@ -79,13 +81,13 @@ final class Stages {
             return finish();
         }
         if (unroll > 1) {
-            kernel.when(kernel.atLeast(unroll * full + slack), () -> mainLoop(unroll, slack));
+            kernel.when(has(unroll * full + slack), () -> mainLoop(unroll, slack));
         }
-        kernel.when(kernel.atLeast(full + slack), () -> {
+        kernel.when(has(full + slack), () -> {
             if (unroll == 1) {
                 mainLoop(1, slack);
             } else {
-                kernel.repeat(full + slack, () -> steps(recipe, 1));
+                kernel.repeat(full + slack + ends.spared(), () -> steps(recipe, 1));
             }
         });
         tail(slack);
@@ -97,9 +99,10 @@ final class Stages {
         if (isStraight(slack)) {
             return (int) body.entry().trips().immediate();
         }
-        return context.target().finishesEveryTrip() || hasPartialStep()
+        int fewest = context.target().finishesEveryTrip() || hasPartialStep()
                 ? 1
                 : Math.min(smallestStep(), recipe.iterations()) + (smallestStep() >= recipe.iterations() ? slack : 0);
+        return Math.max(fewest, ends.fewestTrips()) + ends.spared();
     }
 
     boolean hasPartialStep() {
@@ -110,6 +113,11 @@ final class Stages {
                 && strategies.takePartialSteps();
     }
 
+    /** The condition that the kernel may run so many more iterations. */
+    private Node has(int iterations) {
+        return kernel.atLeast(iterations + ends.spared());
+    }
+
     private Kernel finish() {
         kernel.startEpilogue();
         return context.target().finish(kernel.finish(results.finish()));
@@ -118,7 +126,7 @@ final class Stages {
     private void mainLoop(int unroll, int slack) {
         int iterations = unroll * recipe.iterations();
         align(iterations + slack);
-        kernel.repeat(iterations + slack, () -> {
+        kernel.repeat(iterations + slack + ends.spared(), () -> {
             Prefetches.write(body, iterations, context);
             steps(recipe, unroll);
         });
@@ -129,6 +137,7 @@ final class Stages {
         Node trips = body.entry().trips();
         return trips.isConstant()
                 && slack == 0
+                && ends.spared() == 0
                 && trips.immediate() >= recipe.iterations()
                 && trips.immediate() < (MOST_STRAIGHT_STEPS + 1L) * recipe.iterations();
     }
@@ -145,15 +154,15 @@ final class Stages {
 
     private void tail(int slack) {
         if (hasPartialStep()) {
-            kernel.when(kernel.atLeast(1), () -> partialStep(kernel.remaining()));
+            kernel.when(has(1), () -> partialStep(kernel.remaining()));
             return;
         }
         for (int iterations = recipe.iterations() / 2; iterations >= smallestStep(); iterations /= 2) {
             Recipe smaller = (slack > 0 ? recipe.withoutStructures() : recipe).withIterations(iterations);
-            kernel.when(kernel.atLeast(iterations), () -> steps(smaller, 1));
+            kernel.when(has(iterations), () -> steps(smaller, 1));
         }
         if (slack > 0 && context.target().finishesEveryTrip()) {
-            kernel.when(kernel.atLeast(1), () -> steps(recipe.withIterations(1).withoutStructures(), 1));
+            kernel.when(has(1), () -> steps(recipe.withIterations(1).withoutStructures(), 1));
         }
     }
 
@@ -162,7 +171,9 @@ final class Stages {
                 .mapToInt(stream -> Math.abs(stream.stride()))
                 .max()
                 .orElse(1);
-        return context.target().finishesEveryTrip() || widest >= Layout.BLOCK ? 1 : SMALLEST_STEP;
+        return context.target().finishesEveryTrip() || ends.wantsSingleIterations() || widest >= Layout.BLOCK
+                ? 1
+                : SMALLEST_STEP;
     }
 
     /** Leaves at least {@code needed} iterations. */
@@ -186,7 +197,7 @@ final class Stages {
                 .apply(Op.USHR, Integer.numberOfTrailingZeros(stride))
                 .apply(Op.MUL, -inverse)
                 .apply(Op.AND, period - 1L);
-        kernel.when(kernel.atLeast(worthwhile), () -> {
+        kernel.when(has(worthwhile), () -> {
             if (hasPartialStep()) {
                 kernel.when(head.constant(0).apply(Op.LT, head), () -> partialStep(head));
                 return;

@@ -2,6 +2,7 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.carried.Recurrences;
 import dev.weft.lowering.carried.Result;
+import dev.weft.lowering.carried.Result.Fold;
 import dev.weft.lowering.carried.Result.Last;
 import dev.weft.lowering.carried.Result.Leader;
 import dev.weft.lowering.carried.Result.Polynomial;
@@ -13,6 +14,7 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +33,7 @@ record Strategies(List<Strategy> all) {
                 case Last last -> all.add(new LastValue(last));
                 case Polynomial sum when !isSummed(sum, body) -> all.add(new Horner(sum));
                 case SumOfSums sums -> all.add(new SecondSum(sums));
+                case Fold fold -> all.add(new FoldedMessage(fold));
                 case Position position -> all.add(new Contest.Of(position));
                 // These are kept along with others.
                 case Reduction _, Polynomial _, Leader _, Recurrence _ -> {}
@@ -77,6 +80,14 @@ record Strategies(List<Strategy> all) {
     int longStep(int vectorSize) {
         return Integer.highestOneBit(
                 all.stream().mapToInt(strategy -> strategy.longStep(vectorSize)).reduce(1, Math::max));
+    }
+
+    int widestVector(Target target) {
+        return all.stream().mapToInt(strategy -> strategy.widestVector(target)).reduce(Integer.MAX_VALUE, Math::min);
+    }
+
+    Strategy.Ends ends() {
+        return all.stream().map(Strategy::ends).reduce(Strategy.Ends.PLAIN, Strategy.Ends::and);
     }
 
     boolean needOrder() {

@@ -3,6 +3,7 @@ package dev.weft.lowering.vector;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.target.Target;
 import java.util.List;
 
 /**
@@ -23,6 +24,25 @@ interface Strategy {
     /** An operation that the target must have. */
     record Need(Op op, Type lane) {}
 
+    /**
+     * What it asks of the two ends of a run.
+     *
+     * @param spared how many of the offered iterations to leave undone
+     * @param wantsSingleIterations whether even a step of one iteration beats the scalar loop
+     * @param fixedCycles the latency of starting and finishing, beyond what their instructions show
+     */
+    record Ends(int fewestTrips, int spared, boolean wantsSingleIterations, double fixedCycles) {
+        static final Ends PLAIN = new Ends(1, 0, false, 0);
+
+        Ends and(Ends other) {
+            return new Ends(
+                    Math.max(fewestTrips, other.fewestTrips),
+                    Math.max(spared, other.spared),
+                    wantsSingleIterations || other.wantsSingleIterations,
+                    Math.max(fixedCycles, other.fixedCycles));
+        }
+    }
+
     Carry start(Start start);
 
     default List<Need> needs() {
@@ -42,6 +62,14 @@ interface Strategy {
     /** How many iterations a step should have for that latency to be hidden. */
     default int longStep(int vectorSize) {
         return 1;
+    }
+
+    default int widestVector(Target target) {
+        return Integer.MAX_VALUE;
+    }
+
+    default Ends ends() {
+        return Ends.PLAIN;
     }
 
     /** Whether its lanes must hold the iterations in order. */

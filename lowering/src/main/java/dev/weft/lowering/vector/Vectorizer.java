@@ -62,6 +62,10 @@ public final class Vectorizer implements KernelWriter {
                         stages.hasPartialStep(),
                         stages.strategies().latency(recipe)),
                 trips(body));
-        return new Costed(recipe, Kernel.instructions(sketch.mainLoop()).size(), stages.slack(), cycles);
+        return new Costed(
+                recipe,
+                Kernel.instructions(sketch.mainLoop()).size(),
+                stages.slack(),
+                cycles + stages.strategies().ends().fixedCycles());
     }
 }

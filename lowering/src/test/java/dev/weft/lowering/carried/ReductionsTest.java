@@ -10,6 +10,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Rounding;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.BodyPrinter;
 import dev.weft.lowering.testing.Compiled;
@@ -55,6 +56,24 @@ class ReductionsTest {
         assertThat(resultOf(Kernels.fold(Space.BYTES, Type.I32, (hash, x) -> hash.apply(Op.MUL, 31)
                         .apply(Op.ADD, x))))
                 .isInstanceOf(Polynomial.class);
+    }
+
+    @Test
+    void aRemainderInEachIterationIsTakenOnceOfALongSum() {
+        Result sum = resultOf(Kernels.fold(
+                Space.CHARS, Type.I32, (total, x) -> total.apply(Op.ADD, x).apply(Op.REM, 65521)));
+        assertThat(sum).isInstanceOf(Polynomial.class);
+        assertThat(sum.type()).isEqualTo(Type.I64);
+        assertThat(Plan.STRIP)
+                .as("the iterations for which that long is shown to suffice")
+                .isLessThanOrEqualTo(Remainders.MOST_ITERATIONS);
+    }
+
+    @Test
+    void aRemainderOfWhatMayOverflowStaysInOrder() {
+        assertThat(resultOf(Kernels.fold(Space.CHARS, Type.I32, (total, x) -> total.apply(Op.ADD, x)
+                        .apply(Op.REM, Integer.MAX_VALUE - 9))))
+                .isInstanceOf(Recurrence.class);
     }
 
     @ParameterizedTest

@@ -37,7 +37,9 @@ final class FuzzCommand implements Callable<Integer> {
     @Option(names = "--java", description = "The java launcher, such as an emulated one. Default: this JDK's.")
     private @Nullable Path java;
 
-    @Option(names = "--dialect", description = "FULL, or PLAIN for static methods on primitive arrays.")
+    @Option(
+            names = "--dialect",
+            description = "FULL, RUNNING for running values, or PLAIN for static methods on primitive arrays.")
     private Dialect dialect = Dialect.FULL;
 
     @Option(names = "--effort", description = "How hard each is tried: BRIEF, QUICK or THOROUGH.")

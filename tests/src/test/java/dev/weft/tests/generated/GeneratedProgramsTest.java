@@ -34,6 +34,13 @@ class GeneratedProgramsTest {
     }
 
     @Test
+    void runningValuesAgreeWithTheInterpreter() {
+        try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-Dweft.force=true"), Dialect.RUNNING, scratch)) {
+            fuzzer.assertAgreement(1, 50);
+        }
+    }
+
+    @Test
     @EnabledIf(HostCpu.HAS_AVX512)
     void agreeWithTheInterpreterOnAvx2() {
         try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-XX:UseAVX=2"), Dialect.FULL, scratch)) {

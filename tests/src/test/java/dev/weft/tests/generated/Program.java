@@ -63,7 +63,8 @@ public final class Program {
         return new Program(seed, dialect, more);
     }
 
-    private static String write(String className, Choices c, Dialect dialect) {
+    private static String write(String className, Choices c, Dialect wanted) {
+        Dialect dialect = wanted == Dialect.RUNNING ? Dialect.FULL : wanted;
         Scope scope = new Scope();
         Palette palette = Palette.choose(c.next("palette"), dialect);
         List<Sequence> inputs = Stream.of("a", "b", "c")
@@ -73,8 +74,9 @@ public final class Program {
                 .map(name -> new Sequence(name, c.next("sequence"), palette, dialect, true))
                 .toList();
         LoopForm form = c.percent(50) ? c.among(LoopForm.USUAL) : LoopForm.LESS;
+        Statements statements = new Statements(scope, palette, dialect, inputs, outputs, form.allowsContinue());
         String body =
-                new Statements(scope, palette, dialect, inputs, outputs, form.allowsContinue()).body(c.next("body"));
+                wanted == Dialect.RUNNING ? statements.runningBody(c.next("body")) : statements.body(c.next("body"));
 
         List<Sequence> used = Stream.concat(inputs.stream(), outputs.stream())
                 .filter(Sequence::isUsed)

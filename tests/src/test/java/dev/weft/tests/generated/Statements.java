@@ -51,6 +51,18 @@ final class Statements {
         return String.join("\n", lines);
     }
 
+    /** One or two running values, perhaps with a CRC and other work beside them. */
+    String runningBody(Choices c) {
+        List<String> lines = new ArrayList<>(List.of(define(expressions.load(c.next("load"), inputs.subList(0, 1)))));
+        RunningValues values = new RunningValues(scope, expressions, outputs);
+        lines.add(values.statements(c.next("running")));
+        lines.add(c.percent(15) ? values.statements(c.next("running")) : "");
+        lines.add(c.percent(12) ? crc(c.next("crc"), scope.locals().getFirst()) : "");
+        lines.add(optional(c.next("optional"), 20));
+        lines.removeIf(String::isEmpty);
+        return String.join("\n", lines);
+    }
+
     private String optional(Choices c, int chance) {
         return c.percent(chance) ? statement(c.next(ROLE)) : "";
     }

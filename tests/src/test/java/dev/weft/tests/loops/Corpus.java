@@ -22,6 +22,7 @@ public final class Corpus {
                 RunningTotals.class,
                 Checksums.class,
                 Extrema.class,
+                Folds.class,
                 MultiplyAdds.class,
                 BitMaps.class,
                 Hazards.class);
