@@ -9,5 +9,6 @@ package dev.weft.plugin.agent.hotspot;
  * @param entryBci where a running loop enters this code, or -1 for code that a call enters
  */
 public record Nmethod(long address, int id, int tier, long method, int entryBci) {
+    public static final int PROFILING_TIER = 3;
     public static final int TOP_TIER = 4;
 }

@@ -18,6 +18,8 @@ final class Attribution {
     private final Map<Long, List<Takeover>> byHelper = new HashMap<>();
     private final Map<Takeover, Double> hits = new HashMap<>();
 
+    private final List<Nmethod> stillProfiling = new ArrayList<>();
+
     private Attribution(HotSpot vm, List<Takeover> measured) {
         this.vm = vm;
         for (Takeover takeover : measured) {
@@ -28,9 +30,10 @@ final class Attribution {
         }
     }
 
-    static void share(Samples samples, List<Takeover> measured, HotSpot vm) {
+    /** Gives the code that was found running though it still profiles, and that belongs to no measured method. */
+    static List<Nmethod> share(Samples samples, List<Takeover> measured, HotSpot vm) {
         if (samples.instructions().length == 0) {
-            return;
+            return List.of();
         }
         Attribution attribution = new Attribution(vm, measured);
         for (long instruction : samples.instructions()) {
@@ -40,6 +43,7 @@ final class Attribution {
         for (Takeover takeover : measured) {
             takeover.usage().add(each * attribution.hits.getOrDefault(takeover, 0.0), samples.seconds());
         }
+        return attribution.stillProfiling;
     }
 
     private void credit(long instruction, Nmethod code) {
@@ -52,6 +56,9 @@ final class Attribution {
                     return;
                 }
             }
+        }
+        if (code.tier() == Nmethod.PROFILING_TIER) {
+            stillProfiling.add(code);
         }
         List<Takeover> callers = byHelper.getOrDefault(code.method(), List.of());
         callers.forEach(caller -> hits.merge(caller, 1.0 / callers.size(), Double::sum));

@@ -94,7 +94,7 @@ final class Rounds {
     private void measure(List<Takeover> takeovers) {
         List<Takeover> measured =
                 takeovers.stream().filter(Takeover::needsMeasuring).toList();
-        Attribution.share(sampler.drain(), measured, vm);
+        Attribution.share(sampler.drain(), measured, vm).forEach(hotMethods::noteRunning);
         if (measured.isEmpty()) {
             sampler.stop();
         } else {
