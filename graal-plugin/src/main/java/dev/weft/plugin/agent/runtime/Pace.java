@@ -28,6 +28,11 @@ final class Pace {
         allowance = Math.max(allowance - nanoseconds, -LONGEST_BLINDNESS / REST_FACTOR);
     }
 
+    /** A look costs little beside a compilation, and may find a method that should come next. */
+    void compiled() {
+        allowance = Math.max(allowance, 0);
+    }
+
     /** Meanwhile, a sampler that is running follows new threads, more often if they come and go. */
     void rest(boolean isEager, Sampler sampler) {
         pause = isEager ? SHORTEST_PAUSE : Math.min(2 * pause, LONGEST_PAUSE);

@@ -54,7 +54,9 @@ final class Rounds {
             while (true) {
                 try {
                     Scheduler.Progress progress = round();
-                    if (progress != Scheduler.Progress.WORKED) {
+                    if (progress == Scheduler.Progress.WORKED) {
+                        pace.compiled();
+                    } else {
                         pace.rest(progress == Scheduler.Progress.NEAR, sampler);
                     }
                 } catch (OutOfMemoryError _) {
