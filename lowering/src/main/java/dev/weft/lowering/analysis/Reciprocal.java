@@ -27,6 +27,17 @@ public record Reciprocal(Type lane, long multiplier, int shift) {
     }
 
     /**
+     * The quotient of two ints, as a product with a reciprocal that is too large by two units in its last place. That
+     * outweighs both roundings, so a whole quotient is never missed. Any other is at least 1/x of itself from the next
+     * whole one. So this is exact in doubles, and in floats for dividends of under 2^20 in magnitude.
+     */
+    public static Node divideThrough(Type real, Node x, Node y) {
+        long one = real == Type.F32 ? Float.floatToRawIntBits(1) : Double.doubleToRawLongBits(1);
+        Node reciprocal = x.graph().constant(real, one + 2).apply(Op.DIV, y.to(Op.CONVERT, real));
+        return x.to(Op.CONVERT, real).apply(Op.MUL, reciprocal).to(Op.CONVERT, Type.I32);
+    }
+
+    /**
      * The quotient of an unsigned dividend of the lane's type.
      *
      * @param high gives the high half of an unsigned product

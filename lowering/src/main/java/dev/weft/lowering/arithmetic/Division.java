@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces integer division, which no vector unit has. By a constant, it is the narrowest multiplication that is exact
- * for the dividend's range. By a variable, it is a floating-point division that has enough bits to be exact.
+ * for the dividend's range. By a variable, it is a floating-point division that has enough bits to be exact, or
+ * a multiplication if the variable does not change in the loop.
  *
  * <pre>
  * (r + g + b) / 3    =>    the high half of the 16-bit product (r + g + b) * 21846
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Division {
     private static final long FLOAT_EXACT = 1 << 24;
+    private static final long FLOAT_RECIPROCAL_EXACT = 1 << 20;
 
     private final Lanes lanes;
     private final Ranges ranges = new Ranges();
@@ -152,8 +154,10 @@ public final class Division {
                 || !target.converts(real, Type.I32)) {
             return null;
         }
-        Node quotient =
-                x.to(Op.CONVERT, real).apply(Op.DIV, y.to(Op.CONVERT, real)).to(Op.CONVERT, Type.I32);
+        boolean isSmall = range.min() > -FLOAT_RECIPROCAL_EXACT && range.max() < FLOAT_RECIPROCAL_EXACT;
+        Node quotient = y.isInvariant() && (isSmall || real == Type.F64)
+                ? Reciprocal.divideThrough(real, x, y)
+                : x.to(Op.CONVERT, real).apply(Op.DIV, y.to(Op.CONVERT, real)).to(Op.CONVERT, Type.I32);
         // The one quotient that overflows wraps in Java, where a conversion saturates.
         boolean overflows = range.min() == Integer.MIN_VALUE && !ranges.of(y).isNonNegative();
         return overflows ? y.apply(Op.EQ, -1).select(x.apply(Op.NEG), quotient) : quotient;

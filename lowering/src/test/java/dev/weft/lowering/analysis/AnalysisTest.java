@@ -12,9 +12,11 @@ import dev.weft.lowering.testing.RandomExpressions;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AnalysisTest {
@@ -47,6 +49,28 @@ class AnalysisTest {
                             .isBetween(ranges.of(node).min(), ranges.of(node).max());
                     assertThat(value & ~ranges.of(node).bits()).isZero();
                 }
+            }
+        }
+    }
+
+    /** A reciprocal fails first at the largest multiples of the divisor, and just short of them. */
+    @ParameterizedTest
+    @CsvSource({"F32, 1048575", "F64, 2147483647"})
+    void floatingPointReciprocalsAreExact(Type real, int largest) {
+        Node x = loop.parameter(Type.I32, "x");
+        Node y = loop.parameter(Type.I32, "y");
+        Node quotient = Reciprocal.divideThrough(real, x, y);
+        SplittableRandom random = new SplittableRandom(1);
+        for (int trial = 1; trial < 20_000; trial++) {
+            int divisor = trial < 1000 ? trial : Math.max(1, random.nextInt() >>> random.nextInt(1, 31));
+            int multiple = (trial % 2 == 0 ? largest : random.nextInt(largest)) / divisor * divisor;
+            for (int dividend : List.of(multiple, multiple - 1, -multiple, 1 - multiple, largest)) {
+                int signed = trial % 3 == 0 ? -divisor : divisor;
+                Node result = Nodes.replacer(Map.of(x, x.constant(dividend), y, y.constant(signed)))
+                        .apply(quotient);
+                assertThat(result.isConstant(dividend / signed))
+                        .as("%d / %d", dividend, signed)
+                        .isTrue();
             }
         }
     }

@@ -85,6 +85,12 @@ final class Operations {
     }
 
     @Case
+    static void divideByAParameter(@Length(per = 2) int[] in, int[] out, int seed) {
+        int divisor = (seed >> (seed & 31)) | 1;
+        for (int i = 0; i < out.length; i++) out[i] = in[2 * i] / divisor + (short) in[2 * i + 1] % divisor;
+    }
+
+    @Case
     static void byteOrder(@Length(per = 2) int[] in, int[] out, short[] halves) {
         for (int i = 0; i < out.length; i++) {
             out[i] = Integer.reverseBytes(in[2 * i]);
