@@ -80,6 +80,7 @@ class_loader_conflict() {
   output=$(env -u JAVA_TOOL_OPTIONS -u JDK_JAVA_OPTIONS -u _JAVA_OPTIONS "$JAVA_HOME/bin/java" "$@" -Xlog:disable \
     -XX:-CreateCoredumpOnCrash "${needed[@]}" -version 2>&1 </dev/null) && return 1
   if [[ $output != *$method* ]]; then
+    # shellcheck disable=SC2034 # bin/weft prints it
     doubt="$value was not tried, as it does not start from CLASSPATH; any agent needs it to have \`void $method(String jar)\`"
     return 1
   fi
