@@ -101,8 +101,9 @@ public final class Stopwatch {
 
     /** Over all the calls of the last trial that have returned. */
     public double meanCallNanos() {
-        return Math.max(
-                1, IntStream.range(0, MOST_LAPS).mapToLong(this::nanoseconds).sum() / Math.max(1.0, callsReturned()));
+        long nanoseconds =
+                IntStream.range(0, MOST_LAPS).mapToLong(this::nanoseconds).sum();
+        return Math.max(1, nanoseconds / (double) Math.max(1, callsReturned()));
     }
 
     /** For how long the last trial has kept calls out of the kernels. */
