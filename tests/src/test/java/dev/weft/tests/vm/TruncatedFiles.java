@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 
 /** Cuts a mapped file short under Weft's code, which must then throw {@link InternalError} as C2's would. */
 public final class TruncatedFiles {
-    public static final String[] OPTIONS = {
+    static final String[] OPTIONS = {
         "-Dweft.force=true", "-XX:CompileCommand=quiet", "-XX:CompileCommand=dontinline,*TruncatedFiles::*"
     };
 
@@ -69,7 +69,7 @@ public final class TruncatedFiles {
     public static void main(String[] args) throws IOException {
         for (int i = 0; i < TABLE.length; i++) {
             TABLE[i] = i;
-            for (int bit = 0; bit < 8; bit++) TABLE[i] = TABLE[i] >>> 1 ^ -(TABLE[i] & 1) & 0xEDB88320;
+            for (int bit = 0; bit < 8; bit++) TABLE[i] = (TABLE[i] >>> 1) ^ (-(TABLE[i] & 1) & 0xEDB88320);
         }
         check("widen", TruncatedFiles::widen);
         check("compute", TruncatedFiles::compute);
@@ -93,6 +93,7 @@ public final class TruncatedFiles {
     }
 
     /** HotSpot delivers the error at a later safepoint. */
+    @SuppressWarnings("ThreadPriorityCheck") // The yield is only a way into the JVM.
     private static boolean fails(Runnable call) {
         try {
             call.run();
