@@ -11,6 +11,7 @@ import java.lang.constant.ConstantDescs;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 
 /** The program's memory comes before Graal's, and the code that was installed outlives Graal. */
@@ -25,19 +26,28 @@ class MemoryTest {
             var classes = ManagementFactory.getClassLoadingMXBean();
             Pixels.runUntil(() -> classes.getLoadedClassCount() > 5000, () -> Pixels.mix(RGB, OUT));
             fill();
-            System.out.println("while loading " + (classes.getUnloadedClassCount() > GRAALS_CLASSES));
-            System.gc();
+            collectUntil(() -> classes.getUnloadedClassCount() > GRAALS_CLASSES);
+            System.out.println("gave way while loading");
 
             Pixels.runUntilInstalled(Pixels.class, "mix", OUT, () -> Pixels.mix(RGB, OUT));
             long unloaded = classes.getUnloadedClassCount();
             fill();
-            System.out.println("after compiling " + (classes.getUnloadedClassCount() > unloaded + GRAALS_CLASSES));
+            collectUntil(() -> classes.getUnloadedClassCount() > unloaded + GRAALS_CLASSES);
+            System.out.println("gave way after compiling");
             printWhetherCodeStays();
+        }
+
+        /** A class cannot be unloaded while C1 or C2 is looking at it. */
+        private static void collectUntil(BooleanSupplier isUnloaded) {
+            Pixels.sleepUntil(() -> {
+                System.gc();
+                return isUnloaded.getAsBoolean();
+            });
         }
 
         private static void fill() {
             List<byte[]> kept = new ArrayList<>();
-            while (kept.size() < 58 * 256) {
+            while (kept.size() < 56 * 256) {
                 kept.add(new byte[4096 - 16]);
             }
         }
@@ -75,7 +85,7 @@ class MemoryTest {
     void aProgramThatFitsItsHeapStillFits() {
         Run run = Run.java(FillHeap.class, "-Xmx64m", "-XX:+UseG1GC", "-Dweft.force=true", "-Dweft.include=*#mix");
         assertThat(run.succeeded().out().lines())
-                .containsExactly("while loading true", "after compiling true", "installed true");
+                .containsExactly("gave way while loading", "gave way after compiling", "installed true");
         assertThat(run.err()).isEmpty();
     }
 

@@ -62,7 +62,7 @@ class SharedReportTest {
         } finally {
             writers.forEach(writer -> writer.destroyForcibly().onExit().join());
         }
-        assertThat(Files.readAllLines(report).stream().sorted().toList())
+        assertThat(withoutTimes(report).sorted().toList())
                 .isEqualTo(IntStream.range(0, 4)
                         .boxed()
                         .flatMap(SharedReportTest::linesOf)
@@ -77,7 +77,11 @@ class SharedReportTest {
         Process alone = start(report, 4);
         alone.getOutputStream().close();
         assertThat(alone.waitFor()).isZero();
-        assertThat(Files.readAllLines(report)).isEqualTo(linesOf(4).toList());
+        assertThat(withoutTimes(report).toList()).isEqualTo(linesOf(4).toList());
+    }
+
+    private static Stream<String> withoutTimes(Path report) {
+        return Report.read(report).stream().map(line -> line.replaceFirst(",\"time\":[\\d.]+}$", "}"));
     }
 
     private static Stream<String> linesOf(int writer) {

@@ -17,6 +17,7 @@ final class MemoryGuard {
     /** So large that G1 never copies it. */
     private static final int PIECE = (4 << 20) - 64;
 
+    private static final long LEAST_AFTER_COLLECTION = 12 << 20;
     private static final long LEAST_FOR_CLASSES = 16 << 20;
     private static final long NANOS_BETWEEN_CHECKS = 1_000_000;
 
@@ -31,6 +32,7 @@ final class MemoryGuard {
     /** The last compilation's, which can be used again until it is collected. */
     private WeakReference<byte @Nullable [][]> spare = new WeakReference<>(null);
 
+    private WeakReference<Object> uncollected = new WeakReference<>(new Object());
     private boolean isOnDuty;
     private boolean hasGivenWay;
     private long lastCheck;
@@ -38,6 +40,7 @@ final class MemoryGuard {
     void begin() {
         isOnDuty = true;
         hasGivenWay = false;
+        uncollected = new WeakReference<>(new Object());
     }
 
     void end() {
@@ -79,6 +82,15 @@ final class MemoryGuard {
             int size = Math.clamp(Room.inHeap() - Room.FOR_GRAAL, 0, LARGEST_RESERVE);
             reserve = new SoftReference<>(pieces == null ? new byte[size / PIECE][PIECE] : pieces);
         }
-        return (reserve != null && reserve.get() == null) || Room.forClasses() < LEAST_FOR_CLASSES;
+        return (reserve != null && reserve.get() == null) || isFilling() || Room.forClasses() < LEAST_FOR_CLASSES;
+    }
+
+    /** Whether a collection has just left little room. This warns sooner than the loss of the reserve does. */
+    private boolean isFilling() {
+        if (!uncollected.refersTo(null)) {
+            return false;
+        }
+        uncollected = new WeakReference<>(new Object());
+        return Room.inHeap() < LEAST_AFTER_COLLECTION;
     }
 }

@@ -27,7 +27,7 @@ public final class Optimizer implements MethodCompiler {
     /** Until it has installed something, Graal also spends a compilation's time on loading itself. */
     private static final int COLD_ALLOWANCE = 10;
 
-    private final Graal graal = new Graal();
+    private final Graal graal;
     private final Runnable checkpoint;
     private final GraalTarget target;
     private final Settings settings;
@@ -44,6 +44,11 @@ public final class Optimizer implements MethodCompiler {
         settings = options.settings();
         timeout = options.timeout();
         this.checkpoint = checkpoint;
+        try {
+            graal = new Graal();
+        } finally {
+            GraalRoots.leaveThread();
+        }
     }
 
     @Override
