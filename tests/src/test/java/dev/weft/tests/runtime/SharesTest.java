@@ -38,26 +38,30 @@ class SharesTest {
             minor(RGB, SHORT);
         }
 
-        /** Each thread is gone long before Weft's next round. */
+        /** With "threads", each is gone long before Weft's next round. */
         public static void main(String[] args) {
             Runnable batch = () -> {
                 for (long end = System.nanoTime() + 20_000_000; System.nanoTime() - end < 0; ) {
                     both();
                 }
             };
-            while (!Report.has("#major", "waiting") || !Report.has("#minor", "waiting")) {
-                if (args.length == 0) {
-                    batch.run();
-                } else {
+            byte[] ballast = new byte[args[0].equals("crowded") ? 32 << 20 : 0];
+            long deadline = System.nanoTime() + 60_000_000_000L;
+            while (!(Report.has("#major", "waiting") && Report.has("#minor", "waiting"))
+                    && System.nanoTime() - deadline < 0) {
+                if (args[0].equals("threads")) {
                     Pixels.join(Thread.ofPlatform().start(batch));
+                } else {
+                    batch.run();
                 }
             }
+            System.out.println(ballast.length);
         }
     }
 
     @Test
     void inlinedLoopsGetTheirOwnSharesAndWaitOnOneCpu() {
-        assertShares(Jvm.host());
+        assertShares(Jvm.host(), "plain");
     }
 
     @Test
@@ -65,12 +69,13 @@ class SharesTest {
         assertShares(Jvm.host(), "threads");
     }
 
+    /** The emulator hides the process's CPU time, so here it is the heap that keeps the loops waiting. */
     @Test
     void soDoLoopsOnAArch64() {
-        assertShares(Jvm.of(Emulators.java("aarch64", "cortex-a57")));
+        assertShares(Jvm.of(Emulators.java("aarch64", "cortex-a57")).with("-Xmx64m"), "crowded");
     }
 
-    private void assertShares(Jvm jvm, String... arguments) {
+    private void assertShares(Jvm jvm, String variant) {
         Path file = directory.resolve("report.jsonl");
         String classes = jvm.with(
                         "-XX:ActiveProcessorCount=1",
@@ -80,7 +85,7 @@ class SharesTest {
                         "-XX:CompileCommand=inline,*TwoLoops::*nor",
                         "-Xlog:class+load",
                         "-Dweft.report=" + file)
-                .run(TwoLoops.class, arguments);
+                .run(TwoLoops.class, variant);
         List<String> report = Report.read(file);
         double major = Report.number(report, "#major", "\"waiting\"", "share");
         double minor = Report.number(report, "#minor", "\"waiting\"", "share");
