@@ -131,7 +131,7 @@ final class CrcVectors {
     static void main() {
         new Random(1).nextBytes(DATA);
         for (Model model : MODELS) {
-            Jit.optimize(model.owner(), model.method(), () -> model.of(DATA, 0, 1027, 0));
+            Jit.optimize(model.owner(), model.method(), () -> model.of(DATA, 0, LONG - 5, 0));
             Jit.runVectorized(() -> givesCheckValue(model));
         }
         Jit.runVectorized(() -> matches(ZIP, new CRC32()));
@@ -149,7 +149,7 @@ final class CrcVectors {
     private static void givesCheckValue(Model model) {
         assertThat(model.of(CHECK_MESSAGE, 0, CHECK_MESSAGE.length, model.init()))
                 .isEqualTo(model.check());
-        byte[] padded = new byte[MAX_LENGTH];
+        byte[] padded = new byte[LONG / 2]; // Long enough to repay the check of an 8 KB table.
         int start = padded.length - CHECK_MESSAGE.length;
         System.arraycopy(CHECK_MESSAGE, 0, padded, start, CHECK_MESSAGE.length);
         for (int bit = 0; bit < model.width(); bit += 8) {
