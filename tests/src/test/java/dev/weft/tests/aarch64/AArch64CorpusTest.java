@@ -42,7 +42,11 @@ class AArch64CorpusTest {
             Map.entry("clampToByte", loop -> assertThat(loop.mnemonics()).contains("sqxtn", "sqxtun2")),
             uses("reverseBits", "rbit"),
             uses("complexAccumulate", "fmla", "fmls"),
-            uses("crc32", "pmull", "pmull2"),
+            // Its one copy clears the initial value, which only the first step adds to the message.
+            Map.entry("crc32", loop -> assertThat(loop.mnemonics())
+                    .contains("pmull", "pmull2")
+                    .filteredOn("mov"::equals)
+                    .hasSizeLessThan(2)),
             Map.entry("leakyRelu", loop -> assertThat(loop.mnemonics()).containsAnyOf("bsl", "bit", "bif")),
             Map.entry("base64", AArch64CorpusTest::hasFourRegisterTables),
             Map.entry("moments", loop -> assertThat(loop).matches(AArch64CorpusTest::hasBalancedScalarChains)),
