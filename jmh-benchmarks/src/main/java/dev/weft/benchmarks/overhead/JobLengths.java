@@ -14,7 +14,7 @@ public record JobLengths(String weftFlag, List<String> jvmOptions) {
 
     private record Result(String digest, double wallSeconds, double cpuSeconds, long nanosPerRound) {}
 
-    /** @param lengths the seconds that the jobs take on stock Java */
+    /** The lengths are the seconds that the jobs take on stock Java. */
     public void print(Pattern only, int[] lengths) throws IOException {
         System.out.println("Times are in seconds. Speed is stock's wall time over Weft's.");
         System.out.printf(ROW, "Job", "CPUs", "Stock", "Weft", "Speed", "Stock CPU", "Weft CPU");

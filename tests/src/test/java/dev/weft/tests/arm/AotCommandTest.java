@@ -45,7 +45,7 @@ class AotCommandTest {
                 Mistake.in("#instance", "must be static"),
                 Mistake.in("#takesText", "parameter text is of type java.lang.String"),
                 Mistake.in("#noLoop", "has no loop"),
-                Mistake.in("#prefixSums", "line \\d+: .*previous iteration"),
+                Mistake.in("#feedsBack", "line \\d+: .*previous iteration"),
                 Mistake.in("#readsAField", "line \\d+: it uses gain, which is neither a parameter nor a constant"),
                 Mistake.in("#sharedTable", "line \\d+: SHARED .* cannot be proved constant"),
                 Mistake.in("#stopsAtZero", "line \\d+: the data decides whether an iteration throws or leaves"),

@@ -53,8 +53,11 @@ class CorpusTest {
                         .allMatch(type -> (type.isArray() ? type.getComponentType() : type).isPrimitive());
     }
 
+    /** Folding a CRC takes a carry-less multiplication, which these units lack. */
     private static boolean isVectorizable(Compiled function) {
-        return function.request().method().getAnnotation(Case.class).value() == Case.Expect.VECTORIZED;
+        Method method = function.request().method();
+        return method.getAnnotation(Case.class).value() == Case.Expect.VECTORIZED
+                && !method.getDeclaringClass().getSimpleName().equals("Folds");
     }
 
     /** One block predicates the stores of both arms, as LLVM reads it. */

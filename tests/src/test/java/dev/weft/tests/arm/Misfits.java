@@ -26,8 +26,8 @@ final class Misfits {
         return x + 1;
     }
 
-    static void prefixSums(int[] a) {
-        for (int i = 1; i < a.length; i++) a[i] += a[i - 1];
+    static void feedsBack(int[] a) {
+        for (int i = 1; i < a.length; i++) a[i] = a[i] * a[i - 1] + 1;
     }
 
     static void readsAField(int[] a) {

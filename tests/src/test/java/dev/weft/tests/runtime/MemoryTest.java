@@ -5,6 +5,7 @@ import static dev.weft.tests.runtime.Pixels.RGB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.plugin.boot.Weft;
+import dev.weft.tests.harness.Jvm;
 import java.lang.classfile.ClassFile;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDescs;
@@ -53,6 +54,16 @@ class MemoryTest {
         }
     }
 
+    /** Never gets short of memory, so the collector frees no soft reference. */
+    static final class Rest {
+        public static void main(String[] args) {
+            Pixels.runUntilInstalled(Pixels.class, "mix", OUT, () -> Pixels.mix(RGB, OUT));
+            FillHeap.collectUntil(
+                    () -> ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount() > GRAALS_CLASSES);
+            printWhetherCodeStays();
+        }
+    }
+
     /** Defines 64 MB of classes. */
     static final class FillMetaspace extends ClassLoader {
         public static void main(String[] args) {
@@ -87,6 +98,14 @@ class MemoryTest {
         assertThat(run.succeeded().out().lines())
                 .containsExactly("gave way while loading", "gave way after compiling", "installed true");
         assertThat(run.err()).isEmpty();
+    }
+
+    @Test
+    void graalIsUnloadedOnceWeftLetsGoOfIt() {
+        String output = Jvm.host()
+                .with("-Xmx100m", "-XX:SoftRefLRUPolicyMSPerMB=100000", "-Dweft.force=true", "-Dweft.include=*#mix")
+                .run(Rest.class);
+        assertThat(output).contains("installed true");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.weft.plugin.agent.loading;
 import dev.weft.plugin.agent.bridge.Attempt;
 import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.bridge.MethodCompiler;
+import dev.weft.plugin.agent.hotspot.HandleCaches;
 import dev.weft.plugin.agent.hotspot.StringProfile;
 import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.boot.CompilerLoader;
@@ -62,7 +63,7 @@ public final class CompilerHost {
      */
     public synchronized void noteIdle(long nanoseconds) {
         if (isLoaded() && (nanoseconds > KEPT_WHILE_IDLE || Room.isScarce())) {
-            compiler.clear();
+            release();
         }
     }
 
@@ -96,9 +97,14 @@ public final class CompilerHost {
         } finally {
             guard.end();
             if (guard.hasGivenWay()) {
-                compiler.clear(); // Some of its classes may have failed to initialize.
+                release(); // Some of its classes may have failed to initialize.
             }
         }
+    }
+
+    private void release() {
+        compiler.clear();
+        HandleCaches.forget();
     }
 
     private MethodCompiler load() {

@@ -1,5 +1,6 @@
 package dev.weft.plugin.agent.runtime;
 
+import dev.weft.plugin.agent.time.CpuTime;
 import dev.weft.plugin.agent.time.Sampler;
 import java.util.concurrent.locks.LockSupport;
 
@@ -16,12 +17,23 @@ final class Pace {
 
     private static final long SHORTEST_THREAD_PAUSE = 4_000_000;
 
+    private static final double LEAST_USE = 0.025;
+
+    private double usedAtLastLook;
     private long allowance = FIRST_ALLOWANCE;
     private long pause = SHORTEST_PAUSE;
     private long threadPause = SHORTEST_PAUSE;
 
-    boolean mayLook() {
+    boolean hasAllowance() {
         return allowance >= 0;
+    }
+
+    /** Nothing gets hot in a process that uses no time. A time of zero is one that cannot be read. */
+    boolean shouldLook() {
+        double used = hasAllowance() ? CpuTime.ofThisProcess() : usedAtLastLook;
+        boolean isDue = hasAllowance() && (used == 0 || used - usedAtLastLook > LEAST_USE);
+        usedAtLastLook = isDue ? used : usedAtLastLook;
+        return isDue;
     }
 
     void looked(long nanoseconds) {

@@ -70,11 +70,11 @@ final class Rounds {
 
     private Scheduler.Progress round() {
         long start = System.nanoTime();
-        boolean foundCode = pace.mayLook() && findHotMethods(start);
+        boolean foundCode = pace.shouldLook() && findHotMethods(start);
         List<Takeover> takeovers = agenda.open();
         measure(takeovers);
         int installed = (int) takeovers.stream().filter(Takeover::isInstalled).count();
-        boolean isEager = foundCode && pace.mayLook();
+        boolean isEager = foundCode && pace.hasAllowance();
         for (Takeover takeover : takeovers) {
             isEager |= takeover.tend(start, installed, compilersAreIdle);
         }

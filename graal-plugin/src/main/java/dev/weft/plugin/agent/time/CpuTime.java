@@ -22,7 +22,7 @@ public final class CpuTime {
         return sumOfTwoFields("/proc/thread-self/stat", USER_TIME);
     }
 
-    static double ofThisProcess() {
+    public static double ofThisProcess() {
         return sumOfTwoFields("/proc/self/stat", USER_TIME);
     }
 
