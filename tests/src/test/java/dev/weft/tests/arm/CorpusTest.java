@@ -53,11 +53,12 @@ class CorpusTest {
                         .allMatch(type -> (type.isArray() ? type.getComponentType() : type).isPrimitive());
     }
 
-    /** Folding a CRC takes a carry-less multiplication, which these units lack. */
+    /** These units cannot fold a CRC, and a function gets no version for each short lag: it reports an overlap. */
     private static boolean isVectorizable(Compiled function) {
         Method method = function.request().method();
         return method.getAnnotation(Case.class).value() == Case.Expect.VECTORIZED
-                && !method.getDeclaringClass().getSimpleName().equals("Folds");
+                && !method.getDeclaringClass().getSimpleName().equals("Folds")
+                && !List.of(method.getAnnotation(Case.class).passes()).contains("lags");
     }
 
     /** One block predicates the stores of both arms, as LLVM reads it. */
