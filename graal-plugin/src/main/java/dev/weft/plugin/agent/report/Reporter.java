@@ -65,7 +65,8 @@ public final class Reporter {
         return log || report != null || isRecording();
     }
 
-    private double seconds() {
+    /** Since Weft started. */
+    public double seconds() {
         return (System.nanoTime() - start) / 1e9;
     }
 

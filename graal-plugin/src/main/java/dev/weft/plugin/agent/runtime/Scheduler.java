@@ -14,6 +14,9 @@ final class Scheduler {
     /** For this long, a core that was spare is taken to have stayed so while Weft used it. */
     private static final long LONGEST_RUN = 600_000_000;
 
+    /** Even on a spare core, loading Graal slows a program a little, and a job this short would gain nothing. */
+    private static final double EARLIEST_SECONDS = 0.95;
+
     private static final long IDLE_AFTER = 3_000_000_000L;
 
     enum Progress {
@@ -56,6 +59,9 @@ final class Scheduler {
         if (ready.isEmpty()) {
             isInRun = false;
             return rest(now);
+        }
+        if (!force && reporter.seconds() < EARLIEST_SECONDS) {
+            return Progress.NEAR;
         }
         judgeCores(now);
         boolean isLoaded = compiler.isLoaded();
