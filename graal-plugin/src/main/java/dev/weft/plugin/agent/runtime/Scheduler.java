@@ -76,7 +76,9 @@ final class Scheduler {
                 saidIdle = false;
                 lastWork = now;
             }
-            return now - lastWork < IDLE_AFTER ? Progress.NEAR : rest(now);
+            // Waiting for a core can take long, and each round is then taken from the program.
+            boolean isNear = isLoaded || !needsOnlyCore;
+            return isNear && now - lastWork < IDLE_AFTER ? Progress.NEAR : rest(now);
         }
         if (!compiler.hasRoom()) {
             ready.forEach(takeover -> takeover.sayWaiting("the program needs the memory that Graal would take"));

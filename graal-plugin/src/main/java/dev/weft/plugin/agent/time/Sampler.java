@@ -20,7 +20,7 @@ public final class Sampler {
     /** The tick of the slowest kernels, which look at CPU timers no more often. */
     private static final int INTERVAL_NANOS = 10_000_000;
 
-    private static final int MOST_SAMPLES_AT_ONCE = 128;
+    private static final int MOST_SAMPLES_AT_ONCE = 32;
     /** Timers count against a limit that all of a user's processes share. */
     private static final int MOST_TIMERS = 2048;
 
