@@ -28,6 +28,9 @@ public final class CrcFolds {
     private CrcFolds() {}
 
     public static Body run(Body body, Target target) {
+        if (body.laneGuards().stream().anyMatch(guard -> !Nodes.dependsOn(guard, node -> node.is(Op.MEMBER)))) {
+            return body; // A loop that stops on its counter's bits only reaches an alignment, and is over too soon.
+        }
         Body current = body;
         for (int number = 0; number < body.results().size() && target.widestFor(Op.CRC) > 0; number++) {
             if (current.results().get(number) instanceof Recurrence state
