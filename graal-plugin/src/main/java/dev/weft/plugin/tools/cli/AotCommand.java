@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Callable;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import org.jspecify.annotations.Nullable;
@@ -70,10 +69,7 @@ final class AotCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         ArmTarget target = ArmTarget.of(core(), flushes);
-        Properties all = new Properties();
-        all.putAll(System.getProperties());
-        all.putAll(properties);
-        Options options = Options.parse(all);
+        Options options = Options.parse(Arguments.overSystemProperties(properties));
         Path object = objectFile();
         try (ClassPath classes = new ClassPath(classPath)) {
             HotSpotResolvedJavaMethod method = find(classes);
@@ -143,12 +139,7 @@ final class AotCommand implements Callable<Integer> {
         if (parts.length != 2) {
             throw new BadOptionException("name a method as pkg.Class#method, unlike " + subject);
         }
-        List<HotSpotResolvedJavaMethod> methods =
-                switch (classes.methods(parts[0])) {
-                    case Outcome.Done<List<HotSpotResolvedJavaMethod>> done -> done.value();
-                    case Outcome.Declined<List<HotSpotResolvedJavaMethod>> declined ->
-                        throw new BadOptionException(declined.reason());
-                };
+        List<HotSpotResolvedJavaMethod> methods = Arguments.require(classes.methods(parts[0]));
         String format = parts[1].contains("(") ? "%n(%p)" : "%n";
         List<String> names = methods.stream()
                 .map(method -> method.format(format).replace(" ", ""))

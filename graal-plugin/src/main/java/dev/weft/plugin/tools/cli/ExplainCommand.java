@@ -100,9 +100,7 @@ final class ExplainCommand implements Callable<Integer> {
     }
 
     private Options options() {
-        Properties all = new Properties();
-        all.putAll(System.getProperties());
-        all.putAll(properties);
+        Properties all = Arguments.overSystemProperties(properties);
         if (cpu != null) {
             all.put("weft.cpu", cpu.equals("native") ? cpu : CpuChoice.cpu(cpu).name());
         }
@@ -116,20 +114,12 @@ final class ExplainCommand implements Callable<Integer> {
         Outcome<Target> outcome = options.cpu()
                 .map(named -> Targets.of(named.with(options.features()), WIDEST_VECTOR))
                 .orElseGet(() -> Environment.target(options));
-        return switch (outcome) {
-            case Outcome.Done<Target>(Target target) -> target;
-            case Outcome.Declined<Target> declined -> throw new BadOptionException(declined.reason());
-        };
+        return Arguments.require(outcome);
     }
 
     private static Stream<HotSpotResolvedJavaMethod> find(ClassPath classes, String subject) {
         String[] parts = subject.split("#", 2);
-        List<HotSpotResolvedJavaMethod> methods =
-                switch (classes.methods(parts[0])) {
-                    case Outcome.Done<List<HotSpotResolvedJavaMethod>> done -> done.value();
-                    case Outcome.Declined<List<HotSpotResolvedJavaMethod>> declined ->
-                        throw new BadOptionException(declined.reason());
-                };
+        List<HotSpotResolvedJavaMethod> methods = Arguments.require(classes.methods(parts[0]));
         if (parts.length == 1) {
             return methods.stream().filter(Explainer::hasSomethingToExplain);
         }
