@@ -34,6 +34,7 @@ class TakeoverTest {
                 "-XX:CompileCommand=dontinline," + SCENARIOS + "::shortAtFirst",
                 "-XX:StartFlightRecording=settings=none,+dev.weft.Decision#enabled=true,filename="
                         + directory.resolve("run.jfr"),
+                "-Xlog:class+init:file=" + directory.resolve("classes.log"),
                 "-Dweft.log=true",
                 "-Dweft.report=" + directory.resolve("report.jsonl"),
                 "-Dweft.dump=" + directory.resolve("dump"),
@@ -80,6 +81,14 @@ class TakeoverTest {
     void theProgramSeesNoExtraThreadAndEnds() {
         assertReached("threads [main]");
         run.succeeded();
+    }
+
+    @Test
+    void theProgramIsVerifiedAndTheCompilerIsNot() throws IOException {
+        assertThat(Files.readAllLines(directory.resolve("classes.log")))
+                .filteredOn(line -> line.contains("Start class verification"))
+                .anyMatch(line -> line.endsWith(SCENARIOS))
+                .noneMatch(line -> line.contains("jdk.graal.compiler"));
     }
 
     @Test

@@ -7,6 +7,7 @@ public record HotSpot(
         MethodTable methods,
         JavaThreads threads,
         Tiers tiers,
+        Verification verification,
         NativeCode natives) {
     /** Opens them, or throws {@link UnsupportedOperationException} with what this JVM or system lacks. */
     public static HotSpot open() {
@@ -18,6 +19,7 @@ public record HotSpot(
                 new MethodTable(vm, memory),
                 new JavaThreads(vm, memory),
                 new Tiers(vm),
+                new Verification(vm),
                 new NativeCode(vm));
     }
 }

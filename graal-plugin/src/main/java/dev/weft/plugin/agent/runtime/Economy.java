@@ -39,7 +39,7 @@ final class Economy {
         return switch (load) {
             case SPARE -> 0.04; // It still disturbs the caches and the collector.
             case SHARED -> 0.6; // The other processes give up most of the time.
-            case FULL -> 3; // This bounds the loss to about a sixth.
+            case FULL -> 2.25; // With the late start, this bounds the loss to about a fifth.
         };
     }
 

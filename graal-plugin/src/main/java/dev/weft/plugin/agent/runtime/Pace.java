@@ -8,6 +8,8 @@ import java.util.concurrent.locks.LockSupport;
 final class Pace {
     private static final long SHORTEST_PAUSE = 50_000_000;
     static final long LONGEST_PAUSE = 500_000_000;
+    /** Waking with cold caches takes most of a millisecond, which shows in a process that does nothing else. */
+    private static final long IDLE_PAUSE = 1_250_000_000;
     /** Looking for hot methods, and looking for threads, each take at most one part in this many of the time. */
     private static final long REST_FACTOR = 300;
     /** The first looks are the slowest, and the ones in which a program's main loops are found. */
@@ -20,6 +22,7 @@ final class Pace {
     private static final double LEAST_USE = 0.025;
 
     private double usedAtLastLook;
+    private boolean processIsIdle;
     private long allowance = FIRST_ALLOWANCE;
     private long pause = SHORTEST_PAUSE;
     private long threadPause = SHORTEST_PAUSE;
@@ -32,6 +35,7 @@ final class Pace {
     boolean shouldLook() {
         double used = hasAllowance() ? CpuTime.ofThisProcess() : usedAtLastLook;
         boolean isDue = hasAllowance() && (used == 0 || used - usedAtLastLook > LEAST_USE);
+        processIsIdle = hasAllowance() && !isDue;
         usedAtLastLook = isDue ? used : usedAtLastLook;
         return isDue;
     }
@@ -47,7 +51,7 @@ final class Pace {
 
     /** Meanwhile, a sampler that is running follows new threads, more often if they come and go. */
     void rest(boolean isEager, Sampler sampler) {
-        pause = isEager ? SHORTEST_PAUSE : Math.min(2 * pause, LONGEST_PAUSE);
+        pause = isEager ? SHORTEST_PAUSE : Math.min(2 * pause, longestPause());
         allowance = Math.min(allowance + pause / REST_FACTOR, FIRST_ALLOWANCE);
         long left = pause;
         while (sampler.isRunning() && threadPause < left) {
@@ -63,7 +67,11 @@ final class Pace {
         boolean foundNew = sampler.followThreads();
         long affordable = REST_FACTOR * (System.nanoTime() - start);
         threadPause =
-                Math.clamp(Math.max(foundNew ? 0 : 2 * threadPause, affordable), SHORTEST_THREAD_PAUSE, LONGEST_PAUSE);
+                Math.clamp(Math.max(foundNew ? 0 : 2 * threadPause, affordable), SHORTEST_THREAD_PAUSE, longestPause());
+    }
+
+    private long longestPause() {
+        return processIsIdle ? IDLE_PAUSE : LONGEST_PAUSE;
     }
 
     static void sleep(long nanoseconds) {

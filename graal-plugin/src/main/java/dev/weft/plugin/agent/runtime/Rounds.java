@@ -35,7 +35,10 @@ final class Rounds {
         agenda = new Agenda(options, new Takeover.Tools(vm, installer, callers, installer.reporter(), options.force()));
         sampler = new Sampler(vm);
         scheduler = new Scheduler(installer.compiler(), installer.reporter(), cores, options.force());
-        installer.compiler().onDefine(vm.tiers()::keepFromC2);
+        installer.compiler().onDefine(type -> {
+            vm.tiers().keepFromC2(type);
+            vm.verification().skip(type);
+        });
     }
 
     /** These are the agent and JVMCI, which Graal makes hot. */

@@ -60,10 +60,10 @@ final class Scheduler {
             isInRun = false;
             return rest(now);
         }
+        judgeCores(now);
         if (!force && reporter.seconds() < EARLIEST_SECONDS) {
             return Progress.NEAR;
         }
-        judgeCores(now);
         boolean isLoaded = compiler.isLoaded();
         if (!force && !economy.justifies(usages, isLoaded, cores.load())) {
             isInRun = false;

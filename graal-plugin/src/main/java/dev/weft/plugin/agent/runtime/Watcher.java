@@ -12,7 +12,7 @@ import java.util.Optional;
 /** Weft's one thread. It starts when that costs the program least, and nothing that goes wrong in it gets out. */
 final class Watcher implements Runnable {
     /** With no core to spare, nothing is worth compiling for much longer than this. */
-    private static final long LATEST_START = 2_000_000_000L;
+    private static final long LATEST_START = 5_000_000_000L;
 
     private final Instrumentation instrumentation;
     private final Options options;
@@ -43,7 +43,7 @@ final class Watcher implements Runnable {
         }
     }
 
-    /** Starting JVMCI and the first look take a fifth of a second, which a short job should not pay. */
+    /** Starting JVMCI and the first look take half a second of CPU time, which a short job should not pay. */
     private Cores awaitStart() {
         long start = System.nanoTime();
         Cores cores = new Cores();

@@ -27,7 +27,7 @@ class EconomyTest {
                 .isFalse();
         assertThat(economy.justifies(List.of(running(1, 3)), false, Load.SHARED))
                 .isTrue();
-        assertThat(economy.justifies(List.of(running(1, 10)), false, Load.FULL)).isFalse();
+        assertThat(economy.justifies(List.of(running(1, 8)), false, Load.FULL)).isFalse();
         assertThat(economy.justifies(List.of(running(1, 15)), false, Load.FULL)).isTrue();
     }
 
