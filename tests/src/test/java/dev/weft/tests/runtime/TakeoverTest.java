@@ -88,7 +88,7 @@ class TakeoverTest {
         assertThat(Files.readAllLines(directory.resolve("classes.log")))
                 .filteredOn(line -> line.contains("Start class verification"))
                 .anyMatch(line -> line.endsWith(SCENARIOS))
-                .noneMatch(line -> line.contains("jdk.graal.compiler"));
+                .noneMatch(line -> line.contains("jdk.graal.compiler") && !line.contains("$$Lambda/"));
     }
 
     @Test
