@@ -12,8 +12,8 @@ import java.util.List;
 
 /** What Weft's thread does again and again: it finds new hot methods, measures, tends, and compiles if that pays. */
 final class Rounds {
-    /** With no new code for this long, HotSpot's compilers are taken to have nothing to do. */
-    private static final long COMPILERS_IDLE_AFTER = 1_000_000_000;
+    /** With no new code of its own for this long, C2 is taken to have nothing to do. */
+    private static final long C2_IDLE_AFTER = 1_000_000_000;
 
     private final HotSpot vm;
     private final Instrumentation instrumentation;
@@ -25,7 +25,7 @@ final class Rounds {
     private final Pace pace = new Pace();
     private final BitSet seen = new BitSet();
     private long lastCompiled = System.nanoTime();
-    private boolean compilersAreIdle;
+    private boolean c2IsIdle;
 
     Rounds(HotSpot vm, Instrumentation instrumentation, Options options, Installer installer, Cores cores) {
         this.vm = vm;
@@ -79,7 +79,7 @@ final class Rounds {
         int installed = (int) takeovers.stream().filter(Takeover::isInstalled).count();
         boolean isEager = foundCode && pace.hasAllowance();
         for (Takeover takeover : takeovers) {
-            isEager |= takeover.tend(start, installed, compilersAreIdle);
+            isEager |= takeover.tend(start, installed, c2IsIdle);
         }
         Scheduler.Progress progress = scheduler.doNext(takeovers);
         return progress == Scheduler.Progress.NONE && isEager ? Scheduler.Progress.NEAR : progress;
@@ -90,8 +90,8 @@ final class Rounds {
         fresh.forEach(code -> seen.set(code.id()));
         callers.evictStragglers(fresh);
         hotMethods.in(fresh).forEach(agenda::consider);
-        lastCompiled = fresh.isEmpty() ? lastCompiled : now;
-        compilersAreIdle = now - lastCompiled > COMPILERS_IDLE_AFTER;
+        lastCompiled = fresh.stream().anyMatch(code -> code.tier() == Nmethod.TOP_TIER) ? now : lastCompiled;
+        c2IsIdle = now - lastCompiled > C2_IDLE_AFTER;
         pace.looked(System.nanoTime() - now);
         return !fresh.isEmpty();
     }

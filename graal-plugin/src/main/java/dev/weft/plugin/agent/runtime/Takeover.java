@@ -153,7 +153,7 @@ final class Takeover {
      *
      * @param installed how many methods have Weft's code
      */
-    boolean tend(long now, int installed, boolean compilersAreIdle) {
+    boolean tend(long now, int installed, boolean c2IsIdle) {
         announcer.flush(now);
         switch (state) {
             case Installed entry when !entry.code().isValid() -> onLost(entry.code());
@@ -164,7 +164,7 @@ final class Takeover {
                 return checkGain(now, installed);
             }
             // A method that is being profiled runs slowly until C2 gets to it again.
-            case Resting(long due) when now - due >= 0 && compilersAreIdle -> profileAfresh();
+            case Resting(long due) when now - due >= 0 && c2IsIdle -> profileAfresh();
             default -> {
                 if (now - banEnds >= 0) {
                     ban.lift();
