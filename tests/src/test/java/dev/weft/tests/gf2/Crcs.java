@@ -287,6 +287,13 @@ final class Crcs {
         return crc;
     }
 
+    /** A kernel would stop in its first step on every call. */
+    @Case(Expect.DECLINED)
+    static int untilAligned(byte[] data, int crc) {
+        for (int i = 1; i < data.length && (i & 127) != 0; i++) crc = ZIP[(crc ^ data[i]) & 255] ^ crc >>> 8;
+        return crc;
+    }
+
     /** Every value of the register matters here, not just the last. */
     @Case(Expect.ANYTHING)
     static int untilZero(byte[] data, int crc) {
