@@ -28,11 +28,16 @@ final class ChangingData {
         byte[] text = new byte[4 * COUNT];
         Arrays.fill(text, (byte) 'a');
         Pixels.runUntil(() -> Report.has("#upperCaseField", "\"optimized\""), () -> upperCaseLine(text));
+        var caller = Jvmci.method(Pixels.method(ChangingData.class, "lateCaller"));
+        byte[] field = new byte[text.length];
+        Pixels.runUntil(() -> caller.hasCompiledCodeAtLevel(4), () -> lateCaller(text, field));
         for (int i = 3; i < text.length; i += 4) {
             text[i] = ',';
         }
         Pixels.runUntil(() -> Report.has("#upperCaseField", "C2 has it back"), () -> upperCaseLine(text));
         System.out.println("short fields " + Weft.isInstalled(Pixels.method(ChangingData.class, "upperCaseField")));
+        Pixels.runUntil(() -> !caller.hasCompiledCodeAtLevel(4), () -> lateCaller(text, field));
+        System.out.println("late caller");
 
         loopUntilHandedBack(RGB, out);
         Pixels.check(out);
@@ -55,6 +60,11 @@ final class ChangingData {
         if (out[0] != 'A' || out[line.length - 2] != 'A') {
             throw new AssertionError("wrong result");
         }
+    }
+
+    /** C2 first compiles this while it may not inline its callee. */
+    static int lateCaller(byte[] line, byte[] out) {
+        return upperCaseField(line, 0, out) + 1;
     }
 
     static int upperCaseField(byte[] line, int from, byte[] out) {

@@ -21,9 +21,12 @@ class HandBackTest {
         Path file = directory.resolve("report.jsonl");
         run = Run.java(
                 ChangingData.class,
-                "-Dweft.log=true",
-                "-Dweft.report=" + file,
-                "-Dweft.include=*#mix,*#upperCaseField,*#loopUntilHandedBack,*#work");
+                Jvmci.withAccess(
+                        "-XX:CompileCommand=quiet",
+                        "-XX:CompileCommand=dontinline,*::lateCaller",
+                        "-Dweft.log=true",
+                        "-Dweft.report=" + file,
+                        "-Dweft.include=*#mix,*#upperCaseField,*#loopUntilHandedBack,*#work"));
         report = Report.read(file);
     }
 
@@ -41,6 +44,11 @@ class HandBackTest {
         assertThat(run.out().lines()).as(run.err()).contains("short fields false");
         assertThat(Report.number(report, "#upperCaseField", "C2 has it back", "measuredSpeedUp"))
                 .isLessThan(1.05);
+    }
+
+    @Test
+    void aCallerThatWasCompiledMeanwhileGetsToInlineItAgain() {
+        assertThat(run.out().lines()).as(run.err()).contains("late caller");
     }
 
     @Test

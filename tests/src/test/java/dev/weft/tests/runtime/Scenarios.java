@@ -13,8 +13,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Arrays;
 import java.util.concurrent.Callable;
-import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
-import jdk.vm.ci.runtime.JVMCI;
 
 /** The program behind {@link TakeoverTest}. It prints the name of each scenario that ended as it should. */
 final class Scenarios {
@@ -95,8 +93,7 @@ final class Scenarios {
 
     private static void backOff() {
         Method unstable = Pixels.method(Scenarios.class, "unstable");
-        var method = (HotSpotResolvedJavaMethod)
-                JVMCI.getRuntime().getHostJVMCIBackend().getMetaAccess().lookupJavaMethod(unstable);
+        var method = Jvmci.method(unstable);
         runUntil(
                 () -> {
                     if (Weft.isInstalled(unstable)) {

@@ -26,20 +26,18 @@ class TakeoverTest {
     static void runScenarios() throws IOException {
         run = Run.java(
                 Scenarios.class,
-                "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.hotspot=ALL-UNNAMED",
-                "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.meta=ALL-UNNAMED",
-                "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.runtime=ALL-UNNAMED",
-                "-XX:CompileCommand=quiet",
-                "-XX:CompileCommand=inline," + SCENARIOS + "::inlined",
-                "-XX:CompileCommand=dontinline," + SCENARIOS + "::shortAtFirst",
-                "-XX:StartFlightRecording=settings=none,+dev.weft.Decision#enabled=true,filename="
-                        + directory.resolve("run.jfr"),
-                "-Xlog:class+init:file=" + directory.resolve("classes.log"),
-                "-Dweft.log=true",
-                "-Dweft.report=" + directory.resolve("report.jsonl"),
-                "-Dweft.dump=" + directory.resolve("dump"),
-                "-Dweft.include=dev.weft.tests.*",
-                "-Dweft.exclude=*#excluded,*#check");
+                Jvmci.withAccess(
+                        "-XX:CompileCommand=quiet",
+                        "-XX:CompileCommand=inline," + SCENARIOS + "::inlined",
+                        "-XX:CompileCommand=dontinline," + SCENARIOS + "::shortAtFirst",
+                        "-XX:StartFlightRecording=settings=none,+dev.weft.Decision#enabled=true,filename="
+                                + directory.resolve("run.jfr"),
+                        "-Xlog:class+init:file=" + directory.resolve("classes.log"),
+                        "-Dweft.log=true",
+                        "-Dweft.report=" + directory.resolve("report.jsonl"),
+                        "-Dweft.dump=" + directory.resolve("dump"),
+                        "-Dweft.include=dev.weft.tests.*",
+                        "-Dweft.exclude=*#excluded,*#check"));
         report = Files.readAllLines(directory.resolve("report.jsonl"));
     }
 

@@ -15,6 +15,7 @@ public final class CodeCache {
     private static final int IN_USE = 0;
     private static final int FREE_SEGMENT = 0xff;
     private static final int MOST_METADATA = 1 << 16;
+    private static final int LARGEST_CODE = 1 << 20;
 
     private final ProcessMemory memory;
     private final List<Heap> heaps = new ArrayList<>();
@@ -25,6 +26,7 @@ public final class CodeCache {
     private final long nmethodKind;
     private final long kind;
     private final long headerSize;
+    private final long blobSize;
     private final long state;
     private final long id;
     private final long tier;
@@ -45,6 +47,7 @@ public final class CodeCache {
         nmethodKind = vm.get("CodeBlobKind::Nmethod");
         kind = vm.get("CodeBlob::_kind");
         headerSize = vm.get("CodeBlob::_header_size");
+        blobSize = vm.get("CodeBlob::_size");
         state = vm.get("nmethod::_state");
         id = vm.get("nmethod::_compile_id");
         tier = vm.get("nmethod::_comp_level");
@@ -122,6 +125,15 @@ public final class CodeCache {
                 && UNSAFE.getChar(blob + headerSize) == nmethodSize
                 && UNSAFE.getByte(blob + state) == IN_USE
                 && UNSAFE.getByte(blob + tier) > 0;
+    }
+
+    /** Whether some code seems to hold a call that HotSpot has bound to a method's compiled code. */
+    public boolean calls(Nmethod caller, long callee) {
+        int size = Math.clamp(UNSAFE.getInt(caller.address() + blobSize), 0, LARGEST_CODE);
+        return DirectCalls.targets(memory.read(caller.address(), size))
+                .anyMatch(offset -> containing(caller.address() + offset)
+                        .filter(code -> code.method() == callee && code.id() != caller.id())
+                        .isPresent());
     }
 
     /** The addresses of the methods and classes that some code refers to. Every method that it inlined is one. */

@@ -36,7 +36,7 @@ final class ProcessMemory {
         return pointers;
     }
 
-    private ByteBuffer read(long address, int length) {
+    ByteBuffer read(long address, int length) {
         byte[] bytes = new byte[length];
         return ByteBuffer.wrap(copier.copy(address, bytes) ? bytes : new byte[length])
                 .order(ByteOrder.nativeOrder());

@@ -23,8 +23,11 @@ final class Callers {
     /** Longer than a compilation waits and runs. */
     private static final Duration IN_FLIGHT = Duration.ofMinutes(2);
 
-    /** Compilations requested before {@code firstCleanId} may have inlined the method. */
-    private record Ban(long method, int firstCleanId, long expiry) {}
+    /**
+     * @param firstCleanId compilations requested before this may have inlined the method
+     * @param evicted the addresses of the methods that had done so
+     */
+    record Ban(long method, int firstCleanId, long expiry, Set<Long> evicted) {}
 
     private final CodeCache codeCache;
     private final List<Ban> bans = new ArrayList<>();
@@ -42,14 +45,9 @@ final class Callers {
                 .toList();
     }
 
-    /**
-     * Throws away the callers of a method that may no longer be inlined, and later any that are being compiled now.
-     *
-     * @return the addresses of the callers' methods
-     */
-    Set<Long> evict(HotSpotResolvedJavaMethod method) {
+    /** Throws away the callers of a method that may no longer be inlined, and later any that are being compiled now. */
+    Ban evict(HotSpotResolvedJavaMethod method) {
         int firstCleanId = method.allocateCompileId(JVMCICompiler.INVOCATION_ENTRY_BCI);
-        bans.add(new Ban(JvmciInternals.address(method), firstCleanId, System.nanoTime() + IN_FLIGHT.toNanos()));
         Set<Long> evicted = new HashSet<>();
         for (Nmethod code : of(method)) {
             if (code.id() < firstCleanId) {
@@ -57,14 +55,18 @@ final class Callers {
                 evicted.add(code.method());
             }
         }
-        return evicted;
+        Ban ban =
+                new Ban(JvmciInternals.address(method), firstCleanId, System.nanoTime() + IN_FLIGHT.toNanos(), evicted);
+        bans.add(ban);
+        return ban;
     }
 
-    /** Throws away what C2 has since made of the evicted callers, which calls a method that it would have inlined. */
-    void restore(HotSpotResolvedJavaMethod method, Set<Long> evicted) {
-        bans.removeIf(ban -> ban.method == JvmciInternals.address(method));
-        codeCache.list(id -> !spared.get(id)).stream()
-                .filter(code -> code.tier() == Nmethod.TOP_TIER && evicted.contains(code.method()))
+    /** Throws away what C2 has compiled during a ban, if it calls a method that it might have inlined. */
+    void restore(Ban ban) {
+        bans.remove(ban);
+        codeCache.list(id -> id > ban.firstCleanId && !spared.get(id)).stream()
+                .filter(code -> code.tier() == Nmethod.TOP_TIER && code.method() != ban.method)
+                .filter(code -> ban.evicted.contains(code.method()) || codeCache.calls(code, ban.method))
                 .forEach(JvmciInternals::deoptimize);
     }
 
