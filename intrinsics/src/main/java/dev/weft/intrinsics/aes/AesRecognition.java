@@ -25,7 +25,13 @@ public final class AesRecognition implements Pass<Loop> {
 
     @Override
     public Loop run(Loop loop, Target target) {
-        return target.supports(Op.AES_SUB, Type.I128) ? rewrite(loop).orElse(loop) : loop;
+        if (!target.supports(Op.AES_SUB, Type.I128)) {
+            return loop;
+        }
+        // A loop over blocks compares its tables once, and needs no cheaper way.
+        return rewrite(loop)
+                .map(blocks -> loop.origin().runsOnce() ? Witnesses.replaceTableChecks(blocks) : blocks)
+                .orElse(loop);
     }
 
     /** The loop without its tables, if all that it does with them is AES. */

@@ -22,10 +22,14 @@ public final class Forwarding {
     private final List<Loop.Store> stores = new ArrayList<>();
     private final List<Place> places = new ArrayList<>();
 
-    private Forwarding() {}
+    private final boolean runsOnce;
+
+    private Forwarding(boolean runsOnce) {
+        this.runsOnce = runsOnce;
+    }
 
     public static Loop run(Loop loop) {
-        Forwarding forwarding = new Forwarding();
+        Forwarding forwarding = new Forwarding(loop.origin().runsOnce());
         UnaryOperator<Node> rewrite = Nodes.rewriter(node -> node.is(Op.LOAD) ? forwarding.forward(node) : node);
         for (Loop.Store store : loop.stores()) {
             Loop.Store forwarded = store.map(rewrite);
@@ -36,8 +40,9 @@ public final class Forwarding {
     }
 
     private Node forward(Node load) {
-        // No loop that stores to a fixed place is vectorized, and a cursor's step may have been moved before any store.
-        if (load.storesBefore() == 0 || load.isInvariant()) {
+        // No real loop that stores to a fixed place is vectorized, and a cursor's step may have been moved before any
+        // store.
+        if (load.storesBefore() == 0 || (load.isInvariant() && !runsOnce)) {
             return load;
         }
         Place place = Place.of(load);

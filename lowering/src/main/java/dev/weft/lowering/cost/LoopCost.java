@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Sets a loop's kernels against C2's code for it, for one run with the profile's trip count. */
-public final class LoopCost {
+public final class LoopCost implements Cost {
     /** C2 splits a counted loop in three, and works out the limits of each. */
     private static final double STOCK_ENTRY_CYCLES = 6;
 
@@ -45,6 +45,7 @@ public final class LoopCost {
                 / Math.max(body.origin().likelyTrips(), 1e-9);
     }
 
+    @Override
     public Plan.Estimate estimate(Entry entry, KernelWriter.Written written) {
         double stock = STOCK_ENTRY_CYCLES + stockCycles(written.cycles());
         double running = body.likelyTrips() < written.minTrips() ? stock : written.cycles() + exitCycles(written);

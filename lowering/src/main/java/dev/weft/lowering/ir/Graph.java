@@ -21,13 +21,21 @@ public final class Graph {
         if (simpler != null) {
             return simpler;
         }
-        return nodes.computeIfAbsent(
-                new Key(op, type, List.copyOf(ordered), immediate),
-                key -> new Node(this, nodes.size(), op, type, key.args(), immediate));
+        return intern(new Key(op, type, List.copyOf(ordered), immediate));
     }
 
     public Node make(Op op, Type type, Node... args) {
         return make(op, type, List.of(args), 0);
+    }
+
+    /** An integer operation that is kept though it changes nothing. The number tells its copies apart. */
+    public Node unsimplified(Op op, Node x, Node y, int number) {
+        return intern(new Key(op, x.type(), List.of(x, y), number));
+    }
+
+    private Node intern(Key key) {
+        return nodes.computeIfAbsent(
+                key, _ -> new Node(this, nodes.size(), key.op(), key.type(), key.args(), key.immediate()));
     }
 
     public Node leaf(Op op, Type type, long immediate) {

@@ -12,6 +12,11 @@ public interface Origin {
     /** The source's name for a HOST or CARRIED node, such as {@code out} or {@code this.table}, for messages. */
     String name(Node node);
 
+    /** Whether it is straight-line code: a loop of one trip, with no exit, in which every node is invariant. */
+    default boolean runsOnce() {
+        return false;
+    }
+
     /** The mean number of iterations in the profile. */
     OptionalDouble expectedTrips();
 

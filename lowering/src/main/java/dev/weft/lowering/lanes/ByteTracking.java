@@ -31,7 +31,9 @@ public final class ByteTracking {
     private ByteTracking() {}
 
     public static Body run(Body body, Lanes lanes) {
-        return lanes.movesBytes() ? body.map(Nodes.rewriter(new ByteTracking()::rewrite)) : body;
+        // In straight-line code, the few shifts that happen to be by whole bytes must stay like the others.
+        boolean keepsShifts = body.runsOnce() && lanes.minBytes() >= Integer.BYTES;
+        return lanes.movesBytes() && !keepsShifts ? body.map(Nodes.rewriter(new ByteTracking()::rewrite)) : body;
     }
 
     private Node rewrite(Node node) {

@@ -68,6 +68,7 @@ record KernelVerifier(Kernel kernel, String after) {
             require(address.stream() < kernel.streams().size(), instruction, "touches no stream");
             require(
                     !instruction.isStore()
+                            || isStraightLine()
                             || kernel.streams().get(address.stream()).stride() != 0,
                     instruction,
                     "writes a table");
@@ -75,6 +76,10 @@ record KernelVerifier(Kernel kernel, String after) {
         for (int i = 0; i < instruction.outputs().size(); i++) {
             require(defined.add(instruction.output(i)), instruction, "is there twice");
         }
+    }
+
+    private boolean isStraightLine() {
+        return kernel.streams().stream().allMatch(stream -> stream.stride() == 0);
     }
 
     private void use(Value value, Set<Value> defined, Object user) {

@@ -28,6 +28,11 @@ import dev.weft.lowering.lanes.Lanes;
 import dev.weft.lowering.lanes.Narrowing;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
+import dev.weft.lowering.straight.BitFields;
+import dev.weft.lowering.straight.ReadsFirst;
+import dev.weft.lowering.straight.RunningSums;
+import dev.weft.lowering.straight.Trees;
+import dev.weft.lowering.straight.VectorReads;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.FixedTrips;
 import dev.weft.lowering.stream.Streams;
@@ -46,8 +51,10 @@ import java.util.stream.IntStream;
  */
 public final class Pipeline {
     private static final List<Stage> STAGES = List.of(
+            onLoop("reads-first", ReadsFirst::run),
             new Stage.OnLoop("aes", unbound()),
             onLoop("inductions", Inductions::run),
+            onLoop("vector-reads", VectorReads::run),
             new Stage.Split("strides", (loop, _) -> Strides.specialize(loop)),
             new Stage.Split("periods", Periods::unroll),
             onLoop("indices", Indices::run),
@@ -72,19 +79,28 @@ public final class Pipeline {
             always("comparisons", Comparisons::run),
             ifCheaper("idioms", Idioms::run),
             ifCheaper("pairs", Pairs::run),
+            always("trees", (body, _) -> Trees.run(body)),
             always("narrowing", Narrowing::run),
             onBody("affine-table", Stage.Use.AS_GUESS, unbound()),
             onBody("affine", Stage.Use.IF_CHEAPER, unbound()),
             always("fallbacks", Fallbacks::run),
+            ifCheaper("bit-fields", (body, lanes) -> BitFields.run(body, lanes.target())),
+            always("running-sums", (body, _) -> RunningSums.run(body)),
             new Stage.Write("vectorize", new Vectorizer()));
 
     private static final List<Order> ORDER = List.of(
+            new Order("reads-first", "aes", "a state that goes through memory has become values"),
             new Order("aes", "inductions", "rounds are matched on the dataflow as it was lifted"),
             new Order("forwarding", "crc", "the state may go round through memory"),
             new Order("crc", "lookups", "the proof needs the table's reads"),
             new Order("fold", "narrowing", "a message's bytes are narrowed like any other value"),
             new Order("narrowing", "affine", "a matrix works on lanes of one byte"),
             new Order("affine-table", "affine", "a table's matrix combines with those around it"),
+            new Order("reads-first", "vector-reads", "an ENTRY sees memory as it was before every store"),
+            new Order("vector-reads", "masks", "the passes leave invariant nodes to scalar code"),
+            new Order("trees", "narrowing", "the sum of a few terms fits a narrow lane"),
+            new Order("narrowing", "bit-fields", "narrowing would give each field a form of its own again"),
+            new Order("narrowing", "running-sums", "a sum of bytes has lost the casts between its steps"),
             new Order("inductions", "strides", "a stride is what multiplies ITERATION"),
             new Order("strides", "indices", "only a constant slope can be widened or divided"),
             new Order("periods", "forwarding", "one copy of the body may read what another stored"),
@@ -124,7 +140,9 @@ public final class Pipeline {
             "merged-extremes",
             "floats",
             "fusion",
-            "division");
+            "division",
+            "trees",
+            "running-sums");
 
     private record Order(String first, String second, String reason) {}
 

@@ -1,7 +1,9 @@
 package dev.weft.lowering.pipeline;
 
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.cost.Cost;
 import dev.weft.lowering.cost.LoopCost;
+import dev.weft.lowering.cost.StraightCost;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Nodes;
@@ -64,6 +66,9 @@ final class Planner {
 
     /** The plans for any count, behind one for the usual count if there is such a count and that plan gains. */
     private Outcome<List<Plan>> planCounts(Loop lifted, Body body, List<String> passes) {
+        if (body.runsOnce()) {
+            return StraightCost.screen(body).then(_ -> plan(lifted, body, passes));
+        }
         if (lifted.endsOnData()) {
             // The profile counts how far a search got, not how far it was allowed to go.
             return plan(lifted, body, passes);
@@ -84,14 +89,14 @@ final class Planner {
 
     private Outcome<List<Plan>> plan(Loop lifted, Body body, List<String> passes) {
         inspector.after(passes.getLast(), body);
-        LoopCost cost = new LoopCost(lifted, body, target);
+        Cost cost = body.runsOnce() ? new StraightCost(lifted, target) : new LoopCost(lifted, body, target);
         return any(new Search(body, stages, inspector, target)
                 .run().stream()
                         .map(outcome -> outcome.map(best -> List.of(plan(lifted, best, passes, cost))))
                         .toList());
     }
 
-    private static Plan plan(Loop lifted, Search.Found found, List<String> passes, LoopCost cost) {
+    private static Plan plan(Loop lifted, Search.Found found, List<String> passes, Cost cost) {
         Body body = found.body();
         KernelWriter.Written written = found.written();
         Graph graph = body.graph();

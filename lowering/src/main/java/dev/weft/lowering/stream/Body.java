@@ -31,7 +31,11 @@ public record Body(
         int maxStep,
         List<Node> resume) {
 
-    public record Store(int stream, int offset, Node value, Node mask, int line) {}
+    public record Store(int stream, int offset, Node value, Node mask, int line) {
+        public Store withValue(Node newValue) {
+            return new Store(stream, offset, newValue, mask, line);
+        }
+    }
 
     public Body withStores(List<Store> newStores) {
         return new Body(graph, origin, entry, streams, newStores, results, laneGuards, tableChecks, maxStep, resume);
@@ -43,6 +47,11 @@ public record Body(
 
     public Body withEntry(Entry newEntry) {
         return new Body(graph, origin, newEntry, streams, stores, results, laneGuards, tableChecks, maxStep, resume);
+    }
+
+    /** Whether it is straight-line code. */
+    public boolean runsOnce() {
+        return origin.runsOnce();
     }
 
     /** The trip count that costs are estimated for. */

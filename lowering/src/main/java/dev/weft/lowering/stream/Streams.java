@@ -55,8 +55,9 @@ public final class Streams {
                 Group.of(accesses.stream().filter(Streams::isVector).toList());
         List<Group> scalarReads =
                 Group.of(accesses.stream().filter(access -> !isVector(access)).toList());
-        return Dependences.maxStep(groups, loop.origin())
-                .then(maxStep -> form(loop, Carries.of(loop, target), groups, scalarReads, maxStep));
+        Outcome<Integer> longestStep =
+                loop.origin().runsOnce() ? Outcome.done(1) : Dependences.maxStep(groups, loop.origin());
+        return longestStep.then(maxStep -> form(loop, Carries.of(loop, target), groups, scalarReads, maxStep));
     }
 
     private static boolean isVector(Access access) {
@@ -75,7 +76,7 @@ public final class Streams {
         } else if (Math.abs((double) position.slope()) > MAX_STRIDE) {
             reason = "the elements of %s that it uses are too far apart".formatted(origin.name(memory));
             hint = "walk neighbouring elements in the inner loop";
-        } else if (access.isStore() && position.slope() == 0) {
+        } else if (access.isStore() && position.slope() == 0 && !origin.runsOnce()) {
             reason = "every iteration writes the same element of " + origin.name(memory);
             hint = "keep the value in a local variable, and store it after the loop";
         } else {
@@ -107,7 +108,9 @@ public final class Streams {
         List<Group> all = new ArrayList<>(groups);
         all.addAll(scalarReads);
         Entry limits = guards.entry();
-        Entry entry = limits.withOverlapChecks(Overlaps.checks(all, limits.safeTrips()));
+        // Straight-line code has guards for that already.
+        Entry entry =
+                loop.origin().runsOnce() ? limits : limits.withOverlapChecks(Overlaps.checks(all, limits.safeTrips()));
 
         Map<Node, Node> members = new HashMap<>();
         SortedMap<Integer, Body.Store> stores = new TreeMap<>();

@@ -6,10 +6,15 @@ import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.target.Target;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -23,6 +28,10 @@ import java.util.stream.IntStream;
 final class Families {
     private final Target target;
     private final Map<Node, List<Node>> familyOf = new HashMap<>();
+    /** By the leader of each family that does not just take its members' arguments in their order. */
+    private final Map<Node, List<List<Node>>> operands = new HashMap<>();
+
+    private final Map<Node, Node> storedFrom = new HashMap<>();
     private final Map<Node, Integer> heights = new HashMap<>();
 
     /** Every node on its own. */
@@ -43,6 +52,60 @@ final class Families {
     List<Node> of(Node node) {
         List<Node> family = familyOf.get(node);
         return family == null ? List.of(node) : family;
+    }
+
+    /** The first member that is no hole. */
+    static Node leader(List<Node> family) {
+        return family.stream()
+                .filter(member -> !member.is(Op.UNDEFINED))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** What each member takes at one position. */
+    List<Node> operands(List<Node> family, int position) {
+        List<List<Node>> chosen = operands.get(leader(family));
+        return chosen != null
+                ? chosen.get(position)
+                : family.stream().map(member -> member.arg(position)).toList();
+    }
+
+    /** Adds a family, in which UNDEFINED is a hole, with nodes that equal its members' arguments. */
+    void add(List<Node> family, List<List<Node>> itsOperands) {
+        family.stream().filter(member -> !member.is(Op.UNDEFINED)).forEach(member -> familyOf.put(member, family));
+        operands.put(leader(family), itsOperands);
+    }
+
+    /** Has some values stored from other nodes, which equal them. */
+    void store(List<Node> values, List<Node> sources) {
+        IntStream.range(0, values.size()).forEach(i -> storedFrom.put(values.get(i), sources.get(i)));
+    }
+
+    Node storedFrom(Node value) {
+        return storedFrom.getOrDefault(value, value);
+    }
+
+    /** All that is computed before some nodes are, given that each family is computed whole. */
+    Set<Node> neededFor(Collection<Node> nodes) {
+        Set<Node> needed = new HashSet<>();
+        Deque<Node> work = new ArrayDeque<>();
+        nodes.forEach(node -> work.addAll(node.args()));
+        while (!work.isEmpty()) {
+            Node node = work.pop();
+            if (!node.isInvariant() && needed.add(node)) {
+                for (Node member : of(node)) {
+                    needed.add(member);
+                    work.addAll(member.args());
+                }
+                operands.getOrDefault(leader(of(node)), List.of()).forEach(work::addAll);
+            }
+        }
+        return needed;
+    }
+
+    /** Whether the same nodes share registers, so that one of the two need not be costed. */
+    boolean isSameAs(Families other) {
+        return familyOf.equals(other.familyOf);
     }
 
     boolean isEmpty() {
@@ -81,7 +144,7 @@ final class Families {
     }
 
     /** The computed nodes whose bytes a node is made of. */
-    private static List<Node> computed(Node node) {
+    static List<Node> computed(Node node) {
         if (node.isInvariant() || node.is(Op.MEMBER)) {
             return List.of();
         }
@@ -90,17 +153,21 @@ final class Families {
                 : List.of(node);
     }
 
-    private boolean isFree(Node node) {
+    boolean isFree(Node node) {
         return !familyOf.containsKey(node) && !node.args().isEmpty();
     }
 
     /** Equal heights make sure that no member needs another. */
     private boolean alike(Node a, Node b) {
+        return height(a) == height(b) && matches(a, b);
+    }
+
+    /** Whether one instruction can compute both. */
+    boolean matches(Node a, Node b) {
         return a.op() == b.op()
                 && a.type() == b.type()
                 && laneType(a) == laneType(b)
                 && a.immediate() == b.immediate()
-                && height(a) == height(b)
                 && a.args().size() == b.args().size()
                 && IntStream.range(0, a.args().size())
                         .allMatch(i -> i < perLaneArguments(a)
@@ -108,7 +175,7 @@ final class Families {
                                 : a.arg(i).equals(b.arg(i)));
     }
 
-    private int perLaneArguments(Node node) {
+    int perLaneArguments(Node node) {
         return switch (node.op()) {
             case LOOKUP, AFFINE -> 1;
             case SHL, SHR, USHR -> target.shiftsByLane(node.type()) ? 2 : 1;

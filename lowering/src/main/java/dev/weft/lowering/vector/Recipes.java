@@ -1,6 +1,7 @@
 package dev.weft.lowering.vector;
 
 import dev.weft.lowering.carried.Recurrences;
+import dev.weft.lowering.carried.Result.Last;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.cost.KernelCost;
 import dev.weft.lowering.ir.Node;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The few ways of vectorizing a body that are worth costing. */
@@ -62,7 +64,25 @@ final class Recipes {
         return recipes;
     }
 
+    /** Straight-line code has only its statements for lanes. A cipher's block fills a register as it is. */
     private List<Families> families() {
+        if (!body.runsOnce() || computed.stream().anyMatch(node -> node.type() == Type.I128)) {
+            return familiesOfIterations();
+        }
+        List<Node> results = body.results().stream()
+                .flatMap(result -> result instanceof Last last ? Stream.of(last.term()) : Stream.empty())
+                .toList();
+        List<Families> all = new ArrayList<>();
+        for (Packs.Style style : Packs.Style.values()) {
+            Families families = Packs.of(body, results, target, style);
+            if (all.stream().noneMatch(families::isSameAs)) {
+                all.add(families);
+            }
+        }
+        return all;
+    }
+
+    private List<Families> familiesOfIterations() {
         List<List<Node>> seeds = new ArrayList<>();
         if (!recurrences.delays().isEmpty()) {
             // Through a delay, one member of a family could need another.

@@ -53,7 +53,9 @@ final class Stages {
         this.strategies = Strategies.of(body);
         this.ends = strategies.ends();
         this.results = new Results(context, body, recipe);
-        this.stores = StoreGroup.of(body);
+        this.stores = StoreGroup.of(body.withStores(body.stores().stream()
+                .map(store -> store.withValue(recipe.families().storedFrom(store.value())))
+                .toList()));
     }
 
     /** A loop of one step and nothing else, to be costed and not run. */

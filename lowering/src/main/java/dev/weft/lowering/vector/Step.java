@@ -243,7 +243,7 @@ final class Step {
     }
 
     private Value home(List<Node> family, int register) {
-        Home key = new Home(family.getFirst(), register);
+        Home key = new Home(Families.leader(family), register);
         Value value = homes.get(key);
         if (value == null) {
             value = compute(family, register);
@@ -253,7 +253,7 @@ final class Step {
     }
 
     private Value compute(List<Node> family, int register) {
-        Node node = family.getFirst();
+        Node node = Families.leader(family);
         Type type = Families.laneType(node);
         Type from = node.args().isEmpty() ? type : node.arg(0).type();
         IntFunction<List<Lane>> operand = i -> operand(family, i, type, register);
@@ -301,8 +301,7 @@ final class Step {
 
     /** An argument of each lane of a family's register. One that never changes fills the empty lanes too. */
     private List<Lane> operand(List<Node> family, int position, Type placed, int register) {
-        List<Node> operands =
-                family.stream().map(member -> member.arg(position)).toList();
+        List<Node> operands = recipe.families().operands(family, position);
         Node leader = operands.getFirst();
         return isUniform(leader) && operands.stream().allMatch(leader::equals)
                 ? Collections.nCopies(laneCount(placed), new Lane(leader, 0))

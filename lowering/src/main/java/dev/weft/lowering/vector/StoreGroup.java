@@ -46,7 +46,7 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
     /** Whether consecutive iterations fail to write one unbroken run of bytes. */
     boolean hasGaps() {
         int written = values().stream().mapToInt(value -> value.type().bytes()).sum();
-        return written != Math.abs(stride) || end() - start() != written;
+        return (stride != 0 && written != Math.abs(stride)) || end() - start() != written;
     }
 
     /** Whether an iteration writes some bytes beyond the next one's first, so that no limit can part the two. */

@@ -2,6 +2,7 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.cost.KernelCost;
+import dev.weft.lowering.cost.StraightCost;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.plan.KernelWriter;
@@ -26,6 +27,9 @@ public final class Vectorizer implements KernelWriter {
     @Override
     public Outcome<Written> write(Body body, Target target) {
         return Legality.check(body, target).then(_ -> {
+            if (body.runsOnce()) {
+                return writeOnce(body, target);
+            }
             KernelCost model = new KernelCost(body, target);
             return Recipes.of(body, target, model).stream()
                     .map(recipe -> cost(body, target, recipe, model))
@@ -33,6 +37,16 @@ public final class Vectorizer implements KernelWriter {
                     .map(best -> Outcome.done(write(body, target, best)))
                     .orElse(Outcome.declined(0, "its state does not fit a vector register"));
         });
+    }
+
+    /** Straight-line code is its own sketch. */
+    private static Outcome<Written> writeOnce(Body body, Target target) {
+        return Recipes.of(body, target, new KernelCost(body, target)).stream()
+                .map(recipe -> new Stages(body, target, recipe).write(1, 0))
+                .map(kernel -> new Written(kernel, 1, 1, StraightCost.cycles(kernel, body, target)))
+                .min(Comparator.comparingDouble(Written::cycles))
+                .map(Outcome::done)
+                .orElse(Outcome.declined(0, "its values do not fit a vector register"));
     }
 
     static double trips(Body body) {

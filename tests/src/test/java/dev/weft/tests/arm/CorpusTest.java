@@ -48,6 +48,7 @@ class CorpusTest {
 
     private static boolean fitsC(Method method) {
         return method.getAnnotation(Case.class).compile().length == 0
+                && !method.getDeclaringClass().getSimpleName().equals("StraightLine")
                 && method.getReturnType().isPrimitive()
                 && Stream.of(method.getParameterTypes())
                         .allMatch(type -> (type.isArray() ? type.getComponentType() : type).isPrimitive());

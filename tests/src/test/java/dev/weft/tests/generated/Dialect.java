@@ -6,6 +6,10 @@ public enum Dialect {
 
     /** The same, with a running value or a near miss of one in every loop. */
     RUNNING,
+
+    /** A method with no loop, whose statements are alike but for a few. */
+    STRAIGHT,
+
     /**
      * What can be compiled ahead of time for a 32-bit CPU: one loop in a static method, on primitives of at most 32
      * bits and arrays of them.

@@ -33,6 +33,14 @@ class GeneratedProgramsTest {
         }
     }
 
+    /** Forced, so that a kernel is checked even where it would gain nothing. */
+    @Test
+    void straightLineCodeAgreesWithTheInterpreter() {
+        try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-Dweft.force=true"), Dialect.STRAIGHT, scratch)) {
+            fuzzer.assertAgreement(1, 40);
+        }
+    }
+
     @Test
     void runningValuesAgreeWithTheInterpreter() {
         try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-Dweft.force=true"), Dialect.RUNNING, scratch)) {

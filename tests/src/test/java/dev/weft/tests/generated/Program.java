@@ -64,6 +64,16 @@ public final class Program {
     }
 
     private static String write(String className, Choices c, Dialect wanted) {
+        if (wanted == Dialect.STRAIGHT) {
+            Unrolled code = new Unrolled(c);
+            return TEMPLATE.formatted(
+                    className,
+                    "",
+                    "long",
+                    METHOD,
+                    code.parameters(),
+                    code.body().indent(8));
+        }
         Dialect dialect = wanted == Dialect.RUNNING ? Dialect.FULL : wanted;
         Scope scope = new Scope();
         Palette palette = Palette.choose(c.next("palette"), dialect);

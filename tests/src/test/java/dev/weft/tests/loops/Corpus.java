@@ -25,6 +25,7 @@ public final class Corpus {
                 Folds.class,
                 MultiplyAdds.class,
                 BitMaps.class,
+                StraightLine.class,
                 Hazards.class);
     }
 }

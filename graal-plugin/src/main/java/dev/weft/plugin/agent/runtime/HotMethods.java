@@ -43,7 +43,7 @@ final class HotMethods {
         }
     }
 
-    /** The hot methods in some new code that have run a loop, or are large enough for a cipher's block. */
+    /** The hot methods in some new code that have run a loop, or are large enough for straight-line code. */
     List<HotSpotResolvedJavaMethod> in(List<Nmethod> fresh) {
         if (settled.size() > MOST_REMEMBERED) {
             settled.clear();

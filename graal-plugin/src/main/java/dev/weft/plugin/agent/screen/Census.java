@@ -36,6 +36,7 @@ final class Census {
     private boolean hasDirectAccess;
     private boolean computes;
     private boolean usesVectorApi;
+    private boolean callsLargeHelper;
     private @Nullable String obstacle;
 
     Census(ProfiledCode code, List<Instruction> instructions) {
@@ -71,6 +72,10 @@ final class Census {
      */
     boolean hasOwnAccess() {
         return obstacle == null ? hasOwnAccess : hasDirectAccess;
+    }
+
+    boolean callsLargeHelper() {
+        return callsLargeHelper;
     }
 
     boolean usesVectorApi() {
@@ -165,6 +170,7 @@ final class Census {
         } else if (callee.getCodeSize() > largest || depth > DEEPEST_HELPER || ++calls > MOST_CALLS) {
             block("calls " + name + ", which is too much to inline");
         } else {
+            callsLargeHelper |= callee.getCodeSize() > Screen.LARGEST_HELPER;
             ProfiledCode code = new ProfiledCode(callee);
             for (Instruction instruction : code.reached()) {
                 count(code, instruction, depth, own && !code.isInLoop(instruction));

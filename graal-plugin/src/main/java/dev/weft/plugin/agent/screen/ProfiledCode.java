@@ -109,6 +109,23 @@ final class ProfiledCode {
         return reached;
     }
 
+    /** The instructions that at least half of all calls run. Those before the first jump have no count, and always run. */
+    List<Instruction> usual() {
+        Instruction firstJump = instructions.stream()
+                .filter(instruction -> !instruction.targets().isEmpty())
+                .findFirst()
+                .orElse(instructions.getLast());
+        long calls = reached.stream()
+                .filter(instruction -> !isInLoop(instruction))
+                .mapToLong(this::runs)
+                .max()
+                .orElse(0);
+        long least = Math.max(calls, isInLoop(firstJump) ? 0 : executions(firstJump)) / 2;
+        return reached.stream()
+                .filter(instruction -> instruction.bci() <= firstJump.bci() || runs(instruction) >= least)
+                .toList();
+    }
+
     List<Instruction> reached(BytecodeLoop loop) {
         return reached().stream()
                 .filter(instruction -> loop.contains(instruction.bci()))

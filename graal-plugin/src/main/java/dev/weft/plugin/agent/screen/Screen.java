@@ -8,8 +8,9 @@ import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /**
- * Decides from bytecode and HotSpot's profile whether a hot method deserves a compilation. Two kinds do: a long loop of
- * arithmetic over arrays or buffers, and code that is dense with look-ups and XORs, as one block of a cipher is.
+ * Decides from bytecode and HotSpot's profile whether a hot method deserves a compilation. Three kinds do: a long loop of
+ * arithmetic over arrays or buffers; straight-line code with many accesses to them; and code that is dense with look-ups
+ * and XORs, as one block of a cipher is.
  */
 public final class Screen {
     /** In bytes of bytecode. */
@@ -34,6 +35,9 @@ public final class Screen {
     private static final int FEWEST_ITERATIONS = 1000;
     /** A loop must have run at least this share of the iterations of the method's busiest. */
     private static final double SMALLEST_SHARE = 0.05;
+
+    private static final int STRAIGHT_ACCESSES = 24;
+    private static final double MOST_STRAIGHT_TRIPS = 8.1;
 
     private static final int BLOCK_LOADS = 16;
     private static final int BLOCK_XORS = 12;
@@ -70,14 +74,16 @@ public final class Screen {
             return UNRELATED;
         }
         Verdict byLoops = examineLoops(code);
-        if (!(byLoops instanceof Candidate) && method.getCodeSize() < SMALLEST_BLOCK) {
+        if (!(byLoops instanceof Candidate) && isTooSmallForBlock(method, code)) {
             return byLoops;
         }
         Census whole = new Census(code, code.reached());
         if (whole.usesVectorApi()) {
             return UNRELATED;
         }
-        return isBlock(whole) ? new Candidate(whole.loads()) : byLoops;
+        return isCipher(whole) || (!(byLoops instanceof Candidate) && isStraightLine(code))
+                ? new Candidate(whole.loads() + whole.stores())
+                : byLoops;
     }
 
     /** A verdict on each loop of a method that has never run. */
@@ -97,16 +103,41 @@ public final class Screen {
         return "the method has " + codeSize + " bytes of bytecode, and the limit is " + LARGEST_METHOD;
     }
 
-    /** Whether a method, looping or not, has enough look-ups and XORs to be one block of a cipher or checksum. */
+    /** Whether a method, looping or not, looks like one block of a cipher, or like straight-line code over arrays. */
     public static boolean isBlock(HotSpotResolvedJavaMethod method) {
-        if (!method.hasBytecodes() || method.getCodeSize() < SMALLEST_BLOCK || method.isIntrinsicCandidate()) {
+        if (!method.hasBytecodes() || method.isIntrinsicCandidate()) {
             return false;
         }
         ProfiledCode code = new ProfiledCode(method);
-        return isBlock(new Census(code, code.reached()));
+        return !isTooSmallForBlock(method, code)
+                && (isCipher(new Census(code, code.reached())) || isStraightLine(code));
     }
 
-    private static boolean isBlock(Census census) {
+    private static boolean isTooSmallForBlock(ResolvedJavaMethod method, ProfiledCode code) {
+        return method.getCodeSize() < SMALLEST_BLOCK && code.loops().isEmpty();
+    }
+
+    /** Whether a usual call does many accesses, and runs no loop for more than a few trips. */
+    private static boolean isStraightLine(ProfiledCode code) {
+        double repeats = 1;
+        for (BytecodeLoop loop : code.loops()) {
+            ProfiledCode.Trips trips = code.trips(loop);
+            if (trips.average() > MOST_STRAIGHT_TRIPS
+                    || trips.exits() != 1
+                    || !code.profile().isMature()) {
+                return false;
+            }
+            repeats *= Math.max(1, trips.average());
+        }
+        Census census = new Census(code, code.usual());
+        return census.obstacle().isEmpty()
+                && !census.callsLargeHelper()
+                && census.loads() > 1
+                && repeats * (census.loads() + census.stores()) >= STRAIGHT_ACCESSES
+                && !isCore(code.method());
+    }
+
+    private static boolean isCipher(Census census) {
         return census.obstacle().isEmpty() && census.loads() >= BLOCK_LOADS && census.xors() >= BLOCK_XORS;
     }
 

@@ -1,11 +1,15 @@
 package dev.weft.plugin.compiler.block;
 
-import dev.weft.intrinsics.aes.OneBlock;
+import dev.weft.intrinsics.Intrinsics;
+import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.pipeline.Pipeline;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.lift.Explorer;
@@ -15,39 +19,64 @@ import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.SourceOrigin;
 import dev.weft.plugin.compiler.lift.Trace;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import jdk.graal.compiler.core.common.cfg.CFGLoop;
+import jdk.graal.compiler.nodes.FixedNode;
+import jdk.graal.compiler.nodes.LoopBeginNode;
 import jdk.graal.compiler.nodes.StructuredGraph;
-import jdk.graal.compiler.nodes.calc.XorNode;
 import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
+import jdk.graal.compiler.nodes.cfg.HIRBlock;
+import jdk.graal.compiler.nodes.extended.UnsafeAccessNode;
+import jdk.graal.compiler.nodes.java.AccessIndexedNode;
 import jdk.graal.compiler.nodes.spi.CoreProviders;
 import jdk.vm.ci.meta.LineNumberTable;
 
 /**
- * A method whose whole body is one block of AES. It has a version for each key size, whichever the profile has seen.
+ * A method whose whole body is straight-line code, once its short loops are unrolled: a block of a cipher, an unpacker,
+ * a butterfly. It goes through the pipeline as a loop of one trip.
  *
- * @param versions the likeliest first
+ * @param versions one for each way through its invariant branches, the likeliest first
  */
 public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
-    private static final Set<Integer> STANDARD_ROUNDS = Set.of(10, 12, 14);
+    /** A longer loop has a kernel of its own. */
+    private static final int MOST_TRIPS = 8;
 
-    /** Hardly anyone uses 192-bit keys, but a profile that mixes the other two sizes has their mean. */
-    private static final int RAREST_ROUNDS = 12;
+    private static final int FEWEST_ACCESSES = 12;
+    private static final int MOST_VERSIONS = 4;
 
-    /** Enough for both directions, and for some trip counts that turn out to be no key size. */
-    private static final int MOST_VERSIONS = 14;
+    /** With less of the profile covered, too many calls would run Graal's scalar code. */
+    private static final double LEAST_COVERAGE = 0.9;
 
     /** The plan resumes with the values of the fields that it writes, its cells, and then with the method's result. */
-    public record Version(Plan plan, int rounds, List<Trace.Cell> cells) {}
+    public record Version(Plan plan, List<Trace.Cell> cells) {}
 
     /** A quick test that spares other methods the lifting. */
     public static boolean mayBe(StructuredGraph graph) {
-        return !graph.isOSR()
-                && RoundLoops.hasRound(graph.getNodes())
-                && graph.getNodes().filter(XorNode.class).isNotEmpty()
-                && Region.controlFlow(graph).getLoops().stream().noneMatch(RoundLoops::walksBlocks);
+        if (graph.isOSR()) {
+            return false;
+        }
+        ControlFlowGraph cfg = Region.controlFlow(graph);
+        double accesses = 0;
+        for (HIRBlock block : cfg.getBlocks()) {
+            for (FixedNode node : block.getNodes()) {
+                boolean isAccess = node instanceof AccessIndexedNode || node instanceof UnsafeAccessNode;
+                accesses += isAccess ? block.getRelativeFrequency() : 0;
+            }
+        }
+        return RoundLoops.mayBeBlock(cfg)
+                || (accesses >= FEWEST_ACCESSES && cfg.getLoops().stream().allMatch(loop -> isShort(cfg, loop)));
+    }
+
+    /** Without a profile, lifting finds out. */
+    private static boolean isShort(ControlFlowGraph cfg, CFGLoop<HIRBlock> loop) {
+        LoopBeginNode begin = (LoopBeginNode) loop.getHeader().getBeginNode();
+        return Math.round(Region.profiledTrips(cfg, begin).orElse(0)) <= MOST_TRIPS;
     }
 
     public static Outcome<BlockMethod> plan(
@@ -58,39 +87,64 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
         int line = lines == null ? 0 : lines.getLineNumber(0);
         Origin origin = new SourceOrigin(
                 hosts, providers, settings, graph.start().stateAfter(), line, OptionalDouble.of(1), List.of());
-        Limits limits = new Limits(MOST_VERSIONS, RoundLoops.MOST_TRIPS, RoundLoops::likelyTrips, false, 0);
+        boolean isCipher = RoundLoops.mayBeBlock(cfg);
+        // A cipher has a version for each key size and direction, whichever the profile has seen.
+        Limits limits = isCipher
+                ? new Limits(KeySizes.MOST_VERSIONS, KeySizes.MOST_TRIPS, KeySizes::likelyTrips, false, 0)
+                : new Limits(MOST_VERSIONS, MOST_TRIPS + 1, _ -> List.of(), false);
         return Explorer.explore(Region.method(cfg), hosts, providers, limits)
-                .then(traces -> versions(traces, hosts, origin, target))
+                .then(traces -> versions(traces, trace -> asLoop(trace, hosts, origin), settings, target, isCipher))
                 .map(versions -> new BlockMethod(hosts, line, versions));
     }
 
-    /** If the likeliest version is not AES, the others would not make up for what C2 does better. */
-    private static Outcome<List<Version>> versions(List<Trace> traces, Hosts hosts, Origin origin, Target target) {
-        Trace likeliest = traces.getFirst();
-        return OneBlock.prove(asLoop(likeliest, hosts, origin))
-                .then(block -> version(likeliest, block, target))
-                .map(first -> {
-                    List<Version> versions = new ArrayList<>(List.of(first));
-                    for (Trace trace : traces.subList(1, traces.size())) {
-                        if (OneBlock.prove(asLoop(trace, hosts, origin)) instanceof Outcome.Done(OneBlock block)
-                                && STANDARD_ROUNDS.contains(block.rounds())
-                                && version(trace, block, target) instanceof Outcome.Done(Version version)) {
-                            versions.add(version);
-                        }
-                    }
-                    versions.sort(Comparator.comparing(version -> version.rounds() == RAREST_ROUNDS));
-                    return versions;
-                });
+    /** If the likeliest version gains nothing, the others would not make up for what C2 does better. */
+    private static Outcome<List<Version>> versions(
+            List<Trace> traces, Function<Trace, Loop> asLoop, Settings settings, Target target, boolean isCipher) {
+        Map<Loop, Version> versions = new LinkedHashMap<>();
+        double coverage = 0;
+        for (Trace trace : traces) {
+            Loop loop = asLoop.apply(trace);
+            if (versions.isEmpty() || KeySizes.isPlausible(loop)) {
+                Outcome<Plan> outcome = plan(loop, settings, target);
+                if (outcome instanceof Outcome.Done<Plan>(Plan plan)) {
+                    versions.put(loop, new Version(plan, trace.cells()));
+                    coverage += trace.likelihood();
+                } else if (versions.isEmpty()) {
+                    return outcome.map(_ -> List.of());
+                }
+            }
+        }
+        if (coverage < LEAST_COVERAGE && !isCipher) {
+            return Outcome.declined(0, "too many of its calls take a way that would not gain");
+        }
+        return Outcome.done(versions.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(KeySizes.commonFirst()))
+                .map(Map.Entry::getValue)
+                .toList());
     }
 
-    private static Outcome<Version> version(Trace trace, OneBlock block, Target target) {
-        return block.plan(target).map(plan -> new Version(plan, block.rounds(), trace.cells()));
+    /** The last plan is the one that guesses at no table. */
+    private static Outcome<Plan> plan(Loop loop, Settings settings, Target target) {
+        Pipeline pipeline = Intrinsics.pipeline().with(settings.switches());
+        return pipeline.plan(loop, target).map(List::getLast).then(plan -> {
+            Optional<String> objection = plan.estimate().objection();
+            String hint = plan.mayStopEarly()
+                    ? "keep the tables in private static final fields, and set weft.tables.check=false"
+                    : "";
+            return objection.isEmpty() || settings.force()
+                    ? Outcome.done(plan)
+                    : new Outcome.Declined<>(0, objection.get(), hint);
+        });
     }
 
+    /** Its carried values are only its results, so nothing reads them. */
     private static Loop asLoop(Trace trace, Hosts hosts, Origin origin) {
         List<Carried> results = new ArrayList<>();
-        trace.cells().forEach(cell -> results.add(new Carried(cell.initial(), cell.before(), cell.after())));
-        trace.results().forEach(result -> results.add(new Carried(result, result.constant(0), result)));
+        for (Node result : Stream.concat(trace.cells().stream().map(Trace.Cell::after), trace.results().stream())
+                .toList()) {
+            Node value = hosts.graph().leaf(Op.CARRIED, result.type(), results.size());
+            results.add(new Carried(value, result.constant(0), result));
+        }
         return new Loop(hosts.graph(), origin, results, trace.guards(), trace.stores(), List.of());
     }
 }

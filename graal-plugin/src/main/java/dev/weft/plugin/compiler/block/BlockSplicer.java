@@ -11,11 +11,14 @@ import dev.weft.plugin.compiler.lift.Host;
 import dev.weft.plugin.compiler.lift.Hosts;
 import dev.weft.plugin.compiler.lift.Trace;
 import dev.weft.plugin.compiler.splice.Backend;
+import dev.weft.plugin.compiler.splice.CallArrears;
 import dev.weft.plugin.compiler.splice.Cursor;
 import dev.weft.plugin.compiler.splice.Heap;
 import dev.weft.plugin.compiler.splice.PlanCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import jdk.graal.compiler.nodes.DeoptimizeNode;
 import jdk.graal.compiler.nodes.FixedNode;
@@ -41,7 +44,7 @@ import jdk.vm.ci.meta.ProfilingInfo;
  * </pre>
  *
  * Until a call has been turned down, a deoptimization stands in for the body. The body's spills would be on every
- * call's path, and it is most of the work of compiling.
+ * call's path, and it is most of the work of compiling. If most calls are turned down, the code is thrown away.
  */
 public final class BlockSplicer {
     private static final DeoptimizationReason TURNED_DOWN = DeoptimizationReason.RuntimeConstraint;
@@ -51,6 +54,7 @@ public final class BlockSplicer {
     private final Backend backend;
     private final Cursor cursor;
     private final boolean keepsBody;
+    private final Optional<CallArrears> calls;
 
     private BlockSplicer(StructuredGraph graph, Hosts hosts, Backend backend) {
         this.graph = graph;
@@ -60,6 +64,7 @@ public final class BlockSplicer {
         ProfilingInfo profile = graph.method().getProfilingInfo();
         this.keepsBody = profile.getDeoptimizationCount(TURNED_DOWN) > 0
                 || profile.getDeoptimizationCount(DeoptimizationReason.NullCheckException) > 0;
+        this.calls = keepsBody ? Optional.of(new CallArrears()) : Optional.empty();
     }
 
     public static void splice(StructuredGraph graph, BlockMethod method, Backend backend) {
@@ -67,6 +72,7 @@ public final class BlockSplicer {
         BlockSplicer splicer = new BlockSplicer(graph, method.hosts(), backend);
         method.versions().forEach(splicer::attempt);
         if (splicer.keepsBody) {
+            splicer.calls.ifPresent(count -> count.turnedDown(splicer.cursor, splicer::atStart));
             splicer.cursor.finish(body);
         } else {
             splicer.cursor.finish(new DeoptimizeNode(DeoptimizationAction.InvalidateReprofile, TURNED_DOWN));
@@ -80,8 +86,13 @@ public final class BlockSplicer {
         PlanCode code = new PlanCode(cursor, new Heap(hosts, backend.meta(), phi -> phi));
         List<Cursor> failures = new ArrayList<>();
         List<Slice> slices = Slices.of(plan.checks(), plan.kernel());
+        // The results are used only if the kernel ran.
+        Node done = hosts.graph().leaf(Op.DONE, Type.I32, 0);
+        List<Node> resume = plan.resume().stream()
+                .map(Nodes.replacer(Map.of(done, done.constant(1))))
+                .toList();
         List<Node> later = Stream.concat(
-                        plan.resume().stream(), version.cells().stream().map(Trace.Cell::place))
+                        resume.stream(), version.cells().stream().map(Trace.Cell::place))
                 .toList();
         keepArithmeticHere(plan, code);
         for (Slice slice : slices) {
@@ -96,6 +107,9 @@ public final class BlockSplicer {
                 }
             }
             boolean isLast = slice.equals(slices.getLast());
+            if (isLast) {
+                calls.ifPresent(count -> count.taken(cursor, this::atStart));
+            }
             code.runKernel(slice.code(), plan.count(), backend.target(), isLast ? later : List.of());
             if (slice.comparesTables()) {
                 failures.add(code.checkResultIsZero());
@@ -103,19 +117,15 @@ public final class BlockSplicer {
         }
         int cells = version.cells().size();
         for (int i = 0; i < cells; i++) {
-            code.writeBack(
-                    version.cells().get(i), plan.resume().get(i), hosts.graph().bool(true), this::noWayBack);
+            code.writeBack(version.cells().get(i), resume.get(i), hosts.graph().bool(true), this::noWayBack);
         }
         backend.count(code.scalars().value(plan.count()), cursor, this::noWayBack);
-        ValueNode result = plan.resume().size() > cells
-                ? code.scalars().value(plan.resume().getLast())
-                : null;
+        ValueNode result = resume.size() > cells ? code.scalars().value(resume.getLast()) : null;
         cursor.append(new StateSplitProxyNode()).setStateAfter(noWayBack());
         cursor.finish(new ReturnNode(result));
 
-        List<ValueNode> unused = cursor.merge(
-                failures.stream().map(path -> path.end(List.of())).toList(),
-                _ -> graph.start().stateAfter().duplicate());
+        List<ValueNode> unused =
+                cursor.merge(failures.stream().map(path -> path.end(List.of())).toList(), _ -> atStart());
     }
 
     private static boolean isNullCheck(Node check) {
@@ -132,6 +142,10 @@ public final class BlockSplicer {
                 code.scalars().bind(node, cursor.append(new FixedValueAnchorNode(parameter)));
             }
         }
+    }
+
+    private FrameState atStart() {
+        return graph.start().stateAfter().duplicate();
     }
 
     /** No bytecode matches the state after a kernel. Graal refuses to compile a deoptimization that would need this. */

@@ -1,4 +1,4 @@
-/** Methods that do one block of a cipher a call. They are lifted whole, and get a kernel in front of their body. */
+/** Methods that are straight-line code. They are lifted whole, and get a kernel in front of their body. */
 @NullMarked
 package dev.weft.plugin.compiler.block;
 

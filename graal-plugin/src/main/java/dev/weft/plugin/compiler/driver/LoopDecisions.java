@@ -9,7 +9,7 @@ import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** Words what a compilation has found. */
 public final class LoopDecisions {
-    public static final String NOTHING_TO_IMPROVE = "it has no loop or cipher round that Weft can improve";
+    public static final String NOTHING_TO_IMPROVE = "it has no loop or straight-line code that Weft can improve";
 
     private LoopDecisions() {}
 

@@ -3,6 +3,7 @@ package dev.weft.plugin.compiler.lift;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.plugin.compiler.lift.Branches.Follow;
 import java.util.ArrayList;
@@ -309,13 +310,20 @@ final class Executor {
         double total =
                 arm.probability() + rest.stream().mapToDouble(Arm::probability).sum();
         double probability = total > 0 ? arm.probability() / total : 0.5;
-        if (condition.isInvariant() && !(explorer.selectsInvariants() && isPureDiamond(branch))) {
+        if (condition.isInvariant()
+                && !testsElements(condition)
+                && !(explorer.selectsInvariants() && isPureDiamond(branch))) {
             return branches.assume(condition, probability);
         }
         if (branch.getProfileData().getProfileSource().isProfiled()) {
             explorer.hosts().noteBranch(condition, probability);
         }
         return Follow.BOTH;
+    }
+
+    /** In straight-line code even the elements are invariant, but each would double the number of versions. */
+    private boolean testsElements(Node condition) {
+        return region.isWholeMethod() && Nodes.dependsOn(condition, node -> node.is(Op.LOAD));
     }
 
     private Optional<Boolean> endsInnerLoop(Node condition, Arm arm) {

@@ -72,6 +72,10 @@ public record Region(
                 .build();
     }
 
+    boolean isWholeMethod() {
+        return entry == cfg.getStartBlock() && goals.keySet().stream().allMatch(ReturnNode.class::isInstance);
+    }
+
     static List<ValueNode> phiInputs(AbstractEndNode end) {
         return end.merge().valuePhis().stream().map(phi -> phi.valueAt(end)).toList();
     }

@@ -88,6 +88,11 @@ public final class SourceOrigin implements Origin {
     }
 
     @Override
+    public boolean runsOnce() {
+        return state.equals(state.graph().start().stateAfter());
+    }
+
+    @Override
     public OptionalDouble expectedTrips() {
         return expectedTrips;
     }

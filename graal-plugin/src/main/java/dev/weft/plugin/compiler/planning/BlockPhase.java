@@ -3,6 +3,8 @@ package dev.weft.plugin.compiler.planning;
 import dev.weft.lowering.Outcome;
 import dev.weft.plugin.compiler.block.BlockMethod;
 import dev.weft.plugin.compiler.block.BlockSplicer;
+import dev.weft.plugin.compiler.block.RoundLoops;
+import dev.weft.plugin.compiler.lift.Region;
 import java.util.Optional;
 import jdk.graal.compiler.nodes.GraphState;
 import jdk.graal.compiler.nodes.StructuredGraph;
@@ -10,7 +12,7 @@ import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.common.CanonicalizerPhase;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
 
-/** Takes a method that is one block of AES as a whole, and hands any other on to the phase for loops. */
+/** Takes a method that is straight-line code as a whole, and hands any other on to the phase for loops. */
 final class BlockPhase extends BasePhase<HighTierContext> {
     private final Compilation compilation;
     private final BasePhase<HighTierContext> otherwise;
@@ -34,10 +36,15 @@ final class BlockPhase extends BasePhase<HighTierContext> {
         switch (BlockMethod.plan(graph, context, compilation.settings(), compilation.target())) {
             case Outcome.Done<BlockMethod>(BlockMethod method) -> take(graph, method, context);
             case Outcome.Declined<BlockMethod> declined -> {
+                // Of other methods with loops, what there is to say is said about the loops.
+                boolean isWorthTelling = !graph.hasLoops() || RoundLoops.mayBeBlock(Region.controlFlow(graph));
                 otherwise.apply(graph, context);
-                if (compilation.plannedLoops().isEmpty()) {
+                if (isWorthTelling && compilation.plannedLoops().isEmpty()) {
                     compilation.report(new LoopOutcome.Declined(
-                            graph.method(), declined.line(), "as a cipher's block: " + declined.reason(), ""));
+                            graph.method(),
+                            declined.line(),
+                            "as straight-line code: " + declined.reason(),
+                            declined.hint()));
                 }
             }
         }

@@ -1,6 +1,7 @@
 package dev.weft.plugin.compiler.planning;
 
 import dev.weft.intrinsics.Intrinsics;
+import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
@@ -82,7 +83,7 @@ final class Planner {
         }
         Outcome<PlannedLoop> outer = byProfile.computeIfAbsent(
                 begin(loop),
-                begin -> plan(begin, RoundLoops.isIn(loop) ? RoundLoops::likelyTrips : Planner::profiledCounts));
+                begin -> plan(begin, RoundLoops.isIn(loop) ? KeySizes::likelyTrips : Planner::profiledCounts));
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
         outcomes.put(begin(loop), outer);
         for (CFGLoop<HIRBlock> inner : loop.getChildren()) {

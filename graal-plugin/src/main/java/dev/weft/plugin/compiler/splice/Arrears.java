@@ -49,10 +49,18 @@ final class Arrears {
         return done.apply(Op.MUL, -REPAYMENT);
     }
 
-    static void settle(ValueNode change, Cursor cursor, Supplier<FrameState> state) {
+    static long newWord() {
         Unsafe unsafe = Unsafe.getUnsafe();
         long word = unsafe.allocateMemory(Integer.BYTES);
         unsafe.putInt(word, 0);
+        return word;
+    }
+
+    static void settle(ValueNode change, Cursor cursor, Supplier<FrameState> state) {
+        settle(newWord(), change, cursor, state);
+    }
+
+    static void settle(long word, ValueNode change, Cursor cursor, Supplier<FrameState> state) {
         ValueNode address = cursor.add(ConstantNode.forLong(word));
         ValueNode zero = cursor.add(ConstantNode.forInt(0));
         LocationIdentity location = NamedLocationIdentity.OFF_HEAP_LOCATION;

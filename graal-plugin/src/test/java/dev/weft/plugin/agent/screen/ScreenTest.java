@@ -88,6 +88,48 @@ class ScreenTest {
             t[1] = mix(t, t[5], t[6]) ^ mix(t, t[6], t[7]) ^ mix(t, t[7], t[8]) ^ mix(t, t[8], n);
         }
 
+        public static void straight(int[] a, int n) {
+            butterfly(a, 0, 4);
+            butterfly(a, 1, 5);
+            butterfly(a, 2, 6);
+            butterfly(a, 3, 7);
+            butterfly(a, 8, 12);
+            butterfly(a, 9, 13);
+            butterfly(a, 10, 14);
+            butterfly(a, 11, 15);
+            butterfly(a, 16, 20);
+            butterfly(a, 17, 21);
+            butterfly(a, 18, 22);
+            butterfly(a, 19, 23);
+        }
+
+        public static void oneOfManyWays(int[] a, int n) {
+            switch (a[63]++ & 7) {
+                case 0 -> butterfly(a, 10, 14);
+                case 1 -> butterfly(a, 11, 15);
+                case 2 -> butterfly(a, 12, 16);
+                case 3 -> butterfly(a, 13, 17);
+                case 4 -> butterfly(a, 18, 22);
+                case 5 -> butterfly(a, 19, 23);
+                case 6 -> butterfly(a, 20, 24);
+                default -> butterfly(a, 21, 25);
+            }
+        }
+
+        public static void eightByEight(int[] a, int n) {
+            for (int y = 0; y < 8; y++) {
+                for (int x = 0; x < 8; x++) {
+                    a[8 * y + x] += a[x] >> 1;
+                }
+            }
+        }
+
+        private static void butterfly(int[] a, int i, int j) {
+            int sum = a[i] + a[j];
+            a[j] = a[i] - a[j];
+            a[i] = sum;
+        }
+
         private static int mix(int[] t, int x, int y) {
             return t[x & 63] ^ t[y >>> 26];
         }
@@ -100,6 +142,9 @@ class ScreenTest {
         "shortInnerLoopComesLast, candidate",
         "withSwitchAndColdThrow, candidate",
         "block, candidate",
+        "straight, candidate",
+        "eightByEight, candidate",
+        "oneOfManyWays, NO_ARRAYS",
         "allocating, CODE: the loop allocates",
         "searching, CODE: the loop may end at any element",
         "filling, NO_ARRAYS",

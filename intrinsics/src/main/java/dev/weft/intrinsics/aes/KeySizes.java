@@ -1,0 +1,73 @@
+package dev.weft.intrinsics.aes;
+
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Tells a front end which round counts deserve code before the program has used them. No proof rests on this. */
+public final class KeySizes {
+    /** A round reads a table for each byte. */
+    public static final int LOOKUPS_PER_ROUND = Direction.BLOCK_BYTES;
+
+    /** The longest loop over rounds that is unrolled. */
+    public static final int MOST_TRIPS = 20;
+
+    /** Enough for both directions, and for some trip counts that turn out to be no key size. */
+    public static final int MOST_VERSIONS = 14;
+
+    private static final Set<Integer> STANDARD_ROUNDS = Set.of(10, 12, 14);
+
+    /** Hardly anyone uses 192-bit keys, but a profile that mixes the other two sizes has their mean. */
+    private static final int RAREST_ROUNDS = 12;
+
+    private KeySizes() {}
+
+    /**
+     * What a loop over the rounds may count to, the profile's count first. For a standard key it does one round a trip
+     * or two, and its last trip may be cut short.
+     */
+    public static List<Integer> likelyTrips(OptionalDouble profile) {
+        if (profile.isEmpty()) {
+            return List.of(4, 5, 6, 9, 11, 13, 7, 10, 12, 14);
+        }
+        long seen = Math.round(profile.getAsDouble());
+        if (seen > MOST_TRIPS) {
+            return List.of();
+        }
+        IntStream standard = seen < 8 ? IntStream.of(4, 6, 5, 7) : IntStream.of(9, 13, 11, 10, 14, 12);
+        return IntStream.concat(IntStream.of((int) seen), standard)
+                .distinct()
+                .boxed()
+                .toList();
+    }
+
+    /** Whether a guessed version of some code is worth having. One that looks nothing up is no guess at a key size. */
+    public static boolean isPlausible(Loop version) {
+        int rounds = rounds(version);
+        return rounds == 0 || STANDARD_ROUNDS.contains(rounds);
+    }
+
+    /** Puts the version for the rarest key size last. */
+    public static Comparator<Loop> commonFirst() {
+        return Comparator.comparing(version -> rounds(version) == RAREST_ROUNDS);
+    }
+
+    private static int rounds(Loop version) {
+        Set<Node> data = new HashSet<>();
+        int lookups = 0;
+        for (Node node : Nodes.reachable(version.roots())) {
+            if (node.is(Op.LOAD) || node.args().stream().anyMatch(data::contains)) {
+                data.add(node);
+                lookups += node.is(Op.LOAD) && data.contains(node.arg(1)) ? 1 : 0;
+            }
+        }
+        return lookups / LOOKUPS_PER_ROUND;
+    }
+}
