@@ -2,6 +2,7 @@ package dev.weft.lowering.cost;
 
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Body;
@@ -48,12 +49,14 @@ public final class LoopCost implements Cost {
     @Override
     public Plan.Estimate estimate(Entry entry, KernelWriter.Written written) {
         double stock = STOCK_ENTRY_CYCLES + stockCycles(written.cycles());
-        double running = body.likelyTrips() < written.minTrips() ? stock : written.cycles() + exitCycles(written);
+        double shortest = KernelCost.shortestRun(entry, written, target);
+        double running = body.likelyTrips() < written.minTrips()
+                ? stock
+                : written.cycles() + exitCycles(written) + detours() * (shortest + stopCycles(written));
         double turnedAway = chanceOfOverlap();
         double weft = KernelCost.entryCycles(entry)
                 + (1 - turnedAway) * running
                 + turnedAway * Timings.GRAAL_SLOWDOWN * stock;
-        double shortest = KernelCost.shortestRun(entry, written, target);
         int breakEven = entry.safeTrips().isConstant() ? 0 : breakEven(shortest, stock);
         // A kernel is kept for the runs that are long enough, unless its loop alone is slower than Graal's.
         boolean loses = KernelCost.entryCycles(entry) + running - shortest > Timings.GRAAL_SLOWDOWN * stock;
@@ -81,11 +84,27 @@ public final class LoopCost implements Cost {
         return Math.min(trips * iterationCycles, scalarTrips * iterationCycles + vectorCycles);
     }
 
-    /** The step that meets the end of a search is wasted, and the scalar loop does half of it again. */
+    /** How many iterations of a run take a path that the kernel lacks. */
+    private double detours() {
+        return trips
+                * loop.guards().stream()
+                        .filter(guard -> guard.kind() == Loop.Guard.Kind.DETOUR)
+                        .mapToDouble(guard -> 1 - probability(guard.holds()))
+                        .sum();
+    }
+
+    private double probability(Node holds) {
+        return holds.is(Op.NOT)
+                ? 1 - loop.origin().probability(holds.arg(0)).orElse(0)
+                : loop.origin().probability(holds).orElse(1);
+    }
+
     private double exitCycles(KernelWriter.Written written) {
-        if (!loop.endsOnData()) {
-            return 0;
-        }
+        return loop.endsOnData() ? stopCycles(written) : 0;
+    }
+
+    /** The step that meets an odd element is wasted, and the scalar loop does half of it again. */
+    private double stopCycles(KernelWriter.Written written) {
         double stepsShare = Math.min(1, written.step() / Math.max(1, body.likelyTrips()));
         return stepsShare * (written.cycles() + trips / 2 * iterationCycles * Timings.GRAAL_SLOWDOWN);
     }

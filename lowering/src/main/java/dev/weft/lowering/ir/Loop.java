@@ -29,6 +29,8 @@ public record Loop(
             EXIT,
             /** Otherwise Java throws, or takes a path that was not lifted. */
             CHECK,
+            /** Otherwise the original code takes a rare path, after which a kernel may go on. */
+            DETOUR,
             /** An invariant that this version of the loop was specialized for. */
             ASSUMPTION
         }
@@ -40,6 +42,10 @@ public record Loop(
 
         public static Guard assumption(Node condition, int line) {
             return new Guard(Kind.ASSUMPTION, condition, condition.graph().bool(true), line);
+        }
+
+        public static Guard detour(Node condition, int line) {
+            return new Guard(Kind.DETOUR, condition, condition.graph().bool(true), line);
         }
 
         /** Whether the iteration gets past this guard. */

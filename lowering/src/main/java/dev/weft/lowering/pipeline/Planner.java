@@ -6,6 +6,7 @@ import dev.weft.lowering.cost.LoopCost;
 import dev.weft.lowering.cost.StraightCost;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
@@ -69,7 +70,7 @@ final class Planner {
         if (body.runsOnce()) {
             return StraightCost.screen(body).then(_ -> plan(lifted, body, passes));
         }
-        if (lifted.endsOnData()) {
+        if (lifted.endsOnData() || body.entry().hasDetours()) {
             // The profile counts how far a search got, not how far it was allowed to go.
             return plan(lifted, body, passes);
         }
@@ -107,8 +108,19 @@ final class Planner {
                 written.minTrips(),
                 written.kernel(),
                 body.resume().subList(0, lifted.carried().size()),
+                pause(lifted, body, entry, written),
                 concat(passes, found.passes()),
                 cost.estimate(entry, written));
+    }
+
+    /** The odd iteration is the first that was not on offer, or else lies in the step that the kernel left. */
+    private static Node pause(Loop lifted, Body body, Entry entry, KernelWriter.Written written) {
+        long period = Math.max(
+                1, Math.round(lifted.origin().likelyTrips() / body.origin().likelyTrips()));
+        Node left = entry.safeTrips()
+                .apply(Op.UMIN, Plan.STRIP)
+                .apply(Op.SUB, body.graph().leaf(Op.DONE, Type.I32, 0));
+        return left.apply(Op.ADD, 1).apply(Op.UMIN, written.step()).apply(Op.MUL, period);
     }
 
     /** The plans of the versions that have some; or else why the last has none. */

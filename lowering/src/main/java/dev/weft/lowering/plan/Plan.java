@@ -23,10 +23,17 @@ import java.util.Optional;
  *
  * @param entry with STEP replaced by its value
  * @param minTrips the fewest iterations that the kernel accepts
+ * @param pause if the entry has detours: the iterations of the original loop that get past what stopped the kernel
  * @param passes the names of the passes that changed the loop
  */
 public record Plan(
-        Entry entry, int minTrips, Kernel kernel, List<Node> resume, List<String> passes, Estimate estimate) {
+        Entry entry,
+        int minTrips,
+        Kernel kernel,
+        List<Node> resume,
+        Node pause,
+        List<String> passes,
+        Estimate estimate) {
 
     /** The most iterations between two safepoints. */
     public static final int STRIP = 1 << 15;

@@ -14,12 +14,18 @@ import java.util.function.UnaryOperator;
  * @param safetyChecks nulls, types, assumptions, and the bounds of the first iteration
  * @param safeTrips an unsigned I32 of at least 1 and at most {@code trips}: how many also stay within bounds
  * @param overlapChecks that running STEP iterations at once, all loads before all stores, changes nothing
+ * @param hasDetours whether more safe iterations are likely to follow one that is not
  */
 public record Entry(
-        List<Node> tripChecks, Node trips, List<Node> safetyChecks, Node safeTrips, List<Node> overlapChecks) {
+        List<Node> tripChecks,
+        Node trips,
+        List<Node> safetyChecks,
+        Node safeTrips,
+        List<Node> overlapChecks,
+        boolean hasDetours) {
 
     public Entry withOverlapChecks(List<Node> checks) {
-        return new Entry(tripChecks, trips, safetyChecks, safeTrips, checks);
+        return new Entry(tripChecks, trips, safetyChecks, safeTrips, checks, hasDetours);
     }
 
     /** This entry with a function applied to each of its {@link #roots}. */
@@ -29,7 +35,8 @@ public record Entry(
                 f.apply(trips),
                 safetyChecks.stream().map(f).toList(),
                 f.apply(safeTrips),
-                overlapChecks.stream().map(f).toList());
+                overlapChecks.stream().map(f).toList(),
+                hasDetours);
     }
 
     /** The checks and the two counts, in the order in which they may be evaluated. */

@@ -36,7 +36,8 @@ public final class FixedTrips {
                 trips,
                 plus(entry.safetyChecks(), entry.safeTrips().apply(Op.EQ, trips)),
                 trips,
-                entry.overlapChecks())));
+                entry.overlapChecks(),
+                entry.hasDetours())));
     }
 
     private static List<Node> plus(List<Node> checks, Node last) {

@@ -28,16 +28,20 @@ public final class Guards {
             boolean isExit, Node condition, @Nullable Comparison comparison) {}
 
     private final Graph graph;
+    private final boolean hasDetours;
     private final List<Test> tests = new ArrayList<>();
     private final Set<Node> laneGuards = new LinkedHashSet<>();
 
     /** The guards are in program order. */
     public Guards(Graph graph, List<Loop.Guard> guards) {
         this.graph = graph;
+        this.hasDetours = guards.stream().anyMatch(guard -> guard.kind() == Loop.Guard.Kind.DETOUR);
         for (Loop.Guard guard : guards) {
             boolean isExit = guard.kind() == Loop.Guard.Kind.EXIT;
             // A check is made whatever its mask, since the reads that it protects are.
-            boolean unmasks = !isExit && !guard.condition().isConstant();
+            boolean unmasks = !isExit
+                    && guard.kind() != Loop.Guard.Kind.DETOUR
+                    && !guard.condition().isConstant();
             for (Node condition : Logic.conjuncts(unmasks ? guard.condition() : Masks.shorten(guard.holds()))) {
                 Comparison comparison =
                         Comparison.of(condition).filter(Comparison::isSlow).orElse(null);
@@ -94,7 +98,8 @@ public final class Guards {
                 exits.count(),
                 List.copyOf(safetyChecks),
                 exits.and(checks).count(),
-                List.of());
+                List.of(),
+                hasDetours);
     }
 
     /** A counter that could step over the value that it must differ from has no count. */

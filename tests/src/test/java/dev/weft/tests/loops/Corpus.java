@@ -16,6 +16,7 @@ public final class Corpus {
                 Cycles.class,
                 Operations.class,
                 Branches.class,
+                Detours.class,
                 Lookups.class,
                 Reductions.class,
                 Delays.class,

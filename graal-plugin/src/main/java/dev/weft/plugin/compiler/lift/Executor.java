@@ -65,6 +65,10 @@ final class Executor {
     private final Graph graph;
     private final Choices choices;
     private final Set<HIRBlock> live;
+
+    /** The live blocks, and those that would be if none were cut. */
+    private final Set<HIRBlock> continuing;
+
     private final Guards guards;
     private final Values values;
     private final Memory memory;
@@ -82,6 +86,7 @@ final class Executor {
         this.graph = hosts.graph();
         this.choices = choices;
         this.live = region.liveBlocks(choices.cut);
+        this.continuing = choices.cut.isEmpty() ? live : region.liveBlocks(Set.of());
         this.guards = new Guards(hosts, choices.constants);
         this.values = new Values(hosts, guards, region, explorer.providers().getConstantReflection());
         this.memory = new Memory(
@@ -291,10 +296,10 @@ final class Executor {
 
     private Follow decide(ControlSplitNode branch, Node condition, Arm arm, List<Arm> rest) {
         if (!isLive(arm)) {
-            return branches.require(kindOfLeaving(arm), condition, false);
+            return avoid(branch, arm, condition, false);
         }
         if (rest.stream().noneMatch(this::isLive)) {
-            return branches.require(kindOfLeaving(rest.isEmpty() ? arm : rest.getFirst()), condition, true);
+            return avoid(branch, rest.isEmpty() ? arm : rest.getFirst(), condition, true);
         }
         if (condition.isConstant()) {
             return Follow.only(condition.isConstant(1));
@@ -319,6 +324,20 @@ final class Executor {
             explorer.hosts().noteBranch(condition, probability);
         }
         return Follow.BOTH;
+    }
+
+    /** Follows one side of a branch, since the other leads to an arm that is not lifted. */
+    private Follow avoid(ControlSplitNode branch, Arm arm, Node condition, boolean side) {
+        HIRBlock avoided = region.cfg().blockFor(arm.begin());
+        if (!region.repeats()
+                || condition.isInvariant()
+                || !branch.getProfileData().getProfileSource().isProfiled()
+                || !continuing.contains(avoided)) {
+            return branches.require(kindOfLeaving(arm), condition, side);
+        }
+        Guard detour = new Guard(Guard.Kind.DETOUR, Operations.negateIf(!side, condition), guards.mask(), 0);
+        explorer.hosts().noteBranch(detour.holds(), 1 - Math.min(1, region.share(avoided)));
+        return branches.require(Guard.Kind.DETOUR, condition, side);
     }
 
     /** In straight-line code even the elements are invariant, but each would double the number of versions. */

@@ -40,6 +40,9 @@ public record Region(
     /** Graal gives code that has never run a frequency well below this, and code that has run at all a higher one. */
     public static final double NEVER = 1e-6;
 
+    /** With a greater share of the iterations on a path that it lacks, a kernel hardly gets going. */
+    private static final double MOST_DETOURS = 1.0 / 12;
+
     /** A method from its start to its returns, which deliver the result if there is one. */
     public static Region method(ControlFlowGraph cfg) {
         return toReturn(cfg, cfg.getStartBlock(), List.of());
@@ -127,14 +130,21 @@ public record Region(
     }
 
     /**
-     * Whether a block is the side of a branch that most runs of the region, with all their iterations, never take.
-     * Nothing less will do, since scalar code takes over for good at the first iteration that fails a guard.
+     * Whether a block is the side of a branch that the profile shows few iterations to take, or that most runs of the
+     * region, with all their iterations, never take.
      */
     boolean isCold(HIRBlock block) {
-        return block != entry
-                && block.getBeginNode().predecessor() instanceof ControlSplitNode
-                && block.getRelativeFrequency() < runs() / 2
-                && block.getRelativeFrequency() < entry.getRelativeFrequency() / 20;
+        if (block == entry || !(block.getBeginNode().predecessor() instanceof ControlSplitNode branch)) {
+            return false;
+        }
+        return (repeats && hasProfile(branch))
+                ? share(block) < MOST_DETOURS
+                : block.getRelativeFrequency() < runs() / 2 && share(block) < 0.05;
+    }
+
+    /** How often a block runs each time that the region does. */
+    double share(HIRBlock block) {
+        return block.getRelativeFrequency() / entry.getRelativeFrequency();
     }
 
     private double runs() {

@@ -40,6 +40,8 @@ import jdk.graal.compiler.nodes.extended.StateSplitProxyNode;
  *     } while (the strip was cut short for a safepoint);
  * original loop
  * </pre>
+ *
+ * If the loop has detours, the plans go to the top of its body instead: see {@link Resumption}.
  */
 public final class LoopSplicer {
     /** Keeps the scalar loop warm enough for Graal to optimize, and in line with the way in for short arrays. */
@@ -61,16 +63,62 @@ public final class LoopSplicer {
     private final HeaderStates states;
     private final Cursor cursor;
 
-    private LoopSplicer(LiftedLoop lifted, Backend backend) {
+    private LoopSplicer(LiftedLoop lifted, Backend backend, HeaderStates states, Cursor cursor) {
         this.lifted = lifted;
         this.backend = backend;
-        this.states = new HeaderStates(lifted.begin(), lifted.phis());
-        this.cursor = Cursor.before(lifted.begin().forwardEnd());
+        this.states = states;
+        this.cursor = cursor;
     }
 
     public static void splice(
             LiftedLoop lifted, List<Alternative> alternatives, Backend backend, Optional<StopwatchCode> timing) {
-        new LoopSplicer(lifted, backend).run(alternatives, timing);
+        HeaderStates states = new HeaderStates(lifted.begin(), lifted.phis());
+        if (alternatives.stream().anyMatch(each -> each.plan().entry().hasDetours())) {
+            Resumption resumption = new Resumption(lifted.begin(), lifted.phis(), states);
+            new LoopSplicer(lifted, backend, states, resumption.cursor()).attempt(alternatives, timing, resumption);
+            resumption.close();
+        } else {
+            new LoopSplicer(
+                            lifted,
+                            backend,
+                            states,
+                            Cursor.before(lifted.begin().forwardEnd()))
+                    .run(alternatives, timing);
+        }
+    }
+
+    /** The original loop polls for safepoints between two attempts, so each runs one strip. */
+    private void attempt(List<Alternative> alternatives, Optional<StopwatchCode> timing, Resumption resumption) {
+        List<ValueNode> current = resumption.current();
+        timing.ifPresent(code -> resumption.giveUp(code.requireKernels(cursor, () -> states.with(current))));
+        List<Edge> tooShort = new ArrayList<>();
+        ValueNode unused = skipIfShort(alternatives, List.of(cursor.end(current)), current, tooShort);
+        List<Edge> rejected = List.of(cursor.end(current));
+        for (Alternative alternative : alternatives) {
+            if (rejected.isEmpty()) {
+                break;
+            }
+            join(rejected);
+            PlanCode code = codeFor(current);
+            rejected = runKernel(alternative, code, false).stream()
+                    .map(path -> path.end(current))
+                    .toList();
+            resumption.resume(
+                    cursor,
+                    resume(alternative, code),
+                    code,
+                    done(),
+                    alternative.plan().pause(),
+                    alternative.fewestTrips());
+        }
+        if (!rejected.isEmpty()) {
+            join(rejected);
+            resumption.retry(cursor);
+        }
+        if (!tooShort.isEmpty()) {
+            join(tooShort);
+            resumption.giveUp(cursor);
+        }
     }
 
     private void run(List<Alternative> alternatives, Optional<StopwatchCode> timing) {
@@ -218,6 +266,7 @@ public final class LoopSplicer {
     private List<Node> needed(Alternative alternative) {
         List<Node> needed = new ArrayList<>(alternative.plan().resume());
         needed.add(alternative.plan().again());
+        needed.add(alternative.plan().pause());
         alternative.cells().forEach(cell -> needed.add(cell.place()));
         return needed;
     }
