@@ -14,6 +14,7 @@ public final class Corpus {
                 Spellings.class,
                 Segments.class,
                 Cycles.class,
+                Scratch.class,
                 Operations.class,
                 Branches.class,
                 Detours.class,

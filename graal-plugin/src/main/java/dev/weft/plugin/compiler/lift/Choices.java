@@ -3,6 +3,7 @@ package dev.weft.plugin.compiler.lift;
 import dev.weft.lowering.ir.Node;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import jdk.graal.compiler.nodes.LoopBeginNode;
@@ -25,6 +26,12 @@ final class Choices {
     /** The fields and elements that are written, and so are kept as values rather than in memory. */
     final Set<Node> cells = new HashSet<>();
 
+    /** Where each position in a scratch array stands at a block's edge. It is a cell, or a phi's CARRIED node. */
+    final Map<Node, Node> edge = new LinkedHashMap<>();
+
+    /** The likely number of iterations from edge to edge, or 0. */
+    int blockSize;
+
     /** The share of the profile that these choices cover. */
     double likelihood = 1;
 
@@ -44,6 +51,8 @@ final class Choices {
         copy.constants.putAll(constants);
         copy.cut.addAll(cut);
         copy.cells.addAll(cells);
+        copy.edge.putAll(edge);
+        copy.blockSize = blockSize;
         copy.likelihood = likelihood * probability;
         return copy;
     }

@@ -32,6 +32,11 @@ final class Difference {
         return type.wrap(constant);
     }
 
+    /** The only term, if there is one and it counts once. */
+    Optional<Node> unknown() {
+        return solveFor(0).map(Map.Entry::getKey);
+    }
+
     /** The one unknown, with the constant that it must be for the difference to have a value; or nothing. */
     Optional<Map.Entry<Node, Node>> solveFor(long value) {
         return terms.entrySet().stream()

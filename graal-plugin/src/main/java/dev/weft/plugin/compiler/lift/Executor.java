@@ -30,6 +30,7 @@ import jdk.graal.compiler.nodes.LoopExitNode;
 import jdk.graal.compiler.nodes.UnwindNode;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.ValueProxyNode;
+import jdk.graal.compiler.nodes.WithExceptionNode;
 import jdk.graal.compiler.nodes.calc.IntegerDivRemNode;
 import jdk.graal.compiler.nodes.cfg.HIRBlock;
 import jdk.graal.compiler.nodes.extended.BytecodeExceptionNode;
@@ -57,6 +58,9 @@ final class Executor {
     /** Enough for all the rounds of a block cipher. */
     private static final int MAX_UNROLLED_NODES = 6000;
 
+    /** How many digits of a counter a kernel carries through. A longer carry is left to the original code. */
+    private static final int MOST_DIGITS = 4;
+
     /** A side of a branch, which is taken if its condition is the first to hold. */
     private record Arm(Node condition, AbstractBeginNode begin, double probability) {}
 
@@ -73,6 +77,9 @@ final class Executor {
     private final Values values;
     private final Memory memory;
     private final Branches branches;
+    private final Sizes sizes;
+    private final SmallArrays smallArrays;
+    private final Laps laps;
     private final Map<HIRBlock, List<Path>> arrivals = new HashMap<>();
     private final Map<LoopBeginNode, Integer> rounds = new HashMap<>();
     private final List<Path> finished = new ArrayList<>();
@@ -90,14 +97,16 @@ final class Executor {
         this.guards = new Guards(hosts, choices.constants);
         this.values = new Values(hosts, guards, region, explorer.providers().getConstantReflection());
         this.memory = new Memory(
-                hosts,
-                guards,
-                values,
-                region,
-                choices.cells,
-                explorer.providers().getMetaAccess());
-        this.branches =
-                new Branches(guards, choices, alternatives, explorer.limits().rarestSide());
+                hosts, guards, values, region, choices, explorer.providers().getMetaAccess());
+        this.sizes = new Sizes(region, choices);
+        this.smallArrays = new SmallArrays(memory, values, guards, sizes);
+        this.laps = new Laps(hosts, region, choices, guards, memory);
+        Consumer<Choices> soundAlternatives = alternative -> {
+            memory.requireCurrent();
+            alternatives.accept(alternative);
+        };
+        this.branches = new Branches(
+                guards, choices, soundAlternatives, explorer.limits().rarestSide());
         this.block = region.entry();
     }
 
@@ -111,16 +120,40 @@ final class Executor {
     }
 
     Trace run() {
+        Path last = laps.start();
+        try {
+            do {
+                last = lap(last);
+            } while (laps.goOn(last));
+        } catch (Unliftable failure) {
+            memory.requireCurrent();
+            throw failure;
+        }
+        List<Trace.Cell> cells = memory.finish(last);
+        Trace trace = new Trace(
+                laps.withOneExit(guards.all()),
+                memory.stores(),
+                cells,
+                last.values(),
+                choices.likelihood,
+                laps.count(),
+                laps.edge());
+        memory.requireNoFreshArray(trace);
+        return trace;
+    }
+
+    private Path lap(Path start) {
+        finished.clear();
+        values.forgetDerived();
         if (live.contains(region.entry())) {
-            runFrom(region.entry(), memory.path(Mask.ALWAYS, region.inputs()));
+            runFrom(region.entry(), start);
         }
         block = region.entry();
         if (finished.isEmpty()) {
             throw Unliftable.neverCompletes();
         }
-        Path last = Path.join(finished, memory::onEntry);
-        List<Trace.Cell> cells = memory.finish(last);
-        return new Trace(guards.all(), memory.stores(), cells, last.values(), choices.likelihood);
+        memory.requireCurrent();
+        return Path.join(finished, memory::onEntry);
     }
 
     /** Runs the region, or one round of an inner loop. */
@@ -204,13 +237,15 @@ final class Executor {
                 guards.check(Operations.negateIf(guard.isNegated(), values.of(guard.condition())));
             case IntegerDivRemNode division -> values.bind(division, divide(division));
             default -> {
-                if (!memory.execute(node)) {
+                if (!memory.execute(node) && !smallArrays.execute(node)) {
                     throw Unliftable.operation(node);
                 }
             }
         }
         if (node instanceof FixedWithNextNode fixed && fixed.next() instanceof AbstractBeginNode begin) {
             enter(begin, mask);
+        } else if (node instanceof WithExceptionNode mayThrow) {
+            enter(mayThrow.next(), mask);
         }
     }
 
@@ -304,6 +339,9 @@ final class Executor {
         if (condition.isConstant()) {
             return Follow.only(condition.isConstant(1));
         }
+        if (!condition.isInvariant() && rest.size() == 1 && endsLastCarry(arm) != endsLastCarry(rest.getFirst())) {
+            return branches.require(Guard.Kind.CHECK, condition, endsLastCarry(arm));
+        }
         Optional<Boolean> counted = endsInnerLoop(condition, arm)
                 .or(() -> rest.size() == 1
                         ? endsInnerLoop(condition.apply(Op.NOT), rest.getFirst())
@@ -345,12 +383,38 @@ final class Executor {
         return region.isWholeMethod() && Nodes.dependsOn(condition, node -> node.is(Op.LOAD));
     }
 
+    private boolean endsLastCarry(Arm arm) {
+        return arm.begin() instanceof LoopExitNode exit
+                && mayCarry(exit.loopBegin())
+                && rounds.getOrDefault(exit.loopBegin(), 0) == MOST_DIGITS - 1;
+    }
+
+    /** Whether an inner loop can end before its count, as one that increments a counter's digits does. */
+    private boolean mayCarry(LoopBeginNode loop) {
+        return sizes.hasBlocks()
+                && rounds.containsKey(loop)
+                && loop.loopExits().stream()
+                                .filter(exit -> live.contains(region.cfg().blockFor(exit)))
+                                .count()
+                        > 1;
+    }
+
     private Optional<Boolean> endsInnerLoop(Node condition, Arm arm) {
         if (!(arm.begin() instanceof LoopExitNode exit) || !rounds.containsKey(exit.loopBegin())) {
             return Optional.empty();
         }
         LoopBeginNode loop = exit.loopBegin();
-        List<Integer> likelyTrips = explorer.limits().likelyTrips().apply(Region.profiledTrips(region.cfg(), loop));
+        if (mayCarry(loop)) {
+            // The profile tells how far carries go, and not how far they may.
+            Node test = condition.is(Op.NOT) ? condition.arg(0) : condition;
+            if (test.isInvariant()
+                    && test.op().isComparison()
+                    && test.arg(0).type().isInteger()) {
+                sizes.guess(new Difference(test.arg(1), test.arg(0)));
+            }
+        }
+        List<Integer> likelyTrips = sizes.trips(loop)
+                .orElseGet(() -> explorer.limits().likelyTrips().apply(Region.profiledTrips(region.cfg(), loop)));
         return branches.endsAt(condition, loop, rounds.getOrDefault(loop, 0), likelyTrips);
     }
 

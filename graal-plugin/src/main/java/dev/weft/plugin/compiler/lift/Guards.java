@@ -61,8 +61,34 @@ final class Guards {
         return line;
     }
 
+    /** Of the constant indices into one array, the first is checked in place of the highest, and no other. */
     List<Guard> all() {
-        return List.copyOf(guards);
+        Map<Node, Node> highest = new HashMap<>();
+        for (Guard guard : guards) {
+            if (isConstantIndex(guard)) {
+                highest.merge(guard.condition().arg(1), guard.condition().arg(0), (a, b) -> a.apply(Op.UMAX, b));
+            }
+        }
+        List<Guard> merged = new ArrayList<>();
+        for (Guard guard : guards) {
+            if (!isConstantIndex(guard)) {
+                merged.add(guard);
+                continue;
+            }
+            Node index = highest.remove(guard.condition().arg(1));
+            if (index != null) {
+                merged.add(Guard.check(index.apply(Op.ULT, guard.condition().arg(1)), guard.line()));
+            }
+        }
+        return List.copyOf(merged);
+    }
+
+    private static boolean isConstantIndex(Guard guard) {
+        Node test = guard.condition();
+        return guard.kind() == Guard.Kind.CHECK
+                && test.is(Op.ULT)
+                && test.arg(0).isConstant()
+                && test.arg(1).is(Op.LENGTH);
     }
 
     void check(Node condition) {
@@ -115,6 +141,11 @@ final class Guards {
                 return graph.bool(false);
             }
             return tested.meet(known).equals(tested) ? graph.bool(true) : condition;
+        }
+        if (condition.is(Op.EQ)
+                && condition.args().stream().anyMatch(hosts::isFresh)
+                && condition.args().stream().allMatch(arg -> arg.args().isEmpty() || arg.is(Op.HOST))) {
+            return graph.bool(false);
         }
         boolean isNullTest = condition.is(Op.EQ)
                 && condition.arg(0).type() == Type.REF

@@ -19,6 +19,9 @@ public sealed interface Host {
     /** {@code (array, index)}: an element of an array of references. */
     record Row() implements Host {}
 
+    /** An array that the lifted code allocates. No trace refers to one, since its elements are only values. */
+    record Fresh(int number, int length) implements Host {}
+
     /** Whether the argument has a type. */
     record TypeTest(ObjectStamp stamp) implements Host {}
 }

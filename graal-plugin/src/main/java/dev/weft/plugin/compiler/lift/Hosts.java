@@ -32,6 +32,16 @@ public final class Hosts {
         return graph.make(Op.HOST, type, List.of(args), handle);
     }
 
+    Node length(Node array) {
+        return meaning(array) instanceof Host.Fresh fresh
+                ? graph.int32(fresh.length())
+                : graph.make(Op.LENGTH, Type.I32, array);
+    }
+
+    boolean isFresh(Node node) {
+        return meaning(node) instanceof Host.Fresh;
+    }
+
     /** Of several branches on one condition, the first counts. */
     void noteBranch(Node condition, double probability) {
         if (condition.is(Op.NOT)) {

@@ -25,8 +25,9 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
      * The loop under some assumptions.
      *
      * @param likelihood the share of the profile in which they hold
+     * @param edge those of them that a few iterations of the original loop bring about
      */
-    public record Version(Loop loop, List<Trace.Cell> cells, double likelihood) {}
+    public record Version(Loop loop, List<Trace.Cell> cells, double likelihood, List<Node> edge) {}
 
     public static Outcome<LiftedLoop> lift(
             LoopBeginNode begin, ControlFlowGraph cfg, CoreProviders providers, Settings settings, Limits limits) {
@@ -46,10 +47,12 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
                     settings,
                     begin.stateAfter(),
                     Sources.line(begin),
-                    Region.profiledTrips(cfg, begin),
+                    Region.profiledTrips(cfg, begin).stream()
+                            .map(trips -> trips / trace.laps())
+                            .findFirst(),
                     carried.stream().map(Carried::initial).toList());
             Loop loop = new Loop(hosts.graph(), origin, carried, withExit(trace.guards()), trace.stores(), List.of());
-            return new Version(loop, trace.cells(), trace.likelihood());
+            return new Version(loop, trace.cells(), trace.likelihood(), trace.edge());
         };
         return Explorer.explore(Region.iteration(cfg, begin, inputs), hosts, providers, limits)
                 .map(traces -> new LiftedLoop(

@@ -10,12 +10,16 @@ import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.extended.JavaReadNode;
@@ -55,6 +59,17 @@ final class Memory {
         boolean isFixedElement() {
             return space != Space.RAW && type == space.element() && position.isInvariant();
         }
+
+        /** Whether it is a word at a known place in a byte array. */
+        boolean isFixedWord() {
+            return space == Space.BYTES && type != Type.I8 && position.isConstant();
+        }
+
+        List<Access> bytes() {
+            return IntStream.range(0, type.bytes())
+                    .mapToObj(i -> new Access(Type.I8, space, memory, position.apply(Op.ADD, i)))
+                    .toList();
+        }
     }
 
     private final Hosts hosts;
@@ -63,6 +78,7 @@ final class Memory {
     private final Values values;
     private final Region region;
     private final Set<Node> cells;
+    private final Map<Node, Node> edge;
     private final int byteArrayBase;
     private final List<Store> stores = new ArrayList<>();
     private final Set<Access> accesses = new LinkedHashSet<>();
@@ -71,14 +87,19 @@ final class Memory {
     private final Map<Node, Mask> writtenWhere = new HashMap<>();
     private Map<Node, Node> written = Map.of();
     private int storesBefore;
+    private int freshArrays;
 
-    Memory(Hosts hosts, Guards guards, Values values, Region region, Set<Node> cells, MetaAccessProvider meta) {
+    /** Whether an element has turned out to be a cell after it was read as an invariant. */
+    private boolean isOutdated;
+
+    Memory(Hosts hosts, Guards guards, Values values, Region region, Choices choices, MetaAccessProvider meta) {
         this.hosts = hosts;
         this.graph = hosts.graph();
         this.guards = guards;
         this.values = values;
         this.region = region;
-        this.cells = cells;
+        this.cells = choices.cells;
+        this.edge = choices.edge;
         this.byteArrayBase = meta.getArrayBaseOffset(JavaKind.Byte);
     }
 
@@ -91,7 +112,11 @@ final class Memory {
             case ArrayLengthNode length -> values.bind(node, length(values.of(length.array())));
             case LoadFieldNode load -> values.bind(node, read(field(load)));
             case StoreFieldNode store ->
-                write(field(store), stored(store.value(), store.field().getJavaKind()));
+                write(
+                        field(store),
+                        region.repeats() && store.field().getJavaKind().isObject()
+                                ? values.of(store.value())
+                                : stored(store.value(), store.field().getJavaKind()));
             case LoadIndexedNode load when load.elementKind().isObject() -> values.bind(node, row(load));
             case LoadIndexedNode load -> load(node, load.elementKind(), element(load));
             case StoreIndexedNode store -> store(stored(store.value(), store.elementKind()), element(store));
@@ -114,6 +139,64 @@ final class Memory {
         return true;
     }
 
+    /** An element as Java loads it. */
+    Node load(JavaKind kind, Node array, Node index) {
+        return load(kind, element(kind, array, index));
+    }
+
+    void store(JavaKind kind, Node array, Node index, Node value) {
+        store(Kinds.demote(value, kind), element(kind, array, index));
+    }
+
+    /** A new array of zeros. */
+    Node fresh(int length) {
+        return hosts.node(new Host.Fresh(freshArrays++, length), Type.REF);
+    }
+
+    /** Starts the execution over if it has gone wrong. Putting that off lets one run find all of an array's cells. */
+    void requireCurrent() {
+        if (isOutdated) {
+            throw new Choices.Revised();
+        }
+    }
+
+    /** A new array that is used other than at constant indices would have to exist. */
+    void requireNoFreshArray(Trace trace) {
+        if (freshArrays > 0 && Nodes.reachable(trace.roots()).stream().anyMatch(hosts::isFresh)) {
+            throw Unliftable.allocates();
+        }
+    }
+
+    /** The CARRIED nodes in indices into an array that the loop writes, and also uses at constant indices. */
+    List<Node> walkers() {
+        Set<Node> changed = new HashSet<>();
+        stores.forEach(store -> changed.add(store.memory()));
+        cells.stream().filter(cell -> cell.is(Op.LOAD)).forEach(cell -> changed.add(cell.arg(0)));
+        Set<Node> scratch = accesses.stream()
+                .filter(access -> access.position().isConstant() && changed.contains(access.memory()))
+                .map(Access::memory)
+                .collect(Collectors.toSet());
+        List<Node> indices = accesses.stream()
+                .filter(access -> scratch.contains(access.memory()))
+                .map(Access::position)
+                .toList();
+        return Nodes.reachable(indices).stream()
+                .filter(node -> node.is(Op.CARRIED))
+                .toList();
+    }
+
+    /** The cell that a CARRIED node stands for, unless it is a phi's. */
+    Optional<Node> cellOf(Node carried) {
+        return onEntry.keySet().stream()
+                .filter(cell -> carried.equals(onEntry.get(cell)))
+                .findFirst();
+    }
+
+    /** A read of a cell before the region, which must be safe. */
+    Node initial(Node cell) {
+        return Kinds.promote(cell, kindOf(cell));
+    }
+
     List<Store> stores() {
         return List.copyOf(stores);
     }
@@ -130,6 +213,13 @@ final class Memory {
 
     /** What a cell holds when the region starts. In a loop, that is a carried value, numbered after the phis. */
     Node onEntry(Node cell) {
+        if (cell.type() == Type.REF) {
+            // It has to come back to this, so it is neither carried nor written back.
+            return cell;
+        }
+        if (isOfFreshArray(cell)) {
+            return Kinds.promote(cell.constant(0), kindOf(cell));
+        }
         Node value = onEntry.get(cell);
         if (value == null) {
             int number = region.inputs().size() + onEntry.size();
@@ -143,6 +233,9 @@ final class Memory {
     /** Requires that no cell is reached under a second name, and gives each cell's final value. */
     List<Trace.Cell> finish(Path last) {
         List<Trace.Cell> finished = new ArrayList<>();
+        fields.stream()
+                .filter(field -> field.type() == Type.REF && cells.contains(field))
+                .forEach(this::separateField);
         onEntry.forEach((cell, before) -> {
             if (cell.is(Op.HOST)) {
                 separateField(cell);
@@ -151,7 +244,7 @@ final class Memory {
             }
             finished.add(new Trace.Cell(
                     cell,
-                    Kinds.promote(cell, kindOf(cell)),
+                    initial(cell),
                     before,
                     last.cells().getOrDefault(cell, before),
                     last.mask()
@@ -178,6 +271,8 @@ final class Memory {
                 assumeDifferent(cell.memory(), other.memory());
             } else if (other.isFixedElement()) {
                 assumeDifferent(cell.position(), other.position());
+            } else if (other.isFixedWord()) {
+                other.bytes().forEach(part -> assumeDifferent(cell.position(), part.position()));
             } else {
                 throw new Unliftable(
                         "every iteration writes one element of an array that the loop also walks",
@@ -196,14 +291,27 @@ final class Memory {
                 : Kinds.element(place.space());
     }
 
+    private boolean isOfFreshArray(Node place) {
+        return place.is(Op.LOAD) && hosts.isFresh(place.arg(0)) && place.arg(1).isConstant();
+    }
+
+    private boolean isCell(Access access) {
+        return access.isFixedElement() && (cells.contains(access.read(0)) || isOfFreshArray(access.read(0)));
+    }
+
     private Node read(Node place) {
-        return cells.contains(place)
+        Node start = edge.get(place);
+        if (start != null) {
+            // Only now do the guards show that the position can be read.
+            guards.add(Guard.Kind.ASSUMPTION, initial(place).apply(Op.EQ, start));
+        }
+        return cells.contains(place) || isOfFreshArray(place)
                 ? written.getOrDefault(place, onEntry(place))
                 : Kinds.promote(place, kindOf(place));
     }
 
     private void write(Node cell, Node value) {
-        if (cells.add(cell)) {
+        if (!isOfFreshArray(cell) && cells.add(cell) && cell.is(Op.HOST)) {
             throw new Choices.Revised();
         }
         Node unused = onEntry(cell);
@@ -213,13 +321,28 @@ final class Memory {
     }
 
     private void load(ValueNode node, JavaKind kind, Access access) {
-        accesses.add(access);
-        if (!cells.contains(access.read(0))) {
-            values.bind(node, Kinds.promote(access.read(storesBefore), kind));
-        } else if (kind == Kinds.element(access.space())) {
-            values.bind(node, read(access.read(0)));
-        } else {
-            values.bind(node, Kinds.promote(Kinds.demote(read(access.read(0)), kind), kind));
+        values.bind(node, load(kind, access));
+    }
+
+    private Node load(JavaKind kind, Access access) {
+        if (access.isFixedWord() && access.bytes().stream().anyMatch(this::isCell)) {
+            List<Node> bytes = access.bytes().stream()
+                    .map(part -> load(JavaKind.Byte, part).to(Op.TRUNC, Type.I8))
+                    .toList();
+            return Kinds.promote(graph.concat(bytes).to(Op.REINTERPRET, access.type()), kind);
+        }
+        note(access);
+        if (!isCell(access)) {
+            return Kinds.promote(access.read(storesBefore), kind);
+        }
+        Node value = read(access.read(0));
+        return kind == Kinds.element(access.space()) ? value : Kinds.promote(Kinds.demote(value, kind), kind);
+    }
+
+    /** Nothing else can be a new array. */
+    private void note(Access access) {
+        if (!hosts.isFresh(access.memory())) {
+            accesses.add(access);
         }
     }
 
@@ -248,10 +371,19 @@ final class Memory {
     }
 
     private void store(Node value, Access access) {
-        accesses.add(access);
-        if (region.repeats() && access.isFixedElement()) {
+        boolean isKept = region.repeats() || hosts.isFresh(access.memory());
+        if (isKept && access.isFixedWord()) {
+            List<Access> bytes = access.bytes();
+            IntStream.range(0, bytes.size()).forEach(i -> store(value.byteAt(i), bytes.get(i)));
+        } else if (isKept && access.isFixedElement()) {
+            isOutdated |= !isCell(access)
+                    && accesses.stream()
+                            .anyMatch(earlier -> earlier.equals(access)
+                                    || (earlier.isFixedWord() && earlier.bytes().contains(access)));
+            note(access);
             write(access.read(0), value);
         } else {
+            note(access);
             stores.add(
                     new Store(access.space(), access.memory(), access.position(), value, guards.mask(), guards.line()));
             storesBefore = stores.size();
@@ -260,7 +392,7 @@ final class Memory {
 
     private Node stored(ValueNode value, JavaKind kind) {
         if (kind.isObject()) {
-            throw new Unliftable("each iteration stores a reference", "only primitive values are vectorized");
+            throw Unliftable.storesReference();
         }
         return Kinds.demote(values.of(value), kind);
     }
@@ -278,13 +410,13 @@ final class Memory {
         return field;
     }
 
-    private Node length(Node array) {
+    Node length(Node array) {
         guards.checkNotNull(array);
-        return graph.make(Op.LENGTH, Type.I32, array);
+        return guards.specialize(hosts.length(array));
     }
 
     private Node checkedIndex(Node array, Node index) {
-        guards.check(index.apply(Op.ULT, guards.specialize(length(array))));
+        guards.check(index.apply(Op.ULT, length(array)));
         return index;
     }
 
@@ -298,9 +430,12 @@ final class Memory {
     }
 
     private Access element(AccessIndexedNode access) {
-        Node array = values.of(access.array());
-        Space space = Kinds.space(access.elementKind());
-        return new Access(space.element(), space, array, checkedIndex(array, values.of(access.index())));
+        return element(access.elementKind(), values.of(access.array()), values.of(access.index()));
+    }
+
+    private Access element(JavaKind kind, Node array, Node index) {
+        Space space = Kinds.space(kind);
+        return new Access(space.element(), space, array, checkedIndex(array, index));
     }
 
     private Access raw(UnsafeAccessNode access) {

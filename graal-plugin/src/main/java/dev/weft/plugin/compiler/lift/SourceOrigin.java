@@ -129,6 +129,7 @@ public final class SourceOrigin implements Origin {
             case Host.Field(ResolvedJavaField field) ->
                 field.isStatic() ? field.getName() : name(node.arg(0)) + "." + field.getName();
             case Host.Row() -> element(node);
+            case Host.Fresh _ -> "a new array";
             case Host.TypeTest _ -> "the class of " + name(node.arg(0));
             case null ->
                 switch (node.op()) {

@@ -3,6 +3,7 @@ package dev.weft.plugin.compiler.lift;
 import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Loop.Store;
 import dev.weft.lowering.ir.Node;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -10,8 +11,17 @@ import java.util.List;
  *
  * @param results the values that the region's goal delivers
  * @param likelihood the share of the profile that this version covers
+ * @param laps how many of a loop's iterations it does
+ * @param edge the guards on the state from which those start
  */
-public record Trace(List<Guard> guards, List<Store> stores, List<Cell> cells, List<Node> results, double likelihood) {
+public record Trace(
+        List<Guard> guards,
+        List<Store> stores,
+        List<Cell> cells,
+        List<Node> results,
+        double likelihood,
+        int laps,
+        List<Node> edge) {
     /**
      * A field or an element that is written, and that no other access of the trace reaches. Its values are promoted
      * as a local variable's are.
@@ -22,4 +32,12 @@ public record Trace(List<Guard> guards, List<Store> stores, List<Cell> cells, Li
      * @param isAlwaysWritten whether every path through the region writes it
      */
     public record Cell(Node place, Node initial, Node before, Node after, boolean isAlwaysWritten) {}
+
+    List<Node> roots() {
+        List<Node> roots = new ArrayList<>(results);
+        guards.forEach(guard -> roots.add(guard.holds()));
+        stores.forEach(store -> roots.addAll(List.of(store.memory(), store.position(), store.value(), store.mask())));
+        cells.forEach(cell -> roots.addAll(List.of(cell.place(), cell.after())));
+        return roots;
+    }
 }

@@ -45,13 +45,20 @@ final class Unliftable extends RuntimeException {
             case MacroInvokable macro -> noVectorForm(macro.getTargetMethod().format("%h.%n"));
             case UnaryMathIntrinsicNode math -> noVectorForm(mathMethod(math.getOperation()));
             case BinaryMathIntrinsicNode math -> noVectorForm(mathMethod(math.getOperation()));
-            case AbstractNewObjectNode _, CommitAllocationNode _, AllocateWithExceptionNode _, BoxNode _ ->
-                new Unliftable("each iteration allocates an object", "allocate before the loop");
+            case AbstractNewObjectNode _, CommitAllocationNode _, AllocateWithExceptionNode _, BoxNode _ -> allocates();
             case AccessMonitorNode _ -> new Unliftable("each iteration takes a lock", "lock around the loop");
             case MembarNode _, AbstractUnsafeCompareAndSwapNode _, AtomicReadAndAddNode _, AtomicReadAndWriteNode _ ->
                 ordered();
             default -> noVectorForm("the operation " + node.getNodeClass().shortName());
         };
+    }
+
+    static Unliftable allocates() {
+        return new Unliftable("each iteration allocates an object", "allocate before the loop");
+    }
+
+    static Unliftable storesReference() {
+        return new Unliftable("each iteration stores a reference", "only primitive values are vectorized");
     }
 
     static Unliftable longInnerLoop() {

@@ -69,7 +69,7 @@ final class Values {
         Node node =
                 switch (value) {
                     case PiNode pi -> of(pi.object());
-                    case ArrayLengthNode length -> hosts.graph().make(Op.LENGTH, Type.I32, of(length.array()));
+                    case ArrayLengthNode length -> hosts.length(of(length.array()));
                     case FixedNode _, PhiNode _, ProxyNode _ -> null;
                     default -> operations.translate(value);
                 };

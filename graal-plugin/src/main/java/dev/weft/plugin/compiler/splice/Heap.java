@@ -68,6 +68,7 @@ public final class Heap implements ScalarCode.Leaves {
                 yield code.normalize(cursor.add(load), node.type());
             }
             case Host.Row() -> element(node, JavaKind.Object, code);
+            case Host.Fresh _ -> throw new IllegalArgumentException(node + " is never allocated");
             case null ->
                 switch (node.op()) {
                     case LENGTH -> new ArrayLengthNode(checked(code.value(node.arg(0)), ARRAY, cursor));

@@ -1,0 +1,91 @@
+package dev.weft.plugin.compiler.lift;
+
+import dev.weft.intrinsics.aes.KeySizes;
+import dev.weft.lowering.ir.Node;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import jdk.graal.compiler.core.common.cfg.CFGLoop;
+import jdk.graal.compiler.nodes.FixedNode;
+import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.cfg.HIRBlock;
+import jdk.graal.compiler.nodes.java.LoadIndexedNode;
+
+/**
+ * Guesses at sizes that no profile records. Code around a block cipher has its block's size in fields and in the lengths
+ * of scratch arrays. Each guess is checked before a kernel runs.
+ */
+final class Sizes {
+    /** The most elements of an array that is treated as a value. */
+    static final int SMALL = 64;
+
+    static final int USUAL_BLOCK = 16;
+
+    /** A cipher with no loop over its rounds has at least this many in a row. */
+    private static final int UNROLLED_ROUNDS = 8;
+
+    private final Region region;
+    private final Choices choices;
+    private final boolean hasCipher;
+
+    Sizes(Region region, Choices choices) {
+        this.region = region;
+        this.choices = choices;
+        CFGLoop<HIRBlock> loop = region.entry().getLoop();
+        this.hasCipher = region.repeats()
+                && (loads(loop) >= UNROLLED_ROUNDS * KeySizes.LOOKUPS_PER_ROUND
+                        || loop.getChildren().stream().anyMatch(Sizes::mayBeRounds));
+    }
+
+    /** Whether the region is a loop that seems to work in blocks. */
+    boolean hasBlocks() {
+        return hasCipher || choices.blockSize > 0;
+    }
+
+    /** The number of elements in a small array or copy. If it has to be guessed, the execution starts over. */
+    OptionalInt small(Node count) {
+        guess(new Difference(count, count.constant(0)));
+        return count.isConstant() && count.immediate() >= 0 && count.immediate() <= SMALL
+                ? OptionalInt.of((int) count.immediate())
+                : OptionalInt.empty();
+    }
+
+    /** Takes the one unknown in a sum for the size of a block, and starts over if that is news. */
+    void guess(Difference sum) {
+        Optional<Node> unknown = sum.unknown().filter(node -> hasBlocks() && node.isInvariant());
+        if (unknown.isPresent()
+                && choices.constants.putIfAbsent(unknown.get(), unknown.get().constant(block())) == null) {
+            throw new Choices.Revised();
+        }
+    }
+
+    /** The count of an inner loop that only walks a block, if the loop is of that kind. */
+    Optional<List<Integer>> trips(LoopBeginNode inner) {
+        if (!hasBlocks() || mayBeRounds(region.cfg().blockFor(inner).getLoop())) {
+            return Optional.empty();
+        }
+        OptionalDouble profile = Region.profiledTrips(region.cfg(), inner);
+        double mean = profile.orElse(block());
+        boolean isWhole = mean >= 1 && mean <= SMALL && Math.abs(mean - Math.round(mean)) < 0.1;
+        return Optional.of(List.of(isWhole ? (int) Math.round(mean) : block()));
+    }
+
+    private int block() {
+        return choices.blockSize > 0 ? choices.blockSize : USUAL_BLOCK;
+    }
+
+    private static boolean mayBeRounds(CFGLoop<HIRBlock> loop) {
+        return loads(loop) >= KeySizes.LOOKUPS_PER_ROUND;
+    }
+
+    private static int loads(CFGLoop<HIRBlock> loop) {
+        int loads = 0;
+        for (HIRBlock block : loop.getBlocks()) {
+            for (FixedNode node : block.getNodes()) {
+                loads += node instanceof LoadIndexedNode ? 1 : 0;
+            }
+        }
+        return loads;
+    }
+}
