@@ -14,6 +14,7 @@
 
   <properties>
     <test.jvm.options>${jvmci.options}</test.jvm.options>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencies>
@@ -156,4 +157,59 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- Each of these keeps one core busy. By the alphabet, the emulated ones start first, and they take longest. -->
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <forkCount>${test.forks}</forkCount>
+              <runOrder>alphabetical</runOrder>
+              <excludes>
+                <exclude>**/runtime/**</exclude>
+                <exclude>**/*$*</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Weft's runtime watches for an idle core and reads the clock, so its tests have the machine to themselves. -->
+    <profile>
+      <id>runtime-tests</id>
+      <activation>
+        <property>
+          <!-- Classes that are named with -Dtest all run above. -->
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/runtime/*Test.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

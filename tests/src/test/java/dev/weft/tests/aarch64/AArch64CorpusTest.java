@@ -1,7 +1,6 @@
 package dev.weft.tests.aarch64;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.weft.tests.aarch64.Code.Line;
@@ -18,11 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -30,9 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The shared corpus on an emulated Cortex-A57, and then what LLVM sees in some of the installed code. */
 class AArch64CorpusTest {
-    /** Emulation is slow, and keeps only one core busy. */
-    private static final int JVMS = 2;
-
     private static final Map<String, Consumer<Code>> LISTINGS = Map.ofEntries(
             uses("complexMultiply", "ld2", "st2"),
             uses("rgbToGray", "ld3", "umull", "umlal2", "shrn"),
@@ -56,13 +48,10 @@ class AArch64CorpusTest {
     Stream<DynamicTest> cortexA57(@TempDir Path dumps) {
         // What a loop gains is no reason to leave its code untested.
         Jvm jvm = Emulated.jvm("cortex-a57", dumps).with("-Dweft.force=true");
-        List<Method> methods = Stream.of(Corpus.all(), Cases.in(Chains.class))
-                .flatMap(some -> some.methods().stream())
-                .toList();
-        Cases cases = new Cases(methods, Corpus.all().excused());
-        List<List<DynamicTest>> running = IntStream.range(0, JVMS)
-                .mapToObj(share -> startAll(cases.every(JVMS, share).on(jvm, Effort.BRIEF)))
-                .toList();
+        Cases cases = Corpus.all()
+                .sample(method -> LISTINGS.containsKey(method.getName()))
+                .and(Cases.in(Chains.class));
+        List<Method> methods = cases.methods();
         Stream<DynamicTest> control = methods.stream()
                 .filter(method -> method.getName().equals("chainsAfterAKernel"))
                 .map(method -> dynamicTest("balancing makes the difference", () -> compareBalancing(method, dumps)));
@@ -71,8 +60,7 @@ class AArch64CorpusTest {
                 .map(method -> dynamicTest("code of " + method.getName(), () -> LISTINGS.get(method.getName())
                         .accept(Llvm.installed(dumps, method.getDeclaringClass(), method.getName())
                                 .mainLoop())));
-        return Stream.of(running.stream().flatMap(List::stream), listings, control)
-                .flatMap(tests -> tests);
+        return Stream.of(cases.on(jvm, Effort.BRIEF), listings, control).flatMap(tests -> tests);
     }
 
     /** The control for the code in {@code dumps}: the allocator alone does not happen to balance the same loop. */
@@ -87,19 +75,6 @@ class AArch64CorpusTest {
                 .matches(AArch64CorpusTest::hasBalancedScalarChains);
         assertThat(Llvm.installed(plain, Chains.class, method.getName()).loopOf("fmadd"))
                 .doesNotMatch(AArch64CorpusTest::hasBalancedScalarChains);
-    }
-
-    /** Runs tests in order on a thread of their own, and gives tests that wait for those. */
-    private static List<DynamicTest> startAll(Stream<DynamicTest> tests) {
-        ExecutorService thread = Executors.newSingleThreadExecutor();
-        List<DynamicTest> waiting = tests.map(test -> {
-                    Future<?> outcome = thread.submit(() -> assertDoesNotThrow(test.getExecutable()));
-                    return dynamicTest(test.getDisplayName(), outcome::get);
-                })
-                .toList();
-        thread.execute(tests::close);
-        thread.shutdown();
-        return waiting;
     }
 
     /** No copy is left around the register lists either. */

@@ -15,8 +15,6 @@ final class Emulated {
                 .with(
                         "-Dweft.dump=" + dumps,
                         "-Dweft.timeout=600000",
-                        // C1 alone would switch the interpreter's profiles off.
-                        "-XX:TieredStopAtLevel=2",
                         // The default, so that Graal's own code is not profiled.
                         "-XX:Tier0ProfilingStartPercentage=200",
                         "-XX:+UseSerialGC",

@@ -26,6 +26,7 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true)
 final class FuzzCommand implements Callable<Integer> {
     private static final int PROGRESS_INTERVAL = 500;
+    /** Compiling Graal itself with C2 takes about as long as this many programs gain from it. */
     private static final int SHORT_RUN = 1000;
 
     @Option(names = "--programs", description = "How many to run.")
@@ -67,8 +68,7 @@ final class FuzzCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Jvm launcher = java == null ? Jvm.host() : Jvm.of(List.of(java.toString()));
-        Jvm jvm = (programs <= SHORT_RUN ? launcher.with(Fuzzer.WITHOUT_C2) : launcher)
-                .with(options.toArray(String[]::new));
+        Jvm jvm = (programs <= SHORT_RUN ? launcher : launcher.withC2()).with(options.toArray(String[]::new));
         Files.createDirectories(out);
         try (Fuzzer fuzzer = new Fuzzer(jvm, effort, dialect, out.resolve("classes"));
                 PrintWriter log = new PrintWriter(Files.newBufferedWriter(out.resolve("verdicts.log")), true)) {

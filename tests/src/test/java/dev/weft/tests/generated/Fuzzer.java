@@ -29,9 +29,6 @@ public final class Fuzzer implements AutoCloseable {
         }
     }
 
-    /** Compiling Graal itself with C2 takes about as long as a thousand programs gain from it. */
-    static final String WITHOUT_C2 = "-XX:TieredStopAtLevel=2";
-
     /** A dozen calls of a thousand iterations make a profile. */
     private static final String SHORT_WARM_UP = "-XX:ProfileMaturityPercentage=2";
 
@@ -39,9 +36,8 @@ public final class Fuzzer implements AutoCloseable {
     private final Javac javac;
     private final Dialect dialect;
 
-    /** For a short run. */
     public Fuzzer(Jvm jvm, Dialect dialect, Path scratch) {
-        this(jvm.with(WITHOUT_C2), Effort.QUICK, dialect, scratch);
+        this(jvm, Effort.QUICK, dialect, scratch);
     }
 
     public Fuzzer(Jvm jvm, Effort effort, Dialect dialect, Path scratch) {

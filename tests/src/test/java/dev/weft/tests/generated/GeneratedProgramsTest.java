@@ -83,7 +83,8 @@ class GeneratedProgramsTest {
         Jvm jvm = Jvm.host().with("-Dweft.force=true");
         Finding found;
         try (Fuzzer fuzzer = new Fuzzer(jvm.with("-Djdk.graal.SpeculativeGuardMovement=true"), Dialect.FULL, scratch)) {
-            found = fuzzer.run(111, 400).filter(Finding::isFault).findFirst().orElseThrow();
+            // The first seed shows the fault. The others are for when the generator or the compiler has changed.
+            found = fuzzer.run(261, 400).filter(Finding::isFault).findFirst().orElseThrow();
         }
         assertThat(found.verdict().status()).as("%s", found).isEqualTo(Status.WRONG);
         assertThat(found.verdict().detail()).containsPattern("WILD .* the exception is .*IndexOutOfBoundsException");

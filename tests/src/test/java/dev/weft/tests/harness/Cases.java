@@ -6,11 +6,13 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.weft.tests.harness.Case.Expect;
 import dev.weft.tests.harness.Verdict.Status;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -58,6 +60,31 @@ public record Cases(List<Method> methods, Set<String> excused) {
                         .filter(m -> methods.indexOf(m) % stride == first)
                         .toList(),
                 excused);
+    }
+
+    /**
+     * About half of the cases, for a run that is dear: the first that names each pass, the first of each class, those
+     * that are needed, and every one whose name has an even hash, so that a new case displaces no other. The system
+     * properties {@code all} and {@code cases} turn this off.
+     */
+    public Cases sample(Predicate<Method> isNeeded) {
+        if (Boolean.getBoolean("all") || System.getProperty("cases") != null) {
+            return this;
+        }
+        Set<Object> covered = new HashSet<>();
+        List<Method> chosen = new ArrayList<>();
+        for (Method method : methods) {
+            boolean hasNewPass =
+                    covered.addAll(List.of(method.getAnnotation(Case.class).passes()));
+            boolean hasNewClass = covered.add(method.getDeclaringClass());
+            if (hasNewPass
+                    || hasNewClass
+                    || isNeeded.test(method)
+                    || name(method).hashCode() % 2 == 0) {
+                chosen.add(method);
+            }
+        }
+        return new Cases(chosen, excused);
     }
 
     /** Lets a target decline the cases with these names. Their results must still be right. */

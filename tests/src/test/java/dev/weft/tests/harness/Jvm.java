@@ -49,6 +49,8 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
             "-XX:ProfileMaturityPercentage=10",
             "-XX:Tier0ProfilingStartPercentage=10",
             "-XX:Tier3DelayOn=1000000",
+            // C2 would spend as long on Graal's code as the whole test takes. With C1 alone there would be no profiles.
+            "-XX:TieredStopAtLevel=2",
             "-XX:-OmitStackTraceInFastThrow");
 
     private static final String FLAG = askForFlag();
@@ -66,6 +68,11 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
     /** With more options, which override earlier ones. */
     public Jvm with(String... more) {
         return new Jvm(java, Stream.concat(options.stream(), Stream.of(more)).toList(), timeLimit);
+    }
+
+    /** With every tier, which a JVM that compiles {@link #onRequest} otherwise goes without. */
+    public Jvm withC2() {
+        return with("-XX:TieredStopAtLevel=4");
     }
 
     public Jvm withTimeLimit(Duration limit) {

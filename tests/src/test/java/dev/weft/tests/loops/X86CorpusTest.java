@@ -21,7 +21,7 @@ class X86CorpusTest {
 
     @TestFactory
     Stream<DynamicTest> everythingTheCpuHas() {
-        return Corpus.all().on(Jvm.host(), Effort.THOROUGH);
+        return Corpus.all().on(Jvm.host().withC2(), Effort.THOROUGH);
     }
 
     @TestFactory
@@ -80,7 +80,7 @@ class X86CorpusTest {
     /** As in a service whose JIT is busy: the JDK's argument checks have no profile, and must not pass for exits. */
     @TestFactory
     Stream<DynamicTest> helpersWithoutAProfile() {
-        Jvm jvm = Jvm.host().with("-XX:TieredStopAtLevel=2", "-XX:Tier0ProfilingStartPercentage=1000000");
+        Jvm jvm = Jvm.host().with("-XX:Tier0ProfilingStartPercentage=1000000");
         return Corpus.all()
                 .matching("rareThrow|heapBuffers|BufferPosition|eitherByteOrder|handleOnABuffer")
                 .on(jvm, Effort.BRIEF);

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class ChangingBehaviourTest {
     @Test
     void codeGoesAtEachColdCallOrLoopAndWhenItThrowsOften() {
-        Jvm jvm = Jvm.host().onRequest().with("-XX:+OmitStackTraceInFastThrow");
+        Jvm jvm = Jvm.host().withC2().onRequest().with("-XX:+OmitStackTraceInFastThrow");
         assertThat(jvm.run(Program.class)).contains("it throws exceptions very often");
     }
 
