@@ -1,4 +1,5 @@
 // Runs vgf2p8affineqb with each kind of operand, and fails unless it rotates left by 2 and XORs with 0xaa.
+// Then it has vgf2p8affineinvqb compute the start of AES's S-box.
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -37,6 +38,23 @@ static void check(const char *instruction, int size) {
                    : "rax", "r10", "r11", "r13", "xmm1", "xmm9", "xmm12");      \
   check(operands, size)
 
+static void check_s_box(void) {
+  static const uint8_t expected[16] = {0x63, 0x7c, 0x77, 0x7b, 0xf2, 0x6b, 0x6f, 0xc5,
+                                       0x30, 0x01, 0x67, 0x2b, 0xfe, 0xd7, 0xab, 0x76};
+  static const uint64_t matrix[2] = {0xf1e3c78f1f3e7cf8, 0xf1e3c78f1f3e7cf8};
+  for (int i = 0; i < 16; i++) in[i] = i;
+  __asm__ volatile("vmovdqu %1, %%xmm9\n"
+                   "vgf2p8affineinvqb $0x63, %2, %%xmm9, %%xmm1\n"
+                   "vmovdqu %%xmm1, %0\n"
+                   : "=m"(out)
+                   : "m"(in), "m"(matrix)
+                   : "xmm1", "xmm9");
+  if (memcmp(out, expected, sizeof expected) != 0) {
+    puts("vgf2p8affineinvqb does not give the S-box");
+    failures++;
+  }
+}
+
 int main(void) {
   for (int first = 0; first < 256; first += 32) {
     for (int i = 0; i < 32; i++) in[i] = first + i;
@@ -49,5 +67,6 @@ int main(void) {
     RUN(32, "matrices+256(%%rip), %%ymm9, %%ymm1", "%%ymm1");
     RUN(32, "-256(%%r13,%%r11,4), %%ymm9, %%ymm1", "%%ymm1");
   }
+  check_s_box();
   return failures != 0;
 }

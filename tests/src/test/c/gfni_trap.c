@@ -1,4 +1,5 @@
-// Preloaded into a process on a CPU without GFNI, this carries out each VEX-encoded vgf2p8affineqb that traps.
+// Preloaded into a process on a CPU without GFNI, this carries out each VEX-encoded vgf2p8affineqb and
+// vgf2p8affineinvqb that traps.
 #define _GNU_SOURCE
 #include <signal.h>
 #include <stdbool.h>
@@ -21,6 +22,7 @@ typedef struct {
   int matrix;              // a register, unless there is an address
   const uint8_t *address;
   uint8_t constant;
+  bool inverts;
   const uint8_t *next;
 } Instruction;
 
@@ -60,14 +62,15 @@ static const uint8_t *memory_operand(const uint8_t **at, const greg_t *saved, in
   return (const uint8_t *)address;
 }
 
-// VEX.66.0F3A.W1 CE /r ib
+// VEX.66.0F3A.W1 CE or CF /r ib
 static bool decode(const greg_t *saved, Instruction *found) {
   const uint8_t *code = (const uint8_t *)saved[REG_RIP], *at = code + 4;
-  if (code[0] != 0xc4 || (code[1] & 0x1f) != 3 || (code[2] & 0x83) != 0x81 || code[3] != 0xce) return false;
+  if (code[0] != 0xc4 || (code[1] & 0x1f) != 3 || (code[2] & 0x83) != 0x81 || (code[3] & 0xfe) != 0xce) return false;
   int reg_high = code[1] & 0x80 ? 0 : 8, index_high = code[1] & 0x40 ? 0 : 8, base_high = code[1] & 0x20 ? 0 : 8;
   *found = (Instruction){.size = code[2] & 4 ? 2 * HALF : HALF,
                          .destination = (*at >> 3 & 7) | reg_high,
-                         .source = ~code[2] >> 3 & 15};
+                         .source = ~code[2] >> 3 & 15,
+                         .inverts = code[3] == 0xcf};
   if (*at >> 6 == 3) {
     found->matrix = (*at++ & 7) | base_high;
   } else {
@@ -102,6 +105,22 @@ static uint8_t multiply(const uint8_t rows[8], uint8_t x) {
   return product;
 }
 
+static uint8_t field_product(uint8_t a, uint8_t b) {
+  uint8_t product = 0;
+  for (; b; b >>= 1, a = a << 1 ^ (a >> 7) * 0x1b) product ^= (b & 1) * a;
+  return product;
+}
+
+// x to the power 254, which is 2 + 4 + ... + 128.
+static uint8_t reciprocal(uint8_t x) {
+  uint8_t power = 1;
+  for (int i = 0; i < 7; i++) {
+    x = field_product(x, x);
+    power = field_product(power, x);
+  }
+  return power;
+}
+
 static void on_illegal_instruction(int number, siginfo_t *info, void *context) {
   (void)info;
   mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
@@ -117,7 +136,8 @@ static void on_illegal_instruction(int number, siginfo_t *info, void *context) {
   if (instruction.address) memcpy(matrices.bytes, instruction.address, instruction.size);
   Vector result = {{0}};
   for (int i = 0; i < instruction.size; i++) {
-    result.bytes[i] = multiply(matrices.bytes + (i & ~7), x.bytes[i]) ^ instruction.constant;
+    uint8_t operand = instruction.inverts ? reciprocal(x.bytes[i]) : x.bytes[i];
+    result.bytes[i] = multiply(matrices.bytes + (i & ~7), operand) ^ instruction.constant;
   }
   write_register(state, instruction.destination, result);
   machine->gregs[REG_RIP] = (greg_t)instruction.next;

@@ -3,6 +3,7 @@ package dev.weft.intrinsics;
 import dev.weft.intrinsics.aes.AesRecognition;
 import dev.weft.intrinsics.affine.AffineGuess;
 import dev.weft.intrinsics.affine.AffineMaps;
+import dev.weft.intrinsics.affine.SBoxes;
 import dev.weft.intrinsics.crc.CrcFolds;
 import dev.weft.intrinsics.crc.CrcLoops;
 import dev.weft.lowering.pipeline.Pipeline;
@@ -17,6 +18,7 @@ public final class Intrinsics {
                 .withLoopPass(AesRecognition.NAME, new AesRecognition())
                 .withLoopPass("crc", CrcLoops::recognize)
                 .withBodyPass("fold", CrcFolds::run)
+                .withBodyPass("s-boxes", SBoxes::run)
                 .withBodyPass("affine-table", AffineGuess::guess)
                 .withBodyPass("affine", AffineMaps::combine);
     }

@@ -1,6 +1,7 @@
 package dev.weft.intrinsics.aes;
 
 import dev.weft.intrinsics.bits.BitForm;
+import dev.weft.lowering.ir.AesField;
 import dev.weft.lowering.ir.Op;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,19 +15,12 @@ enum Direction {
     static final int BLOCK_BYTES = 16;
     static final int BOX_SIZE = 256;
 
-    private static final int[] BOX = new int[BOX_SIZE];
     private static final int[] INVERSE_BOX = new int[BOX_SIZE];
 
     static {
-        // 3 generates the field, and 0xf6 is its reciprocal.
-        int x = 1;
-        int reciprocal = 1;
-        do {
-            define(x, reciprocal);
-            x = multiply(x, 3);
-            reciprocal = multiply(reciprocal, 0xf6);
-        } while (x != 1);
-        define(0, 0);
+        for (int x = 0; x < BOX_SIZE; x++) {
+            INVERSE_BOX[AesField.sBox(x)] = x;
+        }
     }
 
     private final Op subOp;
@@ -56,7 +50,7 @@ enum Direction {
     }
 
     int substitute(int x) {
-        return (this == FORWARD ? BOX : INVERSE_BOX)[x];
+        return this == FORWARD ? AesField.sBox(x) : INVERSE_BOX[x];
     }
 
     /** Where ShiftRows moves a byte to. */
@@ -76,27 +70,10 @@ enum Direction {
             BitForm sum = BitForm.ZERO;
             for (int row = 0; row < ROWS; row++) {
                 int factor = coefficient(row, toRow);
-                sum = sum.xor(state.get(position - toRow + row).map(x -> multiply((int) x, factor)));
+                sum = sum.xor(state.get(position - toRow + row).map(x -> AesField.multiply((int) x, factor)));
             }
             mixed.add(sum);
         }
         return mixed;
-    }
-
-    /** The product of two bytes in AES's field. */
-    static int multiply(int a, int b) {
-        int product = 0;
-        for (int multiple = a, rest = b; rest != 0; rest >>= 1) {
-            product ^= (rest & 1) * multiple;
-            multiple = (multiple << 1) ^ ((multiple >> 7) * 0x11b);
-        }
-        return product;
-    }
-
-    private static void define(int x, int reciprocal) {
-        int spread = reciprocal ^ (reciprocal << 1) ^ (reciprocal << 2) ^ (reciprocal << 3) ^ (reciprocal << 4);
-        int y = (spread ^ (spread >> Byte.SIZE) ^ 0x63) & 0xff;
-        BOX[x] = y;
-        INVERSE_BOX[y] = x;
     }
 }

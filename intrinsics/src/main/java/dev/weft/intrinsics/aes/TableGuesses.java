@@ -4,6 +4,7 @@ import dev.weft.intrinsics.aes.Lookup.Slice;
 import dev.weft.intrinsics.bits.BitForm;
 import dev.weft.intrinsics.bits.BitForm.InputByte;
 import dev.weft.intrinsics.bits.BitForms;
+import dev.weft.lowering.ir.AesField;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
@@ -116,7 +117,7 @@ final class TableGuesses {
     private static long multiples(int value, int[] factors) {
         long entry = 0;
         for (int i = 0; i < factors.length; i++) {
-            entry |= (long) Direction.multiply(value, factors[i]) << (Byte.SIZE * i);
+            entry |= (long) AesField.multiply(value, factors[i]) << (Byte.SIZE * i);
         }
         return entry;
     }

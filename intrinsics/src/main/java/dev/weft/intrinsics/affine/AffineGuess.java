@@ -7,16 +7,11 @@ import dev.weft.lowering.ir.Loop.TableCheck;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.ir.Origin;
-import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -33,13 +28,12 @@ import java.util.stream.IntStream;
 public final class AffineGuess {
     private static final int ENTRIES = 256;
 
-    private final Body body;
     private final boolean hasAffine;
     private final Set<TableCheck> checks;
-    private final Map<Node, Optional<Origin.Table>> contents = new HashMap<>();
+    private final TableContents contents;
 
     private AffineGuess(Body body, Target target) {
-        this.body = body;
+        this.contents = new TableContents(body);
         this.hasAffine = target.supports(Op.AFFINE, Type.I8);
         this.checks = new LinkedHashSet<>(body.tableChecks());
     }
@@ -49,18 +43,8 @@ public final class AffineGuess {
             return body;
         }
         AffineGuess guess = new AffineGuess(body, target);
-        Body guessed = body.map(Nodes.rewriter(node -> readsFullTable(node) ? guess.rewrite(node) : node));
-        return new Body(
-                body.graph(),
-                body.origin(),
-                body.entry(),
-                body.streams(),
-                guessed.stores(),
-                guessed.results(),
-                guessed.laneGuards(),
-                List.copyOf(guess.checks),
-                body.maxStep(),
-                body.resume());
+        return body.map(Nodes.rewriter(node -> readsFullTable(node) ? guess.rewrite(node) : node))
+                .withTableChecks(List.copyOf(guess.checks));
     }
 
     /** A table of constants needs no guess: {@link AffineMaps} sees what it is. */
@@ -100,26 +84,9 @@ public final class AffineGuess {
 
     /** A table that is not affine now, such as an S-box, is unlikely to become so. */
     private boolean isKnownNotAffine(List<Node> table, Node index) {
-        List<Node> now = table.stream().map(Nodes.rewriter(this::valueNow)).toList();
-        return now.stream().allMatch(Node::isConstant)
-                && AffineTable.read(
-                                BitForms.opaque(index), ENTRIES, i -> now.get(i).immediate())
-                        .isEmpty();
-    }
-
-    private Node valueNow(Node node) {
-        if (!node.is(Op.MEMBER)) {
-            return node;
-        }
-        Stream stream = body.streams().get(node.stream());
-        if (!stream.start().isConstant() || stream.space().element() != node.type()) {
-            return node;
-        }
-        long index = stream.start().immediate() + node.offset() / node.type().bytes();
-        return contents.computeIfAbsent(stream.memory(), body.origin()::table)
-                .map(Origin.Table::elements)
-                .filter(elements -> index >= 0 && index < elements.size())
-                .map(elements -> node.constant(elements.get((int) index)))
-                .orElse(node);
+        return contents.of(table)
+                .filter(now -> AffineTable.read(BitForms.opaque(index), ENTRIES, now::get)
+                        .isEmpty())
+                .isPresent();
     }
 }

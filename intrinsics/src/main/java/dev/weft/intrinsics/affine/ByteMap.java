@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -29,6 +31,19 @@ record ByteMap(long columns) {
             columns |= ((wideColumns[bit] >>> (Byte.SIZE * index)) & 0xff) << (Byte.SIZE * bit);
         }
         return new ByteMap(columns);
+    }
+
+    static ByteMap withColumns(IntUnaryOperator columnOfBit) {
+        return of(
+                IntStream.range(0, Byte.SIZE).mapToLong(columnOfBit::applyAsInt).toArray(), 0);
+    }
+
+    Optional<ByteMap> inverse() {
+        int[] preimages = new int[1 << Byte.SIZE];
+        for (int x = 1; x < preimages.length; x++) {
+            preimages[(int) imageOf(x)] = x;
+        }
+        return preimages[0] == 0 ? Optional.of(withColumns(bit -> preimages[1 << bit])) : Optional.empty();
     }
 
     boolean isZero() {
@@ -85,7 +100,7 @@ record ByteMap(long columns) {
                         .toList());
     }
 
-    private long imageOf(int x) {
+    long imageOf(int x) {
         long image = 0;
         for (int bit = 0; bit < Byte.SIZE; bit++) {
             image ^= -((x >> bit) & 1) & column(bit);

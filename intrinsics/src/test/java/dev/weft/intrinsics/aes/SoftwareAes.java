@@ -1,6 +1,7 @@
 package dev.weft.intrinsics.aes;
 
 import dev.weft.intrinsics.bits.KnownTables;
+import dev.weft.lowering.ir.AesField;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Guard;
@@ -181,8 +182,8 @@ final class SoftwareAes {
     private int entry(int fromRow, int x) {
         Direction direction = style.direction();
         return IntStream.range(0, 4)
-                .map(row -> Direction.multiply(direction.substitute(x), direction.coefficient(fromRow, row))
-                        << shiftOf(row))
+                .map(row ->
+                        AesField.multiply(direction.substitute(x), direction.coefficient(fromRow, row)) << shiftOf(row))
                 .sum();
     }
 

@@ -25,6 +25,8 @@ public final class Arithmetic {
                     case CONCAT -> concat(args);
                     case LOOKUP -> args[1 + (int) (a & 255) % (args.length - 1)];
                     case AFFINE -> affine(args, immediate);
+                    case RECIPROCAL -> AesField.reciprocal((int) a & 255);
+                    case S_BOX -> AesField.sBox((int) a & 255);
                     case CRC -> crc(type, args, immediate != 0);
                     default -> from.isFloat() ? floating(op, from, args) : integer(op, from, a, args[args.length - 1]);
                 };

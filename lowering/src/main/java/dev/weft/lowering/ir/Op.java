@@ -118,6 +118,10 @@ public enum Op {
     // Known functions.
     /** {@code (x, column0, ..., column7)}, all I8: the immediate, XOR the column of each bit that is set in x. */
     AFFINE,
+    /** Of a byte in {@link AesField}. */
+    RECIPROCAL,
+    /** AES's substitution of one byte. */
+    S_BOX,
     /**
      * {@code (state, polynomial, byte0, byte1, ...)}: a CRC as wide as its type, after those bytes. The polynomial is a
      * constant as the bitwise algorithm XORs it in. The immediate is 1 if the state shifts right.
@@ -170,7 +174,7 @@ public enum Op {
     boolean varies() {
         return switch (this) {
             case ITERATION, CARRIED, ENTRY, MEMBER, REMAINING, POINTER, DONE, RESULT -> true;
-            case SCAN, LOOKUP, AFFINE, CRC -> true;
+            case SCAN, LOOKUP, AFFINE, RECIPROCAL, S_BOX, CRC -> true;
             default -> false;
         };
     }

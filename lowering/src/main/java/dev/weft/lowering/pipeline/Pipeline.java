@@ -81,6 +81,7 @@ public final class Pipeline {
             ifCheaper("pairs", Pairs::run),
             always("trees", (body, _) -> Trees.run(body)),
             always("narrowing", Narrowing::run),
+            onBody("s-boxes", Stage.Use.ALWAYS, unbound()),
             onBody("affine-table", Stage.Use.AS_GUESS, unbound()),
             onBody("affine", Stage.Use.IF_CHEAPER, unbound()),
             always("fallbacks", Fallbacks::run),
@@ -95,6 +96,8 @@ public final class Pipeline {
             new Order("crc", "lookups", "the proof needs the table's reads"),
             new Order("fold", "narrowing", "a message's bytes are narrowed like any other value"),
             new Order("narrowing", "affine", "a matrix works on lanes of one byte"),
+            new Order("narrowing", "s-boxes", "a reciprocal works on lanes of one byte"),
+            new Order("s-boxes", "affine", "an S-box's matrices combine with those around it"),
             new Order("affine-table", "affine", "a table's matrix combines with those around it"),
             new Order("reads-first", "vector-reads", "an ENTRY sees memory as it was before every store"),
             new Order("vector-reads", "masks", "the passes leave invariant nodes to scalar code"),
@@ -141,6 +144,7 @@ public final class Pipeline {
             "floats",
             "fusion",
             "division",
+            "s-boxes",
             "trees",
             "running-sums");
 

@@ -45,6 +45,10 @@ public record Body(
         return new Body(graph, origin, entry, streams, stores, newResults, laneGuards, tableChecks, maxStep, newResume);
     }
 
+    public Body withTableChecks(List<TableCheck> newChecks) {
+        return new Body(graph, origin, entry, streams, stores, results, laneGuards, newChecks, maxStep, resume);
+    }
+
     public Body withEntry(Entry newEntry) {
         return new Body(graph, origin, newEntry, streams, stores, results, laneGuards, tableChecks, maxStep, resume);
     }

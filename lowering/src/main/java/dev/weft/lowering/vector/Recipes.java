@@ -104,7 +104,8 @@ final class Recipes {
     /** The widest that the operations allow; and for a loop of only a few steps, the narrower ones too. */
     private List<Integer> vectorSizes(Families families) {
         int widest = computed.stream()
-                .filter(node -> node.type() == Type.I128 && !node.is(Op.XOR) && target.widestFor(node.op()) > 0)
+                .filter(node -> node.is(Op.S_BOX) || (node.type() == Type.I128 && !node.is(Op.XOR)))
+                .filter(node -> target.widestFor(node.op()) > 0)
                 .mapToInt(node -> target.widestFor(node.op()))
                 .reduce(strategies.widestVector(target), Math::min);
         int stateBytes = recurrences.chains().stream()

@@ -289,6 +289,7 @@ final class Step {
                 lookUp(
                         vector(operand.apply(0), type),
                         node.args().subList(1, node.args().size()));
+            case S_BOX -> emitter.apply(Op.AES_SUB, Type.I128, gather(unshiftRows(sources(operand.apply(0), type))));
             case AFFINE -> {
                 List<Node> columns = IntStream.range(0, recipe.vectorSize())
                         .mapToObj(i -> node.arg(1 + i % Byte.SIZE))
@@ -325,6 +326,15 @@ final class Step {
         Value inStep = emitter.constant(Bytes.of(
                 recipe.vectorSize(), Type.I32, i -> (long) first + lanes.get(i).iteration()));
         return emitter.apply(Op.ADD, Type.I32, state.iterationsDone(), inStep);
+    }
+
+    /** The instruction that substitutes bytes also shifts AES's rows, so each byte starts that far ahead. */
+    private static List<Source> unshiftRows(List<Source> bytes) {
+        int rows = 4;
+        return IntStream.range(0, bytes.size())
+                .mapToObj(
+                        at -> bytes.get(at - at % Layout.BLOCK + Math.floorMod(at - rows * (at % rows), Layout.BLOCK)))
+                .toList();
     }
 
     private Value lookUp(Value index, List<Node> entries) {

@@ -88,7 +88,7 @@ public final class AArch64Target implements GraalTarget {
             case SAT_ADD, SAT_SUB, USAT_ADD, USAT_SUB -> bytes <= 4;
             case MUL_HIGH, UMUL_HIGH, AVERAGE, ABS_DIFF, LEADING_ZEROS, SAT_NARROW, USAT_NARROW -> bytes <= 4;
             case LOOKUP -> bytes == 1;
-            case CRC, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
+            case CRC, S_BOX, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
             default -> false;
         };
     }

@@ -94,8 +94,8 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
             case ABS_DIFF -> bytes <= 4;
             case LEADING_ZEROS -> evex && (bytes == 4 || bytes == 8);
             case LOOKUP -> bytes == 1;
-            case AFFINE -> bytes == 1 && cpu.has(Feature.GFNI);
-            case CRC, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
+            case AFFINE, RECIPROCAL -> bytes == 1 && cpu.has(Feature.GFNI);
+            case CRC, S_BOX, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
             default -> false;
         };
     }

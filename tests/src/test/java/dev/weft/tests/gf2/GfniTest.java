@@ -10,6 +10,7 @@ import dev.weft.tests.harness.Emulators;
 import dev.weft.tests.harness.HostCpu;
 import dev.weft.tests.harness.Jit;
 import dev.weft.tests.harness.Jvm;
+import dev.weft.tests.loops.SBoxes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +57,11 @@ class GfniTest {
         return Cases.in(LoneBytes.class).on(withGfni(), Effort.QUICK);
     }
 
+    @TestFactory
+    Stream<DynamicTest> anSBoxTakesItsReciprocal() {
+        return Cases.in(SBoxes.class).on(withGfni().with("-XX:UseAVX=2"), Effort.BRIEF);
+    }
+
     /** No CPU of QEMU's has GFNI, so the handler is tested even where the host has no need of it. */
     @Test
     void theHandlerDoesWhatTheInstructionWould() {
@@ -64,7 +70,7 @@ class GfniTest {
 
         assertThat(Command.run(qemu, "-cpu", "max", "-E", "LD_PRELOAD=" + handler(), probe)
                         .succeeded())
-                .isEqualToIgnoringNewLines("emulated 64 GFNI instructions");
+                .isEqualToIgnoringNewLines("emulated 65 GFNI instructions");
     }
 
     @Test

@@ -19,6 +19,7 @@ public final class Corpus {
                 Branches.class,
                 Detours.class,
                 Lookups.class,
+                SBoxes.class,
                 Reductions.class,
                 Delays.class,
                 RunningTotals.class,

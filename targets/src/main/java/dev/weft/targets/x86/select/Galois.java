@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** Affine maps by GFNI, and AES rounds put together from their steps. */
+/** Affine maps and reciprocals by GFNI, and AES rounds put together from their steps. */
 record Galois(Code code, Shuffles shuffles) {
     /** Byte j has only bit 7 - j set. */
     private static final long REVERSED_IDENTITY = 0x0102040810204080L;
@@ -29,7 +29,17 @@ record Galois(Code code, Shuffles shuffles) {
         Value matrix = code.constantOf(columns)
                 .map(known -> code.splat(Type.I64, matrix(bit -> (int) known.lane(Type.I8, bit))))
                 .orElseGet(() -> transpose(columns));
-        return code.op(Insn.VGF2P8AFFINEQB, constant, x, matrix);
+        return code.behind(x, Insn.VGF2P8AFFINEINVQB)
+                .filter(reciprocal -> reciprocal.immediate() == 0
+                        && code.isSplat(reciprocal.operands().get(1), Type.I64, REVERSED_IDENTITY))
+                .map(reciprocal -> code.op(
+                        Insn.VGF2P8AFFINEINVQB, constant, reciprocal.operands().getFirst(), matrix))
+                .orElseGet(() -> code.op(Insn.VGF2P8AFFINEQB, constant, x, matrix));
+    }
+
+    /** The instruction also applies a map, for now the identity. A map that follows takes its place. */
+    Value reciprocal(Value x) {
+        return code.op(Insn.VGF2P8AFFINEINVQB, x, code.splat(Type.I64, REVERSED_IDENTITY));
     }
 
     /** The instruction itself transposes its matrix, when it is applied to single bits. */

@@ -128,6 +128,7 @@ public final class X86Emitter implements Emitter {
             case AND, OR -> logic.apply(op, a, b);
             case XOR ->
                 galois.addRoundKey(a, b).or(() -> galois.addRoundKey(b, a)).orElseGet(() -> logic.apply(op, a, b));
+            case RECIPROCAL -> galois.reciprocal(a);
             case AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> galois.aesStep(op, a);
             default -> lane.isFloat() ? floats.apply(op, lane, operands) : integers.apply(op, lane, operands);
         };
