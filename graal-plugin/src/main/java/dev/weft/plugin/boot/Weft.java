@@ -13,7 +13,8 @@ public final class Weft {
      * Compiles a method or constructor now, with no screening, and installs it if the cost model sees a gain. This
      * initializes the classes that the method uses.
      *
-     * @return the decisions, one a line, as {@code weft.log} prints them
+     * @return the decisions, one a line, as {@code weft.log} prints them, and a note if the screen would have kept out
+     *     a method that was installed
      */
     public static String optimize(Executable method) {
         return Agent.engine().optimize(method);

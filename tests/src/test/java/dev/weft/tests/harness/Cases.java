@@ -136,6 +136,9 @@ public record Cases(List<Method> methods, Set<String> excused) {
         assertThat(isExpected(method, verdict.status()))
                 .withFailMessage("%s: %s", name(method), verdict)
                 .isTrue();
+        if (expectation(method) == Expect.VECTORIZED) {
+            assertThat(verdict.screenedOut()).as(name(method)).isEmpty();
+        }
         if (expectation(method) != Expect.ANYTHING) {
             assertThat(verdict.passes())
                     .as("passes of %s", name(method))

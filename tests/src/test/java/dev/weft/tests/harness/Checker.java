@@ -62,14 +62,14 @@ final class Checker {
             Optional<String> difference = firstDifference(expectations, taken, originals);
             // If valid calls take a path that the profile lacked, the kernel has yet to run.
             boolean wantsAnother = effort.recompiles() || Jit.vectorIterations() == iterationsBefore;
-            String note = "";
+            String note = first.screenedOut().map(line -> line + "\n").orElse("");
             if (difference.isEmpty() && wantsAnother && !taken.stream().allMatch(Jit::isInstalled)) {
                 originals.discardCopies();
                 Verdict again = warmUpAndInstall();
                 if (again.status().isFault()) {
                     return again;
                 } else if (again.status() == Status.DECLINED) {
-                    note = "declined after a deoptimization: " + again.detail();
+                    note += "declined after a deoptimization: " + again.detail();
                 } else {
                     difference =
                             firstDifference(expectations, taken, originals).map(text -> text + ", once compiled again");

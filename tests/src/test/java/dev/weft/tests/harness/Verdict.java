@@ -1,6 +1,7 @@
 package dev.weft.tests.harness;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How a case fared.
@@ -34,6 +35,13 @@ public record Verdict(Status status, List<String> passes, String detail) {
 
     static Verdict of(Status status, String detail) {
         return new Verdict(status, List.of(), detail);
+    }
+
+    /** Weft's note that a running JVM would never have compiled the case, if the detail has one. */
+    Optional<String> screenedOut() {
+        return detail.lines()
+                .filter(line -> line.startsWith("note: the screen"))
+                .findFirst();
     }
 
     /** As one line. */

@@ -5,6 +5,7 @@ import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
 import dev.weft.plugin.agent.report.Decision;
 import dev.weft.plugin.agent.report.Reporter;
+import dev.weft.plugin.agent.screen.Screen;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Executable;
@@ -26,6 +27,7 @@ final class OnDemand {
         if (!method.hasBytecodes()) {
             throw new IllegalArgumentException(executable + " has no bytecode");
         }
+        Screen.Verdict screened = Screen.examine(method);
         Attempt attempt = installer.installNow(method);
         if (attempt instanceof Attempt.Installed installed) {
             JvmciInternals.setDontInline(method, true);
@@ -36,6 +38,9 @@ final class OnDemand {
         for (Decision decision : attempt.decisions()) {
             reporter.report(decision);
             lines.println(decision.text());
+        }
+        if (attempt instanceof Attempt.Installed && screened instanceof Screen.Rejected rejected) {
+            lines.println("note: the screen would not have nominated it: " + rejected.reason());
         }
         if (attempt instanceof Attempt.Failed failed) {
             failed.cause().printStackTrace(lines);

@@ -1,74 +1,115 @@
 package dev.weft.plugin.agent.screen;
 
 import java.lang.classfile.Opcode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
-import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.JavaMethod;
-import jdk.vm.ci.meta.JavaType;
-import jdk.vm.ci.meta.JavaTypeProfile;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what some bytecodes do, with the helpers that they call, and notes the first thing that no vector unit does. */
+/**
+ * Counts what one trip of a loop or one call of a method does on average, with the helpers that it calls, and notes the
+ * first sign that it works on objects and not on numbers. A rare path may do anything.
+ */
 final class Census {
+    /** A path is rare if it is taken less often than this. */
+    private static final double RARE = 0.1;
+
+    /** A helper's loop of up to a block's bytes is part of its caller's work. A longer one is its own business. */
+    private static final double MOST_HELPER_TRIPS = 16.5;
+
     private static final int DEEPEST_HELPER = 6;
     private static final int MOST_CALLS = 200;
     private static final Set<String> SCALAR_MATH =
             Set.of("sin", "cos", "tan", "tanh", "exp", "log", "log10", "pow", "cbrt");
 
-    private static final Set<String> SEGMENT_ACCESSES = Set.of("get", "getAtIndex", "set", "setAtIndex");
+    /** How often something happens, and in how many places of the code that usually run. */
+    static final class Count {
+        private double times;
+        private double places;
+
+        private void add(double weight) {
+            times += weight;
+            places += Math.min(1, weight);
+        }
+
+        double times() {
+            return times;
+        }
+
+        double places() {
+            return places;
+        }
+    }
+
+    /**
+     * Where an instruction is reached.
+     *
+     * @param weight how often it runs
+     * @param isOwn whether it is outside any long loop of a helper
+     */
+    private record Site(ProfiledCode code, Instruction instruction, double weight, int depth, boolean isOwn) {}
 
     private final boolean isLoop;
 
     /** The code has no array work of its own, like an engine's method that checks its arguments and picks a direction. */
     private final boolean isWrapper;
 
-    private final long mostRuns;
-    private int loads;
-    private int stores;
-    private int xors;
+    private final Count loads = new Count();
+    private final Count stores = new Count();
+    private final Count operations = new Count();
     private int calls;
     private boolean hasOwnAccess;
     private boolean hasDirectAccess;
-    private boolean computes;
     private boolean usesVectorApi;
     private boolean callsLargeHelper;
     private @Nullable String obstacle;
 
-    Census(ProfiledCode code, List<Instruction> instructions) {
-        isLoop = instructions.stream().allMatch(code::isInLoop);
-        isWrapper = code.loops().isEmpty() && instructions.stream().noneMatch(Census::touchesElement);
-        mostRuns = instructions.stream().mapToLong(code::runs).max().orElse(0);
-        for (Instruction instruction : instructions) {
-            count(code, instruction, 0, true);
-        }
+    private Census(boolean isLoop, boolean isWrapper) {
+        this.isLoop = isLoop;
+        this.isWrapper = isWrapper;
     }
 
-    /** Reads of a primitive array's or a buffer's elements. */
-    int loads() {
+    static Census ofTrip(ProfiledCode code, BytecodeLoop loop) {
+        Census census = new Census(true, false);
+        for (Instruction instruction : code.reached(loop)) {
+            census.count(new Site(code, instruction, code.perTrip(loop, instruction), 0, true));
+        }
+        return census;
+    }
+
+    static Census ofCall(ProfiledCode code) {
+        Census census = new Census(
+                false, code.loops().isEmpty() && code.reached().stream().noneMatch(Instruction::touchesElement));
+        for (Instruction instruction : code.reached()) {
+            census.count(new Site(code, instruction, code.perCall(instruction), 0, true));
+        }
+        return census;
+    }
+
+    /** Reads of the elements of a primitive array, a buffer or a string. */
+    Count loads() {
         return loads;
     }
 
-    int stores() {
-        return stores;
+    Count operations() {
+        return operations;
+    }
+
+    double accesses() {
+        return loads.times + stores.times;
     }
 
     /** Whether all that the code does is to store one value. */
     boolean isFill() {
-        return loads == 0 && stores == 1 && !computes;
-    }
-
-    int xors() {
-        return xors;
+        return loads.times == 0 && stores.times <= 1 && operations.times == 0;
     }
 
     /**
-     * Whether some element is touched other than in a helper's own loop, which is that helper's business. Code with an
-     * obstacle must touch one itself, or nobody would think of it as array code.
+     * Whether some element is touched other than in a helper's long loop. Code with an obstacle must touch one itself,
+     * or nobody would think of it as array code.
      */
     boolean hasOwnAccess() {
         return obstacle == null ? hasOwnAccess : hasDirectAccess;
@@ -87,31 +128,43 @@ final class Census {
         return Optional.ofNullable(obstacle);
     }
 
-    private void count(ProfiledCode code, Instruction instruction, int depth, boolean own) {
-        computes |= instruction.opcode().kind() == Opcode.Kind.OPERATOR && instruction.opcode() != Opcode.ARRAYLENGTH;
-        switch (instruction.opcode()) {
-            case BALOAD, CALOAD, SALOAD, IALOAD, LALOAD, FALOAD, DALOAD -> access(false, depth, own);
-            case BASTORE, CASTORE, SASTORE, IASTORE, LASTORE, FASTORE, DASTORE -> access(true, depth, own);
-            case IXOR, LXOR -> xors++;
-            case NEW, NEWARRAY, ANEWARRAY, MULTIANEWARRAY, INVOKEDYNAMIC -> block("allocates");
+    private void count(Site site) {
+        Opcode opcode = site.instruction().opcode();
+        if (opcode.kind() == Opcode.Kind.OPERATOR && opcode != Opcode.ARRAYLENGTH) {
+            operations.add(site.weight());
+        }
+        switch (opcode) {
+            case BALOAD, CALOAD, SALOAD, IALOAD, LALOAD, FALOAD, DALOAD -> access(loads, site);
+            case BASTORE, CASTORE, SASTORE, IASTORE, LASTORE, FASTORE, DASTORE -> access(stores, site);
+            default -> {
+                if (site.weight() >= RARE) {
+                    countUsual(site);
+                }
+            }
+        }
+    }
+
+    /** A new object or primitive array is no obstacle until it is kept somewhere, for it may be scratch space. */
+    private void countUsual(Site site) {
+        switch (site.instruction().opcode()) {
+            case ANEWARRAY, MULTIANEWARRAY, INVOKEDYNAMIC -> block("allocates");
             case AASTORE -> block("stores objects");
+            case PUTSTATIC, PUTFIELD -> {
+                if (site.code().keepsObject(site.instruction())) {
+                    block("stores objects");
+                }
+            }
             case INSTANCEOF -> block("tests the types of objects");
             case MONITORENTER -> block("takes a lock");
-            case INVOKESTATIC, INVOKESPECIAL, INVOKEVIRTUAL, INVOKEINTERFACE -> call(code, instruction, depth, own);
+            case INVOKESTATIC, INVOKESPECIAL, INVOKEVIRTUAL, INVOKEINTERFACE -> call(site);
             default -> {}
         }
     }
 
-    private static boolean touchesElement(Instruction instruction) {
-        return instruction.opcode().kind() == Opcode.Kind.ARRAY_LOAD
-                || instruction.opcode().kind() == Opcode.Kind.ARRAY_STORE;
-    }
-
-    private void access(boolean isStore, int depth, boolean own) {
-        hasDirectAccess |= depth == 0;
-        loads += isStore ? 0 : 1;
-        stores += isStore ? 1 : 0;
-        hasOwnAccess |= own;
+    private void access(Count kind, Site site) {
+        kind.add(site.weight());
+        hasDirectAccess |= site.depth() == 0 && site.weight() >= RARE;
+        hasOwnAccess |= site.isOwn() && site.weight() >= RARE;
     }
 
     private void block(String what) {
@@ -120,88 +173,72 @@ final class Census {
         }
     }
 
-    private void call(ProfiledCode code, Instruction call, int depth, boolean own) {
-        var pool = code.method().getConstantPool();
-        String owner = pool.lookupReferencedType(call.poolIndex(), call.opcode().bytecode())
-                .toJavaName();
-        JavaMethod named = pool.lookupMethod(call.poolIndex(), call.opcode().bytecode());
-        boolean isVoid = named.getSignature().getReturnKind() == JavaKind.Void;
-        if (owner.equals("java.lang.invoke.VarHandle")
-                || (owner.equals("java.lang.foreign.MemorySegment") && SEGMENT_ACCESSES.contains(named.getName()))) {
-            access(isVoid, depth, own);
-        } else if (owner.startsWith("java.nio.") && owner.endsWith("Buffer") && !takesArray(named)) {
-            if (named.getName().startsWith("get") || named.getName().startsWith("put")) {
-                access(named.getName().startsWith("put"), depth, own);
+    private void call(Site site) {
+        Call call = new Call(site.code(), site.instruction());
+        switch (call.meaning()) {
+            case LOAD -> access(loads, site);
+            case STORE -> access(stores, site);
+            case COPY -> {
+                loads.add(site.weight());
+                stores.add(site.weight());
             }
-        } else if (owner.startsWith("jdk.incubator.vector.")) {
-            usesVectorApi = true;
-        } else if (owner.startsWith("java.lang.String") && !named.getName().equals("length")) {
-            block("works on a string, not an array");
-        } else if (obstacle == null && named instanceof ResolvedJavaMethod resolved) {
-            List<ResolvedJavaMethod> callees = callees(resolved, code, call);
-            if (callees.isEmpty()) {
-                block("calls " + resolved.format("%h.%n") + " on objects of many classes");
-            }
-            if (isLoop && depth == 0 && callees.size() == 1 && isBlockOfEachTrip(callees.getFirst(), code, call)) {
-                access(false, 1, own);
-                access(true, 1, own);
-            } else {
-                callees.forEach(callee -> helper((HotSpotResolvedJavaMethod) callee, depth + 1, own));
+            case VECTOR_API -> usesVectorApi = true;
+            case TEXT -> block("calls " + call.named().format("%h.%n"));
+            case QUERY -> {}
+            case OTHER -> {
+                if (obstacle == null && call.named() instanceof ResolvedJavaMethod named) {
+                    follow(named, call.callees(), site);
+                }
             }
         }
     }
 
-    private boolean isBlockOfEachTrip(ResolvedJavaMethod callee, ProfiledCode code, Instruction call) {
-        return 2 * code.runs(call) >= mostRuns
-                && !callee.equals(code.method())
-                && !callee.isSynchronized()
-                && Screen.isBlock((HotSpotResolvedJavaMethod) callee);
+    /** An engine that has met many classes may still be one object for a whole run of the loop. */
+    private void follow(ResolvedJavaMethod named, List<ResolvedJavaMethod> callees, Site site) {
+        if (callees.isEmpty() && !(isLoop && Call.takesOnlyNumbers(named))) {
+            block("calls " + named.format("%h.%n") + " on objects of many classes");
+        } else if (callees.isEmpty() ? takesArray(named) : (isLoop && areBlocks(callees, site))) {
+            loads.add(site.weight() * Screen.BLOCK_ACCESSES);
+            hasOwnAccess |= site.isOwn();
+        } else {
+            callees.forEach(callee -> helper((HotSpotResolvedJavaMethod) callee, site, site.weight() / callees.size()));
+        }
     }
 
-    private void helper(HotSpotResolvedJavaMethod callee, int depth, boolean own) {
-        String name = callee.format("%h.%n");
+    private static boolean areBlocks(List<ResolvedJavaMethod> callees, Site site) {
+        return callees.stream()
+                .allMatch(callee -> !callee.equals(site.code().method())
+                        && !callee.isSynchronized()
+                        && Screen.isBlock((HotSpotResolvedJavaMethod) callee));
+    }
+
+    private void helper(HotSpotResolvedJavaMethod callee, Site site, double weight) {
+        int depth = site.depth() + 1;
         int largest = isWrapper && depth == 1 ? Screen.LARGEST_METHOD : Screen.LARGEST_HELPER;
         if (callee.isIntrinsicCandidate()) {
             if (takesArray(callee) || SCALAR_MATH.contains(callee.getName())) {
-                block("calls " + name);
+                block("calls " + callee.format("%h.%n"));
             }
         } else if (!callee.hasBytecodes() || callee.isSynchronized()) {
-            block("calls " + name);
+            block("calls " + callee.format("%h.%n"));
         } else if (callee.getCodeSize() > largest || depth > DEEPEST_HELPER || ++calls > MOST_CALLS) {
-            block("calls " + name + ", which is too much to inline");
+            block("calls " + callee.format("%h.%n") + ", which is too much to inline");
         } else {
             callsLargeHelper |= callee.getCodeSize() > Screen.LARGEST_HELPER;
             ProfiledCode code = new ProfiledCode(callee);
+            List<BytecodeLoop> longLoops = code.loops().stream()
+                    .filter(loop -> !takesArray(callee) || !code.isRegular(loop, MOST_HELPER_TRIPS))
+                    .toList();
             for (Instruction instruction : code.reached()) {
-                count(code, instruction, depth, own && !code.isInLoop(instruction));
+                boolean isOwn = longLoops.stream().noneMatch(loop -> loop.contains(instruction.bci()));
+                double runs = isOwn ? code.perCall(instruction) : Math.min(1, code.perCall(instruction));
+                count(new Site(code, instruction, weight * runs, depth, site.isOwn() && isOwn));
             }
         }
     }
 
     private static boolean takesArray(JavaMethod method) {
-        for (JavaType type : method.getSignature().toParameterTypes(null)) {
-            if (type.isArray() || type.getName().equals("Ljava/lang/Object;")) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** The few methods that a call has reached, or none if they are many. */
-    static List<ResolvedJavaMethod> callees(ResolvedJavaMethod named, ProfiledCode code, Instruction call) {
-        JavaTypeProfile receivers =
-                named.canBeStaticallyBound() ? null : code.profile().getTypeProfile(call.bci());
-        if (receivers == null || receivers.getTypes().length == 0) {
-            return named.isAbstract() ? List.of() : List.of(named);
-        }
-        List<ResolvedJavaMethod> callees = new ArrayList<>();
-        for (JavaTypeProfile.ProfiledType receiver : receivers.getTypes()) {
-            ResolvedJavaMethod callee = receiver.getType()
-                    .resolveConcreteMethod(named, code.method().getDeclaringClass());
-            if (callee != null && !callees.contains(callee)) {
-                callees.add(callee);
-            }
-        }
-        return callees.size() <= 2 ? callees : List.of();
+        return List.of(method.getSignature().toParameterTypes(null)).stream()
+                .anyMatch(type -> type.isArray() || type.getName().equals("Ljava/lang/Object;"));
     }
 }

@@ -21,12 +21,8 @@ public final class Helpers {
     private static void collect(ResolvedJavaMethod caller, int depth, Set<ResolvedJavaMethod> found) {
         ProfiledCode code = new ProfiledCode(caller);
         for (Instruction call : code.reached()) {
-            if (call.opcode().kind() == Opcode.Kind.INVOKE
-                    && caller.getConstantPool()
-                                    .lookupMethod(
-                                            call.poolIndex(), call.opcode().bytecode())
-                            instanceof ResolvedJavaMethod named) {
-                for (ResolvedJavaMethod callee : Census.callees(named, code, call)) {
+            if (call.opcode().kind() == Opcode.Kind.INVOKE) {
+                for (ResolvedJavaMethod callee : new Call(code, call).callees()) {
                     if (mayBeInlined(callee) && found.size() < MOST && found.add(callee) && depth < DEEPEST) {
                         collect(callee, depth + 1, found);
                     }

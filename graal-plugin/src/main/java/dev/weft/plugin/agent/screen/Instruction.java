@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * One bytecode of a loaded method. The class-file API cannot read these: JVMCI gives code without a class file.
  *
- * @param poolIndex JVMCI's index of the method that an invocation names
+ * @param poolIndex JVMCI's index of the method or field that it names
  * @param targets where a branch or switch may jump, with a switch's default last
  */
 record Instruction(int bci, Opcode opcode, int poolIndex, List<Integer> targets) {
@@ -28,7 +28,8 @@ record Instruction(int bci, Opcode opcode, int poolIndex, List<Integer> targets)
             int bci = code.position();
             int first = code.get() & 0xff;
             Opcode opcode = OPCODES[first == WIDE ? 0x100 | (code.get() & 0xff) : first];
-            int poolIndex = opcode.kind() == Opcode.Kind.INVOKE ? code.getChar() : 0;
+            boolean namesMember = opcode.kind() == Opcode.Kind.INVOKE || opcode.kind() == Opcode.Kind.FIELD_ACCESS;
+            int poolIndex = namesMember ? code.getChar() : 0;
             List<Integer> targets =
                     switch (opcode.kind()) {
                         case BRANCH -> List.of(bci + (opcode == Opcode.GOTO_W ? code.getInt() : code.getShort()));
@@ -57,6 +58,10 @@ record Instruction(int bci, Opcode opcode, int poolIndex, List<Integer> targets)
         }
         targets.add(bci + fallback);
         return targets;
+    }
+
+    boolean touchesElement() {
+        return opcode.kind() == Opcode.Kind.ARRAY_LOAD || opcode.kind() == Opcode.Kind.ARRAY_STORE;
     }
 
     boolean leavesMethod() {

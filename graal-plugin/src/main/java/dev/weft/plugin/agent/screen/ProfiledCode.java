@@ -3,6 +3,8 @@ package dev.weft.plugin.agent.screen;
 import java.lang.classfile.Opcode;
 import java.util.Arrays;
 import java.util.List;
+import jdk.vm.ci.meta.JavaKind;
+import jdk.vm.ci.meta.JavaType;
 import jdk.vm.ci.meta.ProfilingInfo;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
@@ -21,6 +23,8 @@ final class ProfiledCode {
     private final List<BytecodeLoop> loops;
     private final long[] runs;
     private final List<Instruction> reached;
+    private final Instruction firstJump;
+    private final long calls;
 
     ProfiledCode(ResolvedJavaMethod method) {
         this.method = method;
@@ -37,6 +41,11 @@ final class ProfiledCode {
         reached = instructions.stream()
                 .filter(instruction -> runs[instruction.bci()] > 0)
                 .toList();
+        firstJump = instructions.stream()
+                .filter(instruction -> !instruction.targets().isEmpty())
+                .findFirst()
+                .orElse(instructions.getLast());
+        calls = countCalls();
     }
 
     /** Only jumps are counted in a profile. The rest follows from them, but for the count at the method's entry. */
@@ -96,11 +105,11 @@ final class ProfiledCode {
         return loops;
     }
 
-    long runs(Instruction instruction) {
+    private long runs(Instruction instruction) {
         return runs[instruction.bci()];
     }
 
-    boolean isInLoop(Instruction instruction) {
+    private boolean isInLoop(Instruction instruction) {
         return loops.stream().anyMatch(loop -> loop.contains(instruction.bci()));
     }
 
@@ -109,21 +118,43 @@ final class ProfiledCode {
         return reached;
     }
 
-    /** The instructions that at least half of all calls run. Those before the first jump have no count, and always run. */
-    List<Instruction> usual() {
-        Instruction firstJump = instructions.stream()
-                .filter(instruction -> !instruction.targets().isEmpty())
-                .findFirst()
-                .orElse(instructions.getLast());
-        long calls = reached.stream()
-                .filter(instruction -> !isInLoop(instruction))
-                .mapToLong(this::runs)
-                .max()
-                .orElse(0);
-        long least = Math.max(calls, isInLoop(firstJump) ? 0 : executions(firstJump)) / 2;
-        return reached.stream()
-                .filter(instruction -> instruction.bci() <= firstJump.bci() || runs(instruction) >= least)
-                .toList();
+    /** How often a call runs an instruction. Without a profile, everything counts once. */
+    double perCall(Instruction instruction) {
+        return instruction.bci() <= firstJump.bci() && !isInLoop(instruction) ? 1 : runs(instruction) / (double) calls;
+    }
+
+    double perTrip(BytecodeLoop loop, Instruction instruction) {
+        return runs(instruction) / (double) Math.max(1, runs[loop.firstBci()]);
+    }
+
+    /** What comes before the first jump has no count, so the first jump or the end of its loop stands in. */
+    private long countCalls() {
+        if (!profile.isMature()) {
+            return 1;
+        }
+        return Math.max(
+                1,
+                loops.stream()
+                        .filter(loop -> loop.contains(firstJump.bci()))
+                        .findFirst()
+                        .map(loop -> trips(loop).endings())
+                        .orElseGet(() -> firstJump.targets().isEmpty() ? 1 : executions(firstJump)));
+    }
+
+    /** Whether a store to a field keeps an object for later. One that a constructor makes lasts no longer than its own. */
+    boolean keepsObject(Instruction store) {
+        JavaType type = method.getConstantPool()
+                .lookupField(store.poolIndex(), method, store.opcode().bytecode())
+                .getType();
+        return store.opcode() == Opcode.PUTSTATIC
+                ? type.getJavaKind() == JavaKind.Object
+                : !Call.holdsNumbers(type) && !method.isConstructor();
+    }
+
+    /** Whether the profile has a loop end in one way only, after no more than so many trips. */
+    boolean isRegular(BytecodeLoop loop, double mostTrips) {
+        Trips trips = trips(loop);
+        return profile.isMature() && trips.average() <= mostTrips && trips.exits() <= 1;
     }
 
     List<Instruction> reached(BytecodeLoop loop) {

@@ -8,9 +8,8 @@ import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /**
- * Decides from bytecode and HotSpot's profile whether a hot method deserves a compilation. Three kinds do: a long loop of
- * arithmetic over arrays or buffers; straight-line code with many accesses to them; and code that is dense with look-ups
- * and XORs, as one block of a cipher is.
+ * Nominates, from bytecode and HotSpot's profile, the hot methods that do a good deal of arithmetic on arrays, buffers or
+ * strings, in a loop or in one call. Whether that can be vectorized is for the compiler to say.
  */
 public final class Screen {
     /** In bytes of bytecode. */
@@ -23,24 +22,27 @@ public final class Screen {
     /** Below this, the call that replaces C2's inlined copy costs more than vectors save. */
     private static final int FEWEST_TRIPS = 12;
 
-    /** A loop that does a whole group of elements in each trip gains sooner. */
-    private static final int FEWEST_LARGE_TRIPS = 6;
-
-    private static final int ACCESSES_OF_LARGE_BODY = 12;
+    /** A loop that does a block or an inner loop in each trip is judged by the accesses of a whole run. */
+    private static final int FEWEST_ACCESSES = 48;
 
     /** All code shares java.base's loops, so one program's profile of them must be far more convincing. */
     private static final int FEWEST_TRIPS_IN_CORE = 256;
 
-    private static final int MOST_EXITS = 2;
     private static final int FEWEST_ITERATIONS = 1000;
     /** A loop must have run at least this share of the iterations of the method's busiest. */
     private static final double SMALLEST_SHARE = 0.05;
 
-    private static final int STRAIGHT_ACCESSES = 24;
+    static final int BLOCK_ACCESSES = 24;
     private static final double MOST_STRAIGHT_TRIPS = 8.1;
 
-    private static final int BLOCK_LOADS = 16;
-    private static final int BLOCK_XORS = 12;
+    /** Code that is written out at this length is a block even if it goes round for some rounds. */
+    private static final int DENSE_LOADS = 16;
+
+    private static final int DENSE_OPERATIONS = 48;
+    private static final double MOST_ROUNDS = 128.5;
+
+    /** So much arithmetic in a call needs hardly any accesses. */
+    private static final int HEAVY_OPERATIONS = 256;
 
     public sealed interface Verdict {}
 
@@ -77,12 +79,12 @@ public final class Screen {
         if (!(byLoops instanceof Candidate) && isTooSmallForBlock(method, code)) {
             return byLoops;
         }
-        Census whole = new Census(code, code.reached());
+        Census whole = Census.ofCall(code);
         if (whole.usesVectorApi()) {
             return UNRELATED;
         }
-        return isCipher(whole) || (!(byLoops instanceof Candidate) && isStraightLine(code))
-                ? new Candidate(whole.loads() + whole.stores())
+        return !(byLoops instanceof Candidate) && (isBlock(code, whole) || isHeavy(code, whole))
+                ? new Candidate(whole.accesses())
                 : byLoops;
     }
 
@@ -90,7 +92,7 @@ public final class Screen {
     public static List<Verdict> examineCold(HotSpotResolvedJavaMethod method) {
         ProfiledCode code = new ProfiledCode(method);
         return code.loops().stream()
-                .map(loop -> examineBody(loop, new Census(code, code.reached(loop))))
+                .map(loop -> examineBody(loop, Census.ofTrip(code, loop)))
                 .toList();
     }
 
@@ -103,42 +105,43 @@ public final class Screen {
         return "the method has " + codeSize + " bytes of bytecode, and the limit is " + LARGEST_METHOD;
     }
 
-    /** Whether a method, looping or not, looks like one block of a cipher, or like straight-line code over arrays. */
+    /** Whether a method, looping or not, does a small, fixed amount of work on arrays, in code that is written out at length. */
     public static boolean isBlock(HotSpotResolvedJavaMethod method) {
         if (!method.hasBytecodes() || method.isIntrinsicCandidate()) {
             return false;
         }
         ProfiledCode code = new ProfiledCode(method);
-        return !isTooSmallForBlock(method, code)
-                && (isCipher(new Census(code, code.reached())) || isStraightLine(code));
+        return !isTooSmallForBlock(method, code) && isBlock(code, Census.ofCall(code));
     }
 
     private static boolean isTooSmallForBlock(ResolvedJavaMethod method, ProfiledCode code) {
         return method.getCodeSize() < SMALLEST_BLOCK && code.loops().isEmpty();
     }
 
-    /** Whether a usual call does many accesses, and runs no loop for more than a few trips. */
-    private static boolean isStraightLine(ProfiledCode code) {
-        double repeats = 1;
-        for (BytecodeLoop loop : code.loops()) {
-            ProfiledCode.Trips trips = code.trips(loop);
-            if (trips.average() > MOST_STRAIGHT_TRIPS
-                    || trips.exits() != 1
-                    || !code.profile().isMature()) {
-                return false;
-            }
-            repeats *= Math.max(1, trips.average());
-        }
-        Census census = new Census(code, code.usual());
-        return census.obstacle().isEmpty()
-                && !census.callsLargeHelper()
-                && census.loads() > 1
-                && repeats * (census.loads() + census.stores()) >= STRAIGHT_ACCESSES
+    private static boolean isBlock(ProfiledCode code, Census call) {
+        return call.obstacle().isEmpty() && (isDense(code, call) || isStraightLine(code, call));
+    }
+
+    private static boolean isStraightLine(ProfiledCode code, Census call) {
+        return call.accesses() >= BLOCK_ACCESSES
+                && call.loads().places() > 1
+                && !call.callsLargeHelper()
+                && code.loops().stream().allMatch(loop -> code.isRegular(loop, MOST_STRAIGHT_TRIPS))
                 && !isCore(code.method());
     }
 
-    private static boolean isCipher(Census census) {
-        return census.obstacle().isEmpty() && census.loads() >= BLOCK_LOADS && census.xors() >= BLOCK_XORS;
+    private static boolean isDense(ProfiledCode code, Census call) {
+        return call.loads().places() >= DENSE_LOADS
+                && call.operations().places() >= DENSE_OPERATIONS
+                && code.loops().stream().allMatch(loop -> code.trips(loop).average() <= MOST_ROUNDS);
+    }
+
+    private static boolean isHeavy(ProfiledCode code, Census call) {
+        return call.obstacle().isEmpty()
+                && call.operations().times() >= HEAVY_OPERATIONS
+                && call.accesses() >= 2
+                && code.loops().stream().allMatch(loop -> code.isRegular(loop, MOST_ROUNDS))
+                && !isCore(code.method());
     }
 
     /** Intrinsics, and methods whose inlining or frames HotSpot depends on. */
@@ -156,10 +159,8 @@ public final class Screen {
         Verdict busiest = UNRELATED;
         for (BytecodeLoop loop : loops) {
             ProfiledCode.Trips trips = code.trips(loop);
-            if (trips.iterations()
-                    < Math.max(
-                            FEWEST_ITERATIONS,
-                            SMALLEST_SHARE * code.trips(loops.getFirst()).iterations())) {
+            long most = code.trips(loops.getFirst()).iterations();
+            if (most < FEWEST_ITERATIONS || trips.iterations() < SMALLEST_SHARE * most) {
                 break;
             }
             Verdict verdict = examineLoop(code, loop, trips);
@@ -176,19 +177,19 @@ public final class Screen {
     }
 
     private static Verdict examineLoop(ProfiledCode code, BytecodeLoop loop, ProfiledCode.Trips trips) {
-        Census census = new Census(code, code.reached(loop));
+        Census census = Census.ofTrip(code, loop);
         Verdict verdict = examineBody(loop, census);
         if (!(verdict instanceof Candidate(double work))) {
             return verdict;
         }
-        if (trips.exits() > (census.stores() == 0 ? 1 : MOST_EXITS)) {
-            return new Rejected(loop.firstBci(), Cause.CODE, "the loop may end at any element, as a search does");
-        }
-        int fewestTrips = work >= ACCESSES_OF_LARGE_BODY ? FEWEST_LARGE_TRIPS : FEWEST_TRIPS;
-        if (trips.average() < (isCore(code.method()) ? FEWEST_TRIPS_IN_CORE : fewestTrips)) {
+        boolean isLongEnough = isCore(code.method())
+                ? trips.average() >= FEWEST_TRIPS_IN_CORE
+                : trips.average() >= FEWEST_TRIPS
+                        || (trips.average() >= 2 && trips.average() * work >= FEWEST_ACCESSES);
+        if (!isLongEnough) {
             String reason = "the loop runs only " + Math.round(trips.average()) + " times on average";
             // A second look costs recompilations, so only what looks like a kernel gets one.
-            boolean isKernel = trips.exits() == 1 && trips.average() >= 2 && census.loads() + census.stores() > 1;
+            boolean isKernel = trips.exits() == 1 && trips.average() >= 2 && work > 1;
             return new Rejected(loop.firstBci(), isKernel ? Cause.SHORT : Cause.CODE, reason);
         }
         return new Candidate(work * trips.average());
@@ -205,6 +206,6 @@ public final class Screen {
         if (census.isFill()) {
             return new Rejected(loop.firstBci(), Cause.NO_ARRAYS, "the loop only fills an array, which C2 does well");
         }
-        return new Candidate(census.loads() + census.stores());
+        return new Candidate(census.accesses());
     }
 }

@@ -36,15 +36,24 @@ public final class Explainer {
 
     /** The loops of a method, with those of the helpers that it inlines. */
     public List<Finding> explain(HotSpotResolvedJavaMethod method) {
-        return inspect(method, true);
+        List<Finding> findings = inspect(method, true);
+        List<Screen.Verdict> loops = Screen.examineCold(method);
+        boolean looksTaken =
+                findings.stream().anyMatch(finding -> finding.decision().verdict() instanceof Decision.Optimized);
+        return looksTaken && !loops.isEmpty() && !isNominated(method, loops) ? screenedOut(method, loops) : findings;
     }
 
     /** The method's own loops. This is for whole jars, so it spares Graal the loops that the screen can judge. */
     public List<Finding> survey(HotSpotResolvedJavaMethod method) {
         List<Screen.Verdict> loops = Screen.examineCold(method);
-        if (Screen.isBlock(method) || loops.stream().anyMatch(Screen.Candidate.class::isInstance)) {
-            return inspect(method, false);
-        }
+        return isNominated(method, loops) ? inspect(method, false) : screenedOut(method, loops);
+    }
+
+    private static boolean isNominated(HotSpotResolvedJavaMethod method, List<Screen.Verdict> loops) {
+        return Screen.isBlock(method) || loops.stream().anyMatch(Screen.Candidate.class::isInstance);
+    }
+
+    private static List<Finding> screenedOut(HotSpotResolvedJavaMethod method, List<Screen.Verdict> loops) {
         return loops.stream()
                 .map(Screen.Rejected.class::cast)
                 .map(loop -> new Finding(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.util.function.IntUnaryOperator;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,6 +63,73 @@ class ScreenTest {
                 if (a[i] != 0) {
                     return;
                 }
+            }
+        }
+
+        public static void scanningAString(int[] a, int n) {
+            String text = "the quick brown fox jumps over the lazy dog";
+            for (int i = 0; i < text.length() && text.charAt(i) != 'z'; i++) {
+                a[0]++;
+            }
+        }
+
+        public static void withARarePath(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                if (a[i]++ % 32 == 0) {
+                    sink = "at " + i;
+                }
+            }
+        }
+
+        public static void smallNest(int[] a, int n) {
+            for (int y = 0; y < 10; y++) {
+                for (int x = 0; x < 5; x++) {
+                    a[5 * y + x] += n;
+                }
+            }
+        }
+
+        interface Engine {
+            int process(int[] block, int at);
+        }
+
+        private static final Engine[] ENGINES = {(b, i) -> b[i]++, (b, i) -> b[i]--, (b, i) -> b[i] *= 3};
+        private static final IntUnaryOperator[] STREAMS = {x -> x + 1, x -> x - 1, x -> 3 * x};
+
+        public static void blocksThroughAnInterface(int[] a, int n) {
+            Engine engine = ENGINES[Math.floorMod(a[63]++, 3)];
+            for (int i = 0; i < n - 4; i += 4) {
+                int[] scratch = new int[4];
+                System.arraycopy(a, i, scratch, 0, engine.process(scratch, 0) + 4);
+            }
+        }
+
+        public static void bytesThroughAnInterface(int[] a, int n) {
+            IntUnaryOperator stream = STREAMS[Math.floorMod(a[63]++, 3)];
+            for (int i = 0; i < n - 1; i++) {
+                a[i] = stream.applyAsInt(a[i]);
+            }
+        }
+
+        public static void bitByBit(int[] a, int n) {
+            int x = a[0];
+            int product = 0;
+            for (int i = 0; i < n; i++) {
+                product ^= x & (n << i >> 31);
+                x = (x >>> 1) ^ (-(x & 1) & 0xe100);
+            }
+            a[1] = product;
+        }
+
+        public static void overObjects(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                a[i] = sink instanceof String ? 1 : 0;
+            }
+        }
+
+        public static void buildingStrings(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                a[i] = String.valueOf(a[i]).length();
             }
         }
 
@@ -145,8 +213,16 @@ class ScreenTest {
         "straight, candidate",
         "eightByEight, candidate",
         "oneOfManyWays, NO_ARRAYS",
-        "allocating, CODE: the loop allocates",
-        "searching, CODE: the loop may end at any element",
+        "allocating, CODE: the loop stores objects",
+        "scanningAString, candidate",
+        "withARarePath, candidate",
+        "smallNest, candidate",
+        "blocksThroughAnInterface, candidate",
+        "bytesThroughAnInterface, candidate",
+        "bitByBit, candidate",
+        "overObjects, CODE: the loop tests the types",
+        "buildingStrings, CODE: the loop calls String.valueOf",
+        "searching, candidate",
         "filling, NO_ARRAYS",
         "onlyCallingALoop, NO_ARRAYS",
         "seldomLong, SHORT: the loop runs only 4 times"
