@@ -179,8 +179,8 @@ final class Census {
             case LOAD -> access(loads, site);
             case STORE -> access(stores, site);
             case COPY -> {
-                loads.add(site.weight());
-                stores.add(site.weight());
+                access(loads, site);
+                access(stores, site);
             }
             case VECTOR_API -> usesVectorApi = true;
             case TEXT -> block("calls " + call.named().format("%h.%n"));
