@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A command that has ended, with its two streams kept apart. */
-record Run(int status, String out, String err) {
+public record Run(int status, String out, String err) {
     static final Path WEFT = Jvm.PROJECT_ROOT.resolve("bin/weft");
     static final String TEST_CLASSES = ClassPaths.locationOf(Run.class);
 
@@ -41,7 +41,7 @@ record Run(int status, String out, String err) {
         }
     }
 
-    static Run weft(String... arguments) {
+    public static Run weft(String... arguments) {
         return of(command(WEFT, arguments));
     }
 
@@ -62,13 +62,13 @@ record Run(int status, String out, String err) {
                 .toArray(String[]::new));
     }
 
-    Run succeeded() {
+    public Run succeeded() {
         assertThat(status).as("exit status, after:%n%s%s", out, err).isZero();
         return this;
     }
 
     /** Asserts a failure with nothing but one line on standard error, and gives that line. */
-    String onlyError() {
+    public String onlyError() {
         assertThat(status).as("exit status").isNotZero();
         assertThat(out).isEmpty();
         assertThat(err).hasLineCount(1).startsWith("weft: ");

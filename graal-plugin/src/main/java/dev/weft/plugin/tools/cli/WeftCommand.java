@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             DoctorCommand.class,
             ExplainCommand.class,
+            ReportCommand.class,
             TopTierOptionsCommand.class
         },
         footer = {
