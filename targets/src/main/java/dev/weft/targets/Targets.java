@@ -41,8 +41,9 @@ public final class Targets {
     /** The CPU that this JVM runs on, unless it is of a family that Weft does not know. */
     public static Optional<Cpu> host(Architecture architecture) {
         return switch (architecture) {
-            case AMD64 amd64 -> Optional.of(X86Cpus.host(amd64, cpuInfo()));
-            case AArch64 aarch64 -> Optional.of(AArch64Cpus.host(aarch64, cpuInfo()));
+            case AMD64 amd64 -> Optional.of(X86Cpus.host(amd64, cpuInfo(false)));
+            // With big and little cores, the big ones usually come last, and busy threads run on them.
+            case AArch64 aarch64 -> Optional.of(AArch64Cpus.host(aarch64, cpuInfo(true)));
             default -> Optional.empty();
         };
     }
@@ -60,15 +61,15 @@ public final class Targets {
         };
     }
 
-    /** The first processor's entry in Linux's cpuinfo, or nothing on another system. */
-    private static Map<String, String> cpuInfo() {
+    /** The first or the last processor's entry in Linux's cpuinfo, or nothing on another system. */
+    private static Map<String, String> cpuInfo(boolean last) {
         // A file channel would start the JDK's networking, before the program has set its properties for that.
         try (var file = new BufferedReader(new FileReader("/proc/cpuinfo", ISO_8859_1))) {
             return file.lines()
-                    .takeWhile(line -> !line.isBlank())
+                    .takeWhile(line -> last || !line.isBlank())
                     .map(line -> line.split(":", 2))
                     .filter(pair -> pair.length == 2)
-                    .collect(Collectors.toMap(pair -> pair[0].strip(), pair -> pair[1].strip(), (first, _) -> first));
+                    .collect(Collectors.toMap(pair -> pair[0].strip(), pair -> pair[1].strip(), (_, later) -> later));
         } catch (IOException _) {
             return Map.of();
         }

@@ -36,13 +36,21 @@ public final class AArch64Cpus {
             core("cortex-a76", NEOVERSE_N1, "0x41 0xd0b", AES, FUSE_AES, DOTPROD),
             core("neoverse-n1", NEOVERSE_N1, "0x41 0xd0c", AES, FUSE_AES, DOTPROD),
             core("neoverse-n2", NEOVERSE_N1, "0x41 0xd49", AES, FUSE_AES, DOTPROD),
+            core("cobalt-100", NEOVERSE_N1, "0x6d 0xd49", AES, FUSE_AES, DOTPROD),
+            core("neoverse-n3", NEOVERSE_N1, "0x41 0xd8e", AES, FUSE_AES, DOTPROD),
             core("neoverse-v1", NEOVERSE_V2, "0x41 0xd40", AES, FUSE_AES, DOTPROD),
             core("neoverse-v2", NEOVERSE_V2, "0x41 0xd4f", AES, FUSE_AES, DOTPROD),
+            core("neoverse-v3", NEOVERSE_V2, "0x41 0xd84", AES, FUSE_AES, DOTPROD),
+            core("neoverse-v3ae", NEOVERSE_V2, "0x41 0xd83", AES, FUSE_AES, DOTPROD),
             core("thunderx2t99", NEOVERSE_N1, "0x42 0x516|0x43 0x0af", AES, AGGRESSIVE_FMA),
             core("thunderx3t110", NEOVERSE_V2, "0x43 0x0b8", AES, AGGRESSIVE_FMA, BALANCE_FP_OPS),
             core("a64fx", NEOVERSE_N1, "0x46 0x001", AES, AGGRESSIVE_FMA),
             core("ampere1", NEOVERSE_N1, "0xc0 0xac[34]", AES, FUSE_AES, DOTPROD, AGGRESSIVE_FMA),
-            core("apple-m1", NEOVERSE_V2, "0x61 0x02[2-589]", AES, FUSE_AES, DOTPROD, AGGRESSIVE_FMA));
+            core("ampere1b", NEOVERSE_N1, "0xc0 0xac5", AES, FUSE_AES, DOTPROD, AGGRESSIVE_FMA),
+            core("ampere1c", NEOVERSE_N1, "0xc0 0xac7", AES, FUSE_AES, DOTPROD, AGGRESSIVE_FMA),
+            core("apple-m1", NEOVERSE_V2, "0x61 0x02[2-589]", AES, FUSE_AES, DOTPROD, AGGRESSIVE_FMA),
+            core("apple-m2", NEOVERSE_V2, "0x61 0x03[2-9]", AES, FUSE_AES, DOTPROD),
+            core("apple-m3", NEOVERSE_V2, "0x61 0x04[89]", AES, FUSE_AES, DOTPROD));
 
     public static final List<Cpu> ALL = CORES.stream().map(Core::cpu).toList();
 

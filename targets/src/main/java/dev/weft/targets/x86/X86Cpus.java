@@ -47,6 +47,8 @@ public final class X86Cpus {
             cpu("icelake-server", ICE_LAKE),
             cpu("tigerlake", ICE_LAKE),
             cpu("sapphirerapids", ICE_LAKE),
+            cpu("emeraldrapids", ICE_LAKE),
+            cpu("graniterapids", ICE_LAKE),
             cpu("znver2", plus(HASWELL, SLOW_VPMASKMOV)),
             cpu("znver3", plus(VAES_256, SLOW_VPMASKMOV)),
             cpu("znver4", plus(ICE_LAKE, SLOW_VPMASKMOV)),

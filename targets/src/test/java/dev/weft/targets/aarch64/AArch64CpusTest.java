@@ -25,6 +25,15 @@ class AArch64CpusTest {
         "0x43, 0x0af, thunderx2t99, false, true",
         "0xc0, 0xac3, ampere1,      false, true",
         "0x61, 0x023, apple-m1,     false, true",
+        "0x61, 0x039, apple-m2,     false, false",
+        "0x61, 0x048, apple-m3,     false, false",
+        "0x41, 0xd49, neoverse-n2,  false, false",
+        "0x6d, 0xd49, cobalt-100,   false, false",
+        "0x41, 0xd8e, neoverse-n3,  false, false",
+        "0x41, 0xd84, neoverse-v3,  false, false",
+        "0x41, 0xd83, neoverse-v3ae, false, false",
+        "0xc0, 0xac5, ampere1b,     false, true",
+        "0xc0, 0xac7, ampere1c,     false, true",
         "0x51, 0xd07, generic,      false, false"
     })
     void cpuinfoNamesTheCore(String implementer, String part, String name, boolean balances, boolean fuses) {
