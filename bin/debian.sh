@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced after jdk.sh: unpacks Debian 13 packages into a cache, without root or any change to the system.
+# Sourced after jdk.sh: unpacks Debian packages into a cache, without root or any change to the system.
 
 readonly SUITE=trixie
 readonly KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
@@ -16,24 +16,26 @@ find_mirror() {
 
 # private_apt STATE ARCH ARGS...: apt-get on a state of its own, in which nothing is installed.
 private_apt() {
-  local state=$1 arch=$2
+  local state=$1 arch=$2 sources=()
   shift 2
-  apt-get -qq -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+  [[ -n ${own_sources:-} ]] || sources=(-o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=/dev/null)
+  apt-get -qq "${sources[@]}" \
     -o Dir::State="$state" -o Dir::State::status=/dev/null -o Dir::Cache="$state" \
     -o APT::Architecture="$arch" -o APT::Architectures="$arch" -o Acquire::Languages=none -o Acquire::Retries=3 \
     -o APT::Sandbox::User="$(id -un)" -o Debug::NoLocking=1 "$@" >&2
 }
 
 # unpack NAME ARCH alone|with-dependencies PACKAGE...: the folder NAME appears only once it is complete.
+# With own_sources set, the packages are the system's release's, and so run on its C library.
 unpack() {
   local root=$cache/$1 arch=$2 extent=$3 state=$cache/partial deb link
   shift 3
   [[ -d $root ]] && return
-  find_mirror
+  [[ -n ${own_sources:-} ]] || find_mirror
   echo "weft: fetching $* for $arch" >&2
   rm -rf "$state"
   mkdir -p "$state"/{lists/partial,archives/partial,root}
-  echo "deb [arch=$arch signed-by=$KEYRING] $mirror $SUITE main" >"$state/sources.list"
+  [[ -n ${own_sources:-} ]] || echo "deb [arch=$arch signed-by=$KEYRING] $mirror $SUITE main" >"$state/sources.list"
   private_apt "$state" "$arch" update
   if [[ $extent == alone ]]; then
     (cd "$state/archives" && private_apt "$state" "$arch" download "$@")
