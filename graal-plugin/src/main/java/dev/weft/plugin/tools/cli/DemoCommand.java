@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "demo", description = "Runs real workloads with and without Weft, and prints the speed-ups.")
+@Command(
+        name = "demo",
+        description = "Runs whole jobs and single loops with and without Weft, and prints the speed-ups.")
 final class DemoCommand implements Callable<Integer> {
     @ParentCommand
     @Nullable
@@ -26,19 +28,24 @@ final class DemoCommand implements Callable<Integer> {
             WeftCommand.warn(obstacle.get());
             return 1;
         }
-        System.out.println("Warming up a stock JVM and one with Weft. Each call handles 4,096 elements.");
+        System.out.println("Warming up a stock JVM and one with Weft. This takes up to a minute and a half.");
         List<Race.Result> results = Race.run(Objects.requireNonNull(weft).lib(), List.of(Sample.values()));
-        System.out.printf("%n%-32s %10s %10s %9s  %s%n", "", "stock ns", "Weft ns", "speed-up", "results");
-        for (Race.Result result : results) {
-            System.out.printf(
-                    Locale.ROOT,
-                    "%-32s %10.0f %10.0f %8.1fx  %s%n",
-                    result.sample().title(),
-                    result.stock(),
-                    result.weft(),
-                    result.speedUp(),
-                    result.matches() ? "match" : "DIFFER");
-        }
+        print("Whole jobs", Sample.Kind.JOB, results);
+        print("Single loops of 4,096 elements", Sample.Kind.LOOP, results);
         return results.stream().allMatch(Race.Result::matches) ? 0 : 1;
+    }
+
+    private static void print(String heading, Sample.Kind kind, List<Race.Result> results) {
+        System.out.printf("%n%-34s %10s %10s %9s  %s%n", heading, "stock ns", "Weft ns", "speed-up", "results");
+        results.stream()
+                .filter(result -> result.sample().kind() == kind)
+                .forEach(result -> System.out.printf(
+                        Locale.ROOT,
+                        "  %-32s %10.0f %10.0f %8.1fx  %s%n",
+                        result.sample().title(),
+                        result.stock(),
+                        result.weft(),
+                        result.speedUp(),
+                        result.matches() ? "match" : "DIFFER"));
     }
 }

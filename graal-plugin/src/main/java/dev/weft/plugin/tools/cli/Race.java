@@ -22,7 +22,9 @@ final class Race {
 
     private static final Pattern DECISION = Pattern.compile("weft: (optimized|declined|waiting|measured|idle)\\b.*");
 
-    private static final int STOCK_WARM_UP_ROUNDS = 20;
+    /** Enough for C2 to finish with a whole job. Weft's side gets at least as many. */
+    private static final int STOCK_WARM_UP_ROUNDS = 50;
+
     private static final int ROUNDS = 9;
 
     /** Medians, in nanoseconds a call. */
@@ -47,6 +49,7 @@ final class Race {
                 Jvm weft = new Jvm(lib, weftFlags)) {
             for (int i = 0; i < STOCK_WARM_UP_ROUNDS; i++) {
                 stock.runEach(samples);
+                weft.runEach(samples);
             }
             long deadline = System.nanoTime() + LONGEST_WARM_UP.toNanos();
             while (!weft.hasSettled && System.nanoTime() - deadline < 0) {

@@ -3,12 +3,11 @@ package dev.weft.plugin.tools.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
 
 /** For each sample named on standard input, runs it for a moment and replies with its time per call and a digest. */
 public final class Worker {
@@ -19,21 +18,27 @@ public final class Worker {
 
     private Worker() {}
 
-    public static void main(String[] arguments) throws IOException {
-        Map<Sample, Supplier<Object>> calls = new EnumMap<>(Sample.class);
+    public static void main(String[] arguments) throws Exception {
+        Map<Sample, Callable<Object>> calls = new EnumMap<>(Sample.class);
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String request = requests.readLine(); request != null; request = requests.readLine()) {
-            System.out.println(REPLY + measure(calls.computeIfAbsent(Sample.valueOf(request), Workload::of)));
+            Sample sample = Sample.valueOf(request);
+            Callable<Object> call = calls.get(sample);
+            if (call == null) {
+                call = Workload.of(sample);
+                calls.put(sample, call);
+            }
+            System.out.println(REPLY + measure(call));
         }
     }
 
-    private static String measure(Supplier<Object> call) {
+    private static String measure(Callable<Object> call) throws Exception {
         long start = System.nanoTime();
         long elapsed;
         int calls = 0;
         Object result;
         do {
-            result = call.get();
+            result = call.call();
             calls++;
             elapsed = System.nanoTime() - start;
         } while (elapsed < WINDOW_NANOS);

@@ -1,9 +1,11 @@
 package dev.weft.plugin.tools.demo;
 
 import com.google.zxing.RGBLuminanceSource;
+import com.google.zxing.WriterException;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Random;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
 import org.apache.commons.codec.binary.Hex;
 import org.bouncycastle.crypto.BlockCipher;
 import org.bouncycastle.crypto.engines.AESEngine;
@@ -16,11 +18,14 @@ final class Workload {
 
     private Workload() {}
 
-    static Supplier<Object> of(Sample sample) {
+    static Callable<Object> of(Sample sample) throws IOException, WriterException {
         byte[] bytes = new byte[3 * ELEMENTS];
         Random random = new Random(1);
         random.nextBytes(bytes);
         return switch (sample) {
+            case SEAL -> Jobs.seal(random);
+            case SCAN -> Jobs.scan(random);
+            case UNPACK -> Jobs.unpack(random);
             case GRAY -> {
                 byte[] gray = new byte[ELEMENTS];
                 yield () -> toGray(bytes, gray);
