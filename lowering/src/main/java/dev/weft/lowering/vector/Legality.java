@@ -119,7 +119,7 @@ final class Legality {
     private static Outcome<Body> lacks(Target target, Op op, Type lane) {
         String what =
                 switch (op) {
-                    case DIV, UDIV -> "division by a variable";
+                    case DIV, UDIV -> "division";
                     case REM -> "remainder";
                     case MUL, MUL_HIGH, UMUL_HIGH -> "multiplication";
                     case SHL, SHR, USHR -> "shift by a variable";

@@ -109,7 +109,7 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({"haswell, vpshufb", "cortex-a57, ld3", "cortex-a15, vld3"})
     void explainShowsTheInstructionsForAnyCpu(String cpu, String instruction) {
-        assertThat(Run.weft("explain", "--cp", jar, "--cpu", cpu, "Codec#mix")
+        assertThat(Run.weft("explain", "--cp", jar, "--cpu", cpu, "--instructions", "Codec#mix")
                         .succeeded()
                         .out())
                 .contains(instruction)
@@ -246,7 +246,8 @@ class CommandLineTest {
         Path weft = home.resolve("bin/weft");
         assertThat(home.resolve("THIRD-PARTY-NOTICES.md")).content().contains("Classpath Exception");
 
-        assertThat(Run.of(Run.command(weft, "demo")).succeeded().out()).containsPattern("ZXing.*\\dx  match");
+        assertThat(Run.of(Run.command(weft, "demo")).succeeded().out())
+                .containsPattern("(?s)Whole jobs.*QR code.*\\dx  match.*Single loops.*luminance.*\\dx  match");
         // Whether the sample is faster is a matter of timing, so the exit status is not.
         assertThat(Run.of(Run.command(weft, "doctor")).out())
                 .containsSubsequence("JDK:", "Collector:", "CPU:", "Features:", "Sample:", "Verdict:");

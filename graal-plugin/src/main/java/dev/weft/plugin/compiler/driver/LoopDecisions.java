@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.driver;
 
+import dev.weft.plugin.agent.options.JdkClasses;
 import dev.weft.plugin.agent.report.Decision;
 import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.compiler.planning.Compilation;
@@ -35,8 +36,13 @@ public final class LoopDecisions {
                                         + "the loop can be vectorized, but the method as a whole would gain too little over C2",
                                 "");
                     case LoopOutcome.Declined declined ->
-                        new Decision.Declined(where + declined.reason(), declined.hint());
+                        new Decision.Declined(where + declined.reason(), hint(declined));
                 };
         return new Decision(Decisions.name(root), outcome.line(), verdict);
+    }
+
+    /** Nobody can rewrite a loop of the JDK's, and the floating-point options do not reach it. */
+    private static String hint(LoopOutcome.Declined declined) {
+        return JdkClasses.contains(declined.method().getDeclaringClass().toClassName()) ? "" : declined.hint();
     }
 }

@@ -13,20 +13,28 @@ public sealed interface LoopOutcome {
     /** The loop's source line, or 0. */
     int line();
 
+    /** The bytecode index of the loop's head, or 0 for a method as a whole. */
+    int bci();
+
     /**
      * A loop that has a kernel.
      *
      * @param listing the mnemonics of the kernel's main loop, in order
      * @param speedUp a model's estimate, over stock Java
      */
-    record Planned(ResolvedJavaMethod method, int line, List<String> passes, List<String> listing, double speedUp)
+    record Planned(
+            ResolvedJavaMethod method, int line, int bci, List<String> passes, List<String> listing, double speedUp)
             implements LoopOutcome {
         static Planned of(ResolvedJavaMethod method, int line, Plan plan) {
+            return of(method, line, 0, plan);
+        }
+
+        static Planned of(ResolvedJavaMethod method, int line, int bci, Plan plan) {
             List<String> listing = Kernel.instructions(plan.kernel().mainLoop()).stream()
                     .map(instruction -> instruction.opcode().mnemonic())
                     .toList();
             return new Planned(
-                    method, line, plan.passes(), listing, plan.estimate().speedUp());
+                    method, line, bci, plan.passes(), listing, plan.estimate().speedUp());
         }
     }
 
@@ -36,5 +44,10 @@ public sealed interface LoopOutcome {
      * @param reason in the user's terms; it starts with the line at fault, if that is known
      * @param hint what would help, or nothing
      */
-    record Declined(ResolvedJavaMethod method, int line, String reason, String hint) implements LoopOutcome {}
+    record Declined(ResolvedJavaMethod method, int line, int bci, String reason, String hint) implements LoopOutcome {
+        /** About a method as a whole. */
+        public Declined(ResolvedJavaMethod method, int line, String reason, String hint) {
+            this(method, line, 0, reason, hint);
+        }
+    }
 }

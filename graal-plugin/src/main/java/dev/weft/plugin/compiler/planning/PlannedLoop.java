@@ -36,6 +36,6 @@ public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, dou
 
     LoopOutcome outcome() {
         LoopBeginNode loop = lifted.begin();
-        return LoopOutcome.Planned.of(Sources.method(loop), Sources.line(loop), likeliest());
+        return LoopOutcome.Planned.of(Sources.method(loop), Sources.line(loop), loop.stateAfter().bci, likeliest());
     }
 }

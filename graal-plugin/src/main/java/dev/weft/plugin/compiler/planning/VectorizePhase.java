@@ -7,13 +7,17 @@ import dev.weft.plugin.compiler.floats.MultiplyAddChains;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.Sources;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import jdk.graal.compiler.core.common.cfg.CFGLoop;
 import jdk.graal.compiler.nodes.GraphState;
 import jdk.graal.compiler.nodes.LoopBeginNode;
 import jdk.graal.compiler.nodes.StructuredGraph;
 import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
+import jdk.graal.compiler.nodes.cfg.HIRBlock;
 import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.common.CanonicalizerPhase;
 import jdk.graal.compiler.phases.tiers.HighTierContext;
@@ -39,9 +43,10 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
     protected void run(StructuredGraph graph, HighTierContext context) {
         Map<ValueNode, Integer> fusions = new Contraction(graph, compilation.target()).sites();
         Map<ValueNode, Integer> chains = MultiplyAddChains.sites(graph, compilation.target());
-        new Planner(Region.controlFlow(graph), context, compilation)
-                .planAll(compilation.settings().force() || !fusions.isEmpty() || !chains.isEmpty())
-                .forEach(this::report);
+        ControlFlowGraph cfg = Region.controlFlow(graph);
+        Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new Planner(cfg, context, compilation)
+                .planAll(compilation.settings().force() || !fusions.isEmpty() || !chains.isEmpty());
+        withoutRestOfTakenNests(outcomes, cfg).forEach(this::report);
         List<PlannedLoop> planned = compilation.plannedLoops();
         if (!planned.isEmpty() || !fusions.isEmpty() || !chains.isEmpty()) {
             MethodParts parts = new MethodParts(graph, planned, compilation.target());
@@ -64,13 +69,30 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
         }
     }
 
+    /** A loop around a planned one, or inside it, gains with it. To call that declined would mislead. */
+    private static Map<LoopBeginNode, Outcome<PlannedLoop>> withoutRestOfTakenNests(
+            Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes, ControlFlowGraph cfg) {
+        List<CFGLoop<HIRBlock>> planned = outcomes.keySet().stream()
+                .filter(loop -> outcomes.get(loop) instanceof Outcome.Done<PlannedLoop>)
+                .map(loop -> cfg.blockFor(loop).getLoop())
+                .toList();
+        Map<LoopBeginNode, Outcome<PlannedLoop>> rest = new LinkedHashMap<>(outcomes);
+        rest.keySet().removeIf(begin -> {
+            CFGLoop<HIRBlock> loop = cfg.blockFor(begin).getLoop();
+            return !planned.contains(loop)
+                    && planned.stream().anyMatch(other -> other.isAncestorOrSelf(loop) || loop.isAncestorOrSelf(other));
+        });
+        return rest;
+    }
+
     private void report(LoopBeginNode loop, Outcome<PlannedLoop> outcome) {
         switch (outcome) {
             case Outcome.Done<PlannedLoop>(PlannedLoop planned) -> compilation.add(planned);
             case Outcome.Declined<PlannedLoop>(int line, String reason, String hint) -> {
                 int loopLine = Sources.line(loop);
                 String located = line > 0 && line != loopLine ? "line " + line + ": " + reason : reason;
-                compilation.report(new LoopOutcome.Declined(Sources.method(loop), loopLine, located, hint));
+                compilation.report(
+                        new LoopOutcome.Declined(Sources.method(loop), loopLine, loop.stateAfter().bci, located, hint));
             }
         }
     }
@@ -80,7 +102,7 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
             int line = Sources.line(sites.keySet().iterator().next(), method);
             int count = sites.values().stream().mapToInt(Integer::intValue).sum();
             compilation.report(
-                    new LoopOutcome.Planned(method, line, List.of(pass), Collections.nCopies(count, "fma"), 1));
+                    new LoopOutcome.Planned(method, line, 0, List.of(pass), Collections.nCopies(count, "fma"), 1));
         }
     }
 }

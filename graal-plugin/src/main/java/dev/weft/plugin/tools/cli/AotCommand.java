@@ -139,17 +139,7 @@ final class AotCommand implements Callable<Integer> {
         if (parts.length != 2) {
             throw new BadOptionException("name a method as pkg.Class#method, unlike " + subject);
         }
-        List<HotSpotResolvedJavaMethod> methods = Arguments.require(classes.methods(parts[0]));
-        String format = parts[1].contains("(") ? "%n(%p)" : "%n";
-        List<String> names = methods.stream()
-                .map(method -> method.format(format).replace(" ", ""))
-                .toList();
-        List<HotSpotResolvedJavaMethod> found = methods.stream()
-                .filter(method -> names.get(methods.indexOf(method)).equals(parts[1]))
-                .toList();
-        if (found.isEmpty()) {
-            throw new BadOptionException(parts[0] + " has no method " + parts[1] + Spelling.suggest(parts[1], names));
-        }
+        List<HotSpotResolvedJavaMethod> found = Arguments.methods(classes, parts[0], parts[1]);
         if (found.size() > 1) {
             List<String> choices = found.stream()
                     .map(method -> method.format("'%H#%n(%p)'"))

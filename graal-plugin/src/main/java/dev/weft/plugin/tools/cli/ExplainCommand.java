@@ -7,7 +7,6 @@ import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.options.BadOptionException;
 import dev.weft.plugin.agent.options.CpuChoice;
 import dev.weft.plugin.agent.options.Options;
-import dev.weft.plugin.agent.options.Spelling;
 import dev.weft.plugin.agent.runtime.Environment;
 import dev.weft.plugin.tools.explain.ClassPath;
 import dev.weft.plugin.tools.explain.Explainer;
@@ -54,6 +53,9 @@ final class ExplainCommand implements Callable<Integer> {
     @Option(names = "--initialize", description = "Runs static initializers, so that constants and tables are known.")
     boolean initialize;
 
+    @Option(names = "--instructions", description = "Lists the instructions of each vector loop.")
+    boolean instructions;
+
     @Option(names = "-D", paramLabel = "NAME=VALUE", description = "A weft.* property, such as weft.fp.contract.")
     Map<String, String> properties = new LinkedHashMap<>();
 
@@ -83,14 +85,12 @@ final class ExplainCommand implements Callable<Integer> {
             }
             Explainer explainer =
                     new Explainer(target, options.settings(), initialize ? Linking.INITIALIZE : Linking.LOAD);
-            List<Finding> detailed = named.stream()
-                    .flatMap(method -> explainer.explain(method).stream())
-                    .toList();
-            List<Finding> ranked = survey(classes, surveyed, explainer);
+            List<Finding> findings = new ArrayList<>();
+            named.forEach(method -> findings.addAll(explainer.explain(method)));
+            findings.addAll(survey(classes, surveyed, explainer));
 
-            detailed.forEach(finding -> System.out.println(finding.text(true)));
-            ranked.forEach(finding -> System.out.println(finding.text(false)));
-            summarize(Stream.concat(detailed.stream(), ranked.stream()).toList(), target.cpu());
+            findings.forEach(finding -> System.out.println(finding.text(instructions)));
+            summarize(findings, target.cpu());
         }
         return 0;
     }
@@ -119,16 +119,9 @@ final class ExplainCommand implements Callable<Integer> {
 
     private static Stream<HotSpotResolvedJavaMethod> find(ClassPath classes, String subject) {
         String[] parts = subject.split("#", 2);
-        List<HotSpotResolvedJavaMethod> methods = Arguments.require(classes.methods(parts[0]));
-        if (parts.length == 1) {
-            return methods.stream().filter(Explainer::hasSomethingToExplain);
-        }
-        List<String> names =
-                methods.stream().map(HotSpotResolvedJavaMethod::getName).toList();
-        if (!names.contains(parts[1])) {
-            throw new BadOptionException(parts[0] + " has no method " + parts[1] + Spelling.suggest(parts[1], names));
-        }
-        return methods.stream().filter(method -> method.getName().equals(parts[1]));
+        return parts.length == 1
+                ? Arguments.require(classes.methods(subject)).stream().filter(Explainer::hasSomethingToExplain)
+                : Arguments.methods(classes, parts[0], parts[1]).stream();
     }
 
     /** Every loop of some classes, best first. */
@@ -157,7 +150,8 @@ final class ExplainCommand implements Callable<Integer> {
         System.out.printf(
                 "%d of %d optimized for %s. Speed-ups are a model's estimates.%n",
                 optimized, findings.size(), target.name());
-        if (!initialize && findings.stream().anyMatch(Finding::hasUnknownStatics)) {
+        if (!initialize
+                && findings.stream().anyMatch(finding -> finding.hasUnknownStatics() && !finding.isOptimized())) {
             System.out.println(
                     "No static initializer was run, so tables in static fields were unknown. Add --initialize to run them.");
         }

@@ -57,6 +57,7 @@ public final class Explainer {
         return loops.stream()
                 .map(Screen.Rejected.class::cast)
                 .map(loop -> new Finding(
+                        Places.of(method, method, Decisions.line(method, loop.bci()), loop.bci()),
                         Decisions.declined(method, loop.bci(), loop.reason()),
                         List.of(),
                         loop.cause() != Screen.Cause.NO_ARRAYS,
@@ -79,14 +80,15 @@ public final class Explainer {
                     .filter(LinkageError.class::isInstance)
                     .findFirst()
                     .map(cause -> declined(method, "it " + ClassPath.describe(cause)))
-                    .orElse(List.of(finding(method, Decisions.failed(method, e), List.of())));
+                    .orElse(aboutTheWhole(method, Decisions.failed(method, e)));
         }
         List<Finding> findings = compilation.outcomes().stream()
                 .filter(outcome ->
                         withHelpers || outcome.method().equals(method) || outcome instanceof LoopOutcome.Planned)
-                .sorted(Comparator.comparingInt(LoopOutcome::line))
+                .sorted(Comparator.comparingInt(LoopOutcome::line).thenComparingInt(LoopOutcome::bci))
                 .map(outcome -> finding(
                         method,
+                        Places.of(method, outcome.method(), outcome.line(), outcome.bci()),
                         LoopDecisions.of(method, outcome, compilation.worthwhile()),
                         outcome instanceof LoopOutcome.Planned plan ? plan.listing() : List.of()))
                 .distinct()
@@ -95,11 +97,17 @@ public final class Explainer {
     }
 
     private static List<Finding> declined(HotSpotResolvedJavaMethod method, String reason) {
-        return List.of(finding(method, Decisions.declined(method, 0, reason), List.of()));
+        return aboutTheWhole(method, Decisions.declined(method, 0, reason));
     }
 
-    private static Finding finding(HotSpotResolvedJavaMethod method, Decision decision, List<String> listing) {
+    private static List<Finding> aboutTheWhole(HotSpotResolvedJavaMethod method, Decision decision) {
+        return List.of(finding(method, Places.of(method, method, decision.line(), 0), decision, List.of()));
+    }
+
+    private static Finding finding(
+            HotSpotResolvedJavaMethod method, String place, Decision decision, List<String> listing) {
         ResolvedJavaType holder = method.getDeclaringClass();
-        return new Finding(decision, listing, true, !holder.isInitialized() && holder.getClassInitializer() != null);
+        return new Finding(
+                place, decision, listing, true, !holder.isInitialized() && holder.getClassInitializer() != null);
     }
 }

@@ -9,11 +9,13 @@ import java.util.stream.Collectors;
 /**
  * What Weft would do about one loop.
  *
+ * @param place the method and the loop, as {@link Places} names them
  * @param listing the instructions of the main vector loop, if there is one
  * @param touchesArrays whether the loop is of the kind that Weft is for, and so may be worth rewriting
  * @param hasUnknownStatics whether the class has static fields whose initializer has not run
  */
-public record Finding(Decision decision, List<String> listing, boolean touchesArrays, boolean hasUnknownStatics) {
+public record Finding(
+        String place, Decision decision, List<String> listing, boolean touchesArrays, boolean hasUnknownStatics) {
     private static final int WIDTH = 100;
 
     public boolean isOptimized() {
@@ -29,7 +31,7 @@ public record Finding(Decision decision, List<String> listing, boolean touchesAr
 
     public String text(boolean withListing) {
         List<String> lines = new ArrayList<>();
-        lines.add(decision.method() + ", line " + decision.line());
+        lines.add(place);
         if (decision.verdict() instanceof Decision.Declined(String reason, String hint) && !hint.isEmpty()) {
             lines.add("  declined: " + reason);
             lines.add("  hint: " + hint);

@@ -1,0 +1,77 @@
+package dev.weft.tests.tools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.tests.runtime.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What {@code explain} says about classes without line numbers. */
+class ExplainTest {
+    private static final String SOURCE = """
+            class Loops {
+                static void pairs(byte[] in, byte[] out) {
+                    for (int i = 0; i < out.length; i++) out[i] = (byte) (in[2 * i] + in[2 * i + 1]);
+                }
+                static void pairs(long[] in, long[] out) {
+                    for (int i = 0; i < out.length; i++) out[i] = in[2 * i] / 31;
+                }
+                static void nest(byte[][] in, byte[][] out) {
+                    for (int y = 0; y < out.length; y++) {
+                        byte[] from = in[y], to = out[y];
+                        for (int i = 0; i < to.length; i++) to[i] = (byte) (from[3 * i] + from[3 * i + 2]);
+                    }
+                }
+            }
+            """;
+
+    @TempDir
+    static Path directory;
+
+    private static List<String> lines;
+
+    @BeforeAll
+    static void explainTheClass() throws IOException {
+        Path source = Files.writeString(directory.resolve("Loops.java"), SOURCE);
+        assertThat(ToolProvider.findFirst("javac")
+                        .orElseThrow()
+                        .run(System.out, System.err, "-g:none", "-proc:none", source.toString()))
+                .isZero();
+        lines = explain("Loops").lines().toList();
+    }
+
+    private static String explain(String subject) {
+        return Run.weft("explain", "--cp", directory.toString(), "--cpu", "haswell", subject)
+                .succeeded()
+                .out();
+    }
+
+    private static String verdict(String place) {
+        assertThat(lines).contains(place);
+        return lines.get(lines.indexOf(place) + 1);
+    }
+
+    @Test
+    void overloadsAreApartAndPlacedByBytecode() {
+        assertThat(verdict("Loops#pairs(byte[],byte[]), bytecode 2")).startsWith("  optimized");
+        assertThat(verdict("Loops#pairs(long[],long[]), bytecode 2"))
+                .isEqualTo("  declined: haswell has no vector division for 64-bit integers");
+    }
+
+    @Test
+    void aNestThatIsTakenIsNotAlsoDeclined() {
+        assertThat(lines).filteredOn(line -> line.startsWith("Loops#nest")).hasSize(1);
+        assertThat(lines.getLast()).startsWith("2 of 3 optimized");
+    }
+
+    @Test
+    void anOverloadCanBeNamedAsItWasPrintedAndGetsNoInstructionsUnasked() {
+        assertThat(explain("Loops#pairs(byte[],byte[])")).hasLineCount(3).contains("1 of 1 optimized");
+    }
+}
