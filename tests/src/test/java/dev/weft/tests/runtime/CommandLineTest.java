@@ -11,7 +11,6 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.jar.JarOutputStream;
-import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import org.junit.jupiter.api.BeforeAll;
@@ -51,11 +50,7 @@ class CommandLineTest {
 
     @BeforeAll
     static void buildAJarWithFaults() throws IOException {
-        Path source = Files.writeString(directory.resolve("Codec.java"), SOURCE);
-        assertThat(ToolProvider.findFirst("javac")
-                        .orElseThrow()
-                        .run(System.out, System.err, "-g", "-proc:none", source.toString()))
-                .isZero();
+        Run.javac(directory.resolve("Codec.java"), SOURCE, "-g");
         Files.writeString(directory.resolve("Damaged.class"), "not a class");
         jar = directory.resolve("library.jar").toString();
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(Path.of(jar)))) {

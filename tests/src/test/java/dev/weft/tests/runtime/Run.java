@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 
 /** A command that has ended, with its two streams kept apart. */
@@ -43,6 +44,14 @@ public record Run(int status, String out, String err) {
 
     public static Run weft(String... arguments) {
         return of(command(WEFT, arguments));
+    }
+
+    /** Compiles a source text into a directory. */
+    public static void javac(Path file, String text, String debugOption) throws IOException {
+        String source = Files.writeString(file, text).toString();
+        ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
+        assertThat(javac.run(System.out, System.err, debugOption, "-proc:none", source))
+                .isZero();
     }
 
     /** Runs a test's main class under the flag. */

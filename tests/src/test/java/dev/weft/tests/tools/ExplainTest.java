@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.runtime.Run;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,11 +36,7 @@ class ExplainTest {
 
     @BeforeAll
     static void explainTheClass() throws IOException {
-        Path source = Files.writeString(directory.resolve("Loops.java"), SOURCE);
-        assertThat(ToolProvider.findFirst("javac")
-                        .orElseThrow()
-                        .run(System.out, System.err, "-g:none", "-proc:none", source.toString()))
-                .isZero();
+        Run.javac(directory.resolve("Loops.java"), SOURCE, "-g:none");
         lines = explain("Loops").lines().toList();
     }
 

@@ -37,7 +37,7 @@ record Fate(Decision decision, OptionalDouble share, OptionalDouble speedUp) {
     private static boolean areOfOneCompilation(List<Entry> entries, int earlier, int later) {
         OptionalDouble from = entries.get(earlier).time();
         OptionalDouble to = entries.get(later).time();
-        return from.isPresent() && to.isPresent()
+        return (from.isPresent() && to.isPresent())
                 ? Math.abs(to.getAsDouble() - from.getAsDouble()) < SECONDS_OF_ONE_COMPILATION
                 : later == earlier + 1;
     }
