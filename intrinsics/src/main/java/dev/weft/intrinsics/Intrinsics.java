@@ -1,5 +1,6 @@
 package dev.weft.intrinsics;
 
+import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.intrinsics.aes.AesRecognition;
 import dev.weft.intrinsics.affine.AffineGuess;
 import dev.weft.intrinsics.affine.AffineMaps;
@@ -16,6 +17,7 @@ public final class Intrinsics {
     public static Pipeline pipeline() {
         return Pipeline.standard()
                 .withLoopPass(AesRecognition.NAME, new AesRecognition())
+                .withLoopPass(ShaRecognition.NAME, ShaRecognition::run)
                 .withLoopPass("crc", CrcLoops::recognize)
                 .withBodyPass("fold", CrcFolds::run)
                 .withBodyPass("s-boxes", SBoxes::run)

@@ -132,6 +132,8 @@ public enum Op {
     AES_MIX,
     AES_INVERSE_SUB,
     AES_INVERSE_MIX,
+    /** The {@link ShaStep} that the immediate names. */
+    SHA,
 
     // Leaves of the scalar code around and inside a kernel.
     /** The most iterations that one vector step covers. It becomes a constant once the kernel is chosen. */

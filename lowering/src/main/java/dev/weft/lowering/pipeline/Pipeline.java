@@ -53,6 +53,7 @@ public final class Pipeline {
     private static final List<Stage> STAGES = List.of(
             onLoop("reads-first", ReadsFirst::run),
             new Stage.OnLoop("aes", unbound()),
+            new Stage.OnLoop("sha", unbound()),
             onLoop("inductions", Inductions::run),
             onLoop("vector-reads", VectorReads::run),
             new Stage.Split("strides", (loop, _) -> Strides.specialize(loop)),
@@ -92,6 +93,8 @@ public final class Pipeline {
     private static final List<Order> ORDER = List.of(
             new Order("reads-first", "aes", "a state that goes through memory has become values"),
             new Order("aes", "inductions", "rounds are matched on the dataflow as it was lifted"),
+            new Order("reads-first", "sha", "a schedule that goes through memory has become values"),
+            new Order("sha", "vector-reads", "a block's words are then read four at a time"),
             new Order("forwarding", "crc", "the state may go round through memory"),
             new Order("crc", "lookups", "the proof needs the table's reads"),
             new Order("fold", "narrowing", "a message's bytes are narrowed like any other value"),
@@ -128,6 +131,7 @@ public final class Pipeline {
     /** Besides those that are only tried, the passes without which a loop is at worst slower, or declined. */
     private static final Set<String> DISPENSABLE = Set.of(
             "aes",
+            "sha",
             "strides",
             "periods",
             "indices",

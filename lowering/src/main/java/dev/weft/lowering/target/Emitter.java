@@ -1,5 +1,6 @@
 package dev.weft.lowering.target;
 
+import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
@@ -89,6 +90,10 @@ public interface Emitter {
     /** In every 16 bytes, the carry-less product of the two low halves, or of the two high halves. */
     default Value carrylessMultiply(Value a, Value b, boolean high) {
         throw new UnsupportedOperationException("carry-less multiplication");
+    }
+
+    default Value sha(ShaStep step, Value... operands) {
+        throw new UnsupportedOperationException("SHA");
     }
 
     /** An accumulator whose lanes of type {@code to} add up to more by the total of some narrower lanes. */

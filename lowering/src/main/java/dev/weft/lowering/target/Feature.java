@@ -21,6 +21,10 @@ public enum Feature {
     VPCLMULQDQ("vpclmulqdq"),
     /** On AArch64 this includes {@code pmull}. */
     AES("aes"),
+    /** SHA-1 and SHA-256. */
+    SHA("sha"),
+    /** The same on AArch64. */
+    SHA2("sha2"),
     NEON("neon"),
     DOTPROD("dotprod"),
     VFP4("vfp4"),

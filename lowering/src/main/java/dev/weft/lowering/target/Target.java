@@ -1,5 +1,6 @@
 package dev.weft.lowering.target;
 
+import java.util.Optional;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
@@ -30,8 +31,13 @@ public interface Target {
     /** The most entries that a LOOKUP may have, or 0. */
     int maxTableEntries();
 
-    /** The widest register that can do an AES step, or the carry-less multiplication for a CRC; or 0. */
+    /** The widest register that can do a step of AES or SHA, or the carry-less multiplication for a CRC; or 0. */
     int widestFor(Op op);
+
+    /** How the instructions for SHA-1 and SHA-256 want their words, if there are any. */
+    default Optional<ShaLanes> shaLanes() {
+        return Optional.empty();
+    }
 
     /** Whether one instruction loads or stores this many interleaved members. */
     default boolean hasStructuredAccess(Type lane, int factor) {

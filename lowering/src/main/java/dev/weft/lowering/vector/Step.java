@@ -1,5 +1,6 @@
 package dev.weft.lowering.vector;
 
+import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
@@ -296,6 +297,7 @@ final class Step {
                         .toList();
                 yield emitter.affine(vector(operand.apply(0), type), table(columns), (int) node.immediate() & 255);
             }
+            case SHA -> emitter.sha(ShaStep.of(node), each(node, i -> vector(operand.apply(i), type)));
             default -> emitter.apply(node.op(), type, each(node, i -> vector(operand.apply(i), type)));
         };
     }

@@ -69,6 +69,8 @@ public final class AArch64Cpus {
                 .with(Map.of(
                         AES,
                         present.contains(CPUFeature.AES) && present.contains(CPUFeature.PMULL),
+                        Feature.SHA2,
+                        present.contains(CPUFeature.SHA1) && present.contains(CPUFeature.SHA2),
                         DOTPROD,
                         flags.contains("asimddp")));
     }
@@ -84,6 +86,10 @@ public final class AArch64Cpus {
     private static Core core(String name, Pipes pipes, String ids, Feature... features) {
         Set<Feature> all = EnumSet.of(Feature.NEON, Feature.FMA);
         all.addAll(List.of(features));
+        if (all.contains(AES)) {
+            // One extension has both.
+            all.add(Feature.SHA2);
+        }
         return new Core(new Cpu(Cpu.Family.AARCH64, name, all), pipes, ids);
     }
 }

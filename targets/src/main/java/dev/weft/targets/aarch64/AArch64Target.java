@@ -1,5 +1,7 @@
 package dev.weft.targets.aarch64;
 
+import java.util.Optional;
+import dev.weft.lowering.target.ShaLanes;
 import static dev.weft.targets.aarch64.isa.NeonOpcode.SIZE;
 
 import dev.weft.lowering.Outcome;
@@ -88,7 +90,7 @@ public final class AArch64Target implements GraalTarget {
             case SAT_ADD, SAT_SUB, USAT_ADD, USAT_SUB -> bytes <= 4;
             case MUL_HIGH, UMUL_HIGH, AVERAGE, ABS_DIFF, LEADING_ZEROS, SAT_NARROW, USAT_NARROW -> bytes <= 4;
             case LOOKUP -> bytes == 1;
-            case CRC, S_BOX, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
+            case CRC, S_BOX, SHA, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
             default -> false;
         };
     }
@@ -110,8 +112,14 @@ public final class AArch64Target implements GraalTarget {
     }
 
     @Override
+    public Optional<ShaLanes> shaLanes() {
+        List<Integer> inOrder = List.of(0, 1, 2, 3);
+        return Optional.of(new ShaLanes(inOrder, inOrder, List.of(4, 5, 6, 7))).filter(_ -> cpu.has(Feature.SHA2));
+    }
+
+    @Override
     public int widestFor(Op op) {
-        return cpu.has(Feature.AES) ? SIZE : 0;
+        return cpu.has(op == Op.SHA ? Feature.SHA2 : Feature.AES) ? SIZE : 0;
     }
 
     @Override

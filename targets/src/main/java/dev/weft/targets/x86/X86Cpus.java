@@ -1,5 +1,6 @@
 package dev.weft.targets.x86;
 
+import static dev.weft.lowering.target.Feature.SHA;
 import static dev.weft.lowering.target.Feature.AES;
 import static dev.weft.lowering.target.Feature.AVX2;
 import static dev.weft.lowering.target.Feature.AVX512BW;
@@ -31,10 +32,10 @@ public final class X86Cpus {
     private static final Set<Feature> V3 = Set.of(AVX2, FMA, BMI2);
     private static final Set<Feature> V4 = plus(V3, AVX512F, AVX512BW, AVX512DQ, AVX512VL, AVX512CD);
     private static final Set<Feature> HASWELL = plus(V3, AES, PCLMUL);
-    private static final Set<Feature> VAES_256 = plus(HASWELL, VAES, VPCLMULQDQ);
+    private static final Set<Feature> VAES_256 = plus(HASWELL, VAES, VPCLMULQDQ, SHA);
     private static final Set<Feature> SKYLAKE_SERVER = plus(V4, AES, PCLMUL);
     private static final Set<Feature> ICE_LAKE =
-            plus(SKYLAKE_SERVER, AVX512VBMI, AVX512VPOPCNTDQ, GFNI, VAES, VPCLMULQDQ);
+            plus(SKYLAKE_SERVER, AVX512VBMI, AVX512VPOPCNTDQ, GFNI, VAES, VPCLMULQDQ, SHA);
 
     public static final List<Cpu> ALL = List.of(
             cpu("x86-64-v3", V3),
@@ -49,7 +50,7 @@ public final class X86Cpus {
             cpu("sapphirerapids", ICE_LAKE),
             cpu("emeraldrapids", ICE_LAKE),
             cpu("graniterapids", ICE_LAKE),
-            cpu("znver2", plus(HASWELL, SLOW_VPMASKMOV)),
+            cpu("znver2", plus(HASWELL, SHA, SLOW_VPMASKMOV)),
             cpu("znver3", plus(VAES_256, SLOW_VPMASKMOV)),
             cpu("znver4", plus(ICE_LAKE, SLOW_VPMASKMOV)),
             cpu("znver5", plus(ICE_LAKE, SLOW_VPMASKMOV)));
@@ -67,6 +68,7 @@ public final class X86Cpus {
             Map.entry(CPUFeature.AVX512_VPOPCNTDQ, AVX512VPOPCNTDQ),
             Map.entry(CPUFeature.GFNI, GFNI),
             Map.entry(CPUFeature.AES, AES),
+            Map.entry(CPUFeature.SHA, SHA),
             Map.entry(CPUFeature.AVX512_VAES, VAES),
             Map.entry(CPUFeature.CLMUL, PCLMUL),
             Map.entry(CPUFeature.AVX512_VPCLMULQDQ, VPCLMULQDQ));

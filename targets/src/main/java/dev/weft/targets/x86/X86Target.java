@@ -1,5 +1,12 @@
 package dev.weft.targets.x86;
 
+import dev.weft.targets.x86.isa.Insn;
+import dev.weft.targets.x86.isa.X86Opcode;
+import jdk.vm.ci.code.RegisterValue;
+import jdk.vm.ci.amd64.AMD64;
+import java.util.ArrayList;
+import java.util.Optional;
+import dev.weft.lowering.target.ShaLanes;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
@@ -57,6 +64,8 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
 
     private static final int PREFETCH_DISTANCE = 512;
 
+    private static final ShaLanes SHA_LANES = new ShaLanes(List.of(3, 2, 1, 0), List.of(5, 4, 1, 0), List.of(7, 6, 3, 2));
+
     public static Outcome<Target> of(Cpu cpu, int maxVectorSize) {
         if (!cpu.has(Feature.AVX2)) {
             return new Outcome.Declined<>(0, "the CPU has no AVX2", "use a newer CPU, or raise -XX:UseAVX to 2");
@@ -93,6 +102,7 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
             case SAT_ADD, SAT_SUB, USAT_ADD, USAT_SUB, AVERAGE, SAT_NARROW, USAT_NARROW -> bytes <= 2;
             case ABS_DIFF -> bytes <= 4;
             case LEADING_ZEROS -> evex && (bytes == 4 || bytes == 8);
+            case SHA -> cpu.has(Feature.SHA);
             case LOOKUP -> bytes == 1;
             case AFFINE, RECIPROCAL -> bytes == 1 && cpu.has(Feature.GFNI);
             case CRC, S_BOX, AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> widestFor(op) > 0;
@@ -116,7 +126,15 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     }
 
     @Override
+    public Optional<ShaLanes> shaLanes() {
+        return Optional.of(SHA_LANES).filter(_ -> cpu.has(Feature.SHA));
+    }
+
+    @Override
     public int widestFor(Op op) {
+        if (op == Op.SHA) {
+            return cpu.has(Feature.SHA) ? 16 : 0;
+        }
         if (!cpu.has(op == Op.CRC ? Feature.PCLMUL : Feature.AES)) {
             return 0;
         }
@@ -199,6 +217,11 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
                     Objects.requireNonNull(pointer),
                     Objects.requireNonNull(instruction.address()).offset());
             return List.of();
+        }
+        if (instruction.opcode() instanceof X86Opcode opcode && opcode.insn() == Insn.SHA256RNDS2) {
+            RegisterValue implicit = AMD64.xmm0.asValue(allocatable.getLast().getValueKind());
+            lir.emitMove(implicit, allocatable.getLast());
+            allocatable = List.of(allocatable.get(0), allocatable.get(1), implicit);
         }
         Value result = instruction.isStore()
                 ? Value.ILLEGAL

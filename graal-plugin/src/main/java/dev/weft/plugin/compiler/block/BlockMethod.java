@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.block;
 
+import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.intrinsics.Intrinsics;
 import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.lowering.Outcome;
@@ -69,7 +70,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
                 accesses += isAccess ? block.getRelativeFrequency() : 0;
             }
         }
-        return RoundLoops.mayBeBlock(cfg)
+        return HashRounds.mayBeIn(graph) || RoundLoops.mayBeBlock(cfg)
                 || (accesses >= FEWEST_ACCESSES && cfg.getLoops().stream().allMatch(loop -> isShort(cfg, loop)));
     }
 
@@ -87,13 +88,25 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
         int line = lines == null ? 0 : lines.getLineNumber(0);
         Origin origin = new SourceOrigin(
                 hosts, providers, settings, graph.start().stateAfter(), line, OptionalDouble.of(1), List.of());
+        Function<Trace, Loop> asLoop = trace -> asLoop(trace, hosts, origin);
+        if (target.shaLanes().isPresent() && HashRounds.mayBeIn(graph)) {
+            Limits rounds = new Limits(MOST_VERSIONS, ShaRecognition.MOST_TRIPS + 1, _ -> List.of(), false);
+            Outcome<BlockMethod> hash = Explorer.explore(Region.method(cfg), hosts, providers, rounds)
+                    .then(traces -> ShaRecognition.isIn(asLoop.apply(traces.getFirst()), target)
+                            ? versions(traces, asLoop, settings, target, false)
+                            : Outcome.declined(0, "it is neither SHA-1 nor SHA-256"))
+                    .map(versions -> new BlockMethod(hosts, line, versions));
+            if (hash instanceof Outcome.Done) {
+                return hash;
+            }
+        }
         boolean isCipher = RoundLoops.mayBeBlock(cfg);
         // A cipher has a version for each key size and direction, whichever the profile has seen.
         Limits limits = isCipher
                 ? new Limits(KeySizes.MOST_VERSIONS, KeySizes.MOST_TRIPS, KeySizes::likelyTrips, false, 0)
                 : new Limits(MOST_VERSIONS, MOST_TRIPS + 1, _ -> List.of(), false);
         return Explorer.explore(Region.method(cfg), hosts, providers, limits)
-                .then(traces -> versions(traces, trace -> asLoop(trace, hosts, origin), settings, target, isCipher))
+                .then(traces -> versions(traces, asLoop, settings, target, isCipher))
                 .map(versions -> new BlockMethod(hosts, line, versions));
     }
 

@@ -136,6 +136,16 @@ public enum Neon {
     /** One node for both, so that nothing can come between them or give them two destinations. */
     AESE_AESMC(0x0e284800, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
     AESD_AESIMC(0x0e285800, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA1C(0x5e000000, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA1P(0x5e001000, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA1M(0x5e002000, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA1H(0x5e280800, Layout.ACROSS, Work.HALF_MULTIPLY),
+    SHA1SU0(0x5e003000, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA1SU1(0x5e281800, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA256H(0x5e004000, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA256H2(0x5e005000, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA256SU0(0x5e282800, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
+    SHA256SU1(0x5e006000, Layout.ACROSS, Work.HALF_MULTIPLY, Result.TIED),
 
     // Memory. The lane of a plain load or store is all that it moves.
     LDR(0x3c400000, Layout.SINGLE, Work.LOAD),

@@ -1,5 +1,6 @@
 package dev.weft.targets.aarch64.select;
 
+import dev.weft.lowering.ir.ShaStep;
 import static dev.weft.targets.aarch64.isa.NeonOpcode.SIZE;
 
 import dev.weft.lowering.ir.Op;
@@ -98,6 +99,11 @@ public final class NeonEmitter implements Emitter {
             case AND, OR, XOR, NOT -> integers.apply(op, bitsOf(lane), operands);
             default -> lane.isFloat() ? floats.apply(op, lane, operands) : integers.apply(op, lane, operands);
         };
+    }
+
+    @Override
+    public Value sha(ShaStep step, Value... operands) {
+        return new ShaSteps(code).apply(step, operands);
     }
 
     @Override

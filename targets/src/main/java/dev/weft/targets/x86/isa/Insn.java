@@ -1,5 +1,6 @@
 package dev.weft.targets.x86.isa;
 
+import static dev.weft.targets.x86.isa.Operands.LEGACY;
 import static dev.weft.targets.x86.isa.Operands.CLEAR;
 import static dev.weft.targets.x86.isa.Operands.COMMUTES;
 import static dev.weft.targets.x86.isa.Operands.MR;
@@ -252,6 +253,15 @@ public enum Insn {
     KORQ(RVM, ALU, "NP 0F 45 W1 vex L1 reg"),
     KXORQ(RVM, ALU, "NP 0F 47 W1 vex L1 reg"),
     BZHI(RMV, MOVE, "NP 0F38 F5 W1 vex L0 reg"),
+
+    // SHA. Without VEX, a memory operand would have to be aligned.
+    SHA1RNDS4(LEGACY, MULTIPLY, "NP 0F3A CC ib L0 reg"),
+    SHA1NEXTE(LEGACY, MULTIPLY, "NP 0F38 C8 L0 reg"),
+    SHA1MSG1(LEGACY, MULTIPLY, "NP 0F38 C9 L0 reg"),
+    SHA1MSG2(LEGACY, MULTIPLY, "NP 0F38 CA L0 reg"),
+    SHA256RNDS2(LEGACY, MULTIPLY, "NP 0F38 CB L0 reg"),
+    SHA256MSG1(LEGACY, MULTIPLY, "NP 0F38 CC L0 reg"),
+    SHA256MSG2(LEGACY, MULTIPLY, "NP 0F38 CD L0 reg"),
 
     // Galois fields and AES.
     VGF2P8AFFINEQB(RVM, MULTIPLY, "66 0F3A CE W1 ib"),

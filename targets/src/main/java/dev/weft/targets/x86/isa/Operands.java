@@ -11,6 +11,8 @@ public enum Operands {
     COMMUTES,
     /** As RVM, after a first operand that the result overwrites. */
     TIED,
+    /** As RM without VEX, after a first operand that the result overwrites. A third is in xmm0. */
+    LEGACY,
     VM,
     MR,
     MVR,

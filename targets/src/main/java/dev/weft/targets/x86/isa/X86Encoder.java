@@ -30,7 +30,7 @@ public final class X86Encoder {
         Place first = places.getFirst();
         List<Place> fields =
                 switch (opcode.insn().operands) {
-                    case RM -> List.of(first, none, places.get(1));
+                    case RM, LEGACY -> List.of(first, none, places.get(1));
                     case RVM, COMMUTES, TIED, RVMR -> places.subList(0, 3);
                     case VM -> List.of(new Register(opcode.insn().encoding.extension()), first, places.get(1));
                     case MR -> List.of(places.get(1), none, first);
@@ -42,7 +42,9 @@ public final class X86Encoder {
         int vvvv = number(fields.get(1));
         Place rm = fields.get(2);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        if (opcode.isEvex()) {
+        if (opcode.insn().operands == Operands.LEGACY) {
+            legacyPrefix(out, opcode, reg, number(rm));
+        } else if (opcode.isEvex()) {
             evexPrefix(
                     out,
                     opcode,
@@ -61,6 +63,15 @@ public final class X86Encoder {
             out.write(immediate);
         }
         return out.toByteArray();
+    }
+
+    /** For the maps 0F38 and 0F3A, with no mandatory prefix. */
+    private static void legacyPrefix(ByteArrayOutputStream out, X86Opcode opcode, int reg, int rm) {
+        if (reg >= 8 || rm >= 8) {
+            out.write(0x40 | (reg >> 3) << 2 | rm >> 3);
+        }
+        out.write(0x0F);
+        out.write(opcode.insn().encoding.map() == 2 ? 0x38 : 0x3A);
     }
 
     private static void vexPrefix(ByteArrayOutputStream out, X86Opcode opcode, int reg, int vvvv, int rm) {

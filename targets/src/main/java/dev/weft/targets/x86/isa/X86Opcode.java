@@ -24,7 +24,7 @@ public record X86Opcode(Insn insn, int size, Masking masking) implements Opcode 
     }
 
     public boolean isTied() {
-        return insn.operands == Operands.TIED || masking == Masking.MERGE;
+        return insn.operands == Operands.TIED || insn.operands == Operands.LEGACY || masking == Masking.MERGE;
     }
 
     public int memoryBytes() {
@@ -35,7 +35,7 @@ public record X86Opcode(Insn insn, int size, Masking masking) implements Opcode 
     public int memoryOperand() {
         int tied = isTied() ? 1 : 0;
         return switch (insn.operands) {
-            case RM -> insn.encoding.has("reg") ? -1 : tied;
+            case RM, LEGACY -> insn.encoding.has("reg") ? -1 : tied;
             case RVM, COMMUTES, TIED, RVMR -> insn.encoding.has("reg") ? -1 : tied + 1;
             case VM, MR, MVR, RMV, CLEAR -> -1;
         };

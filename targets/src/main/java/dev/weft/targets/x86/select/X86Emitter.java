@@ -1,5 +1,6 @@
 package dev.weft.targets.x86.select;
 
+import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
@@ -132,6 +133,11 @@ public final class X86Emitter implements Emitter {
             case AES_SUB, AES_MIX, AES_INVERSE_SUB, AES_INVERSE_MIX -> galois.aesStep(op, a);
             default -> lane.isFloat() ? floats.apply(op, lane, operands) : integers.apply(op, lane, operands);
         };
+    }
+
+    @Override
+    public Value sha(ShaStep step, Value... operands) {
+        return new ShaSteps(code).apply(step, operands);
     }
 
     @Override

@@ -54,7 +54,7 @@ class EncoderTest {
 
         Path source = Files.write(directory.resolve("all.s"), assembly);
         byte[] listing =
-                Tools.run("llvm-mc-22", "-triple=aarch64", "-mattr=+aes,+dotprod", "-show-encoding", source.toString());
+                Tools.run("llvm-mc-22", "-triple=aarch64", "-mattr=+aes,+sha2,+dotprod", "-show-encoding", source.toString());
         List<String> expected = ENCODING.matcher(new String(listing, UTF_8))
                 .results()
                 .map(match -> match.group(4) + match.group(3) + match.group(2) + match.group(1))
@@ -148,6 +148,16 @@ class EncoderTest {
         compute(Neon.AESIMC.on(I8), 0, List.of(9), "aesimc v17.16b, v9.16b");
         compute(Neon.AESE_AESMC.on(I8), 0, List.of(17, 9), "aese v17.16b, v9.16b; aesmc v17.16b, v17.16b");
         compute(Neon.AESD_AESIMC.on(I8), 0, List.of(17, 9), "aesd v17.16b, v9.16b; aesimc v17.16b, v17.16b");
+        for (Neon op : List.of(Neon.SHA1C, Neon.SHA1P, Neon.SHA1M)) {
+            compute(op.on(I8), 0, List.of(17, 30, 9), "%s q17, s30, v9.4s", op);
+        }
+        compute(Neon.SHA1H.on(I8), 0, List.of(9), "sha1h s17, s9");
+        compute(Neon.SHA1SU0.on(I8), 0, List.of(17, 30, 9), "sha1su0 v17.4s, v30.4s, v9.4s");
+        compute(Neon.SHA1SU1.on(I8), 0, List.of(17, 9), "sha1su1 v17.4s, v9.4s");
+        compute(Neon.SHA256H.on(I8), 0, List.of(17, 30, 9), "sha256h q17, q30, v9.4s");
+        compute(Neon.SHA256H2.on(I8), 0, List.of(17, 30, 9), "sha256h2 q17, q30, v9.4s");
+        compute(Neon.SHA256SU0.on(I8), 0, List.of(17, 9), "sha256su0 v17.4s, v9.4s");
+        compute(Neon.SHA256SU1.on(I8), 0, List.of(17, 30, 9), "sha256su1 v17.4s, v30.4s, v9.4s");
     }
 
     private void memory() {

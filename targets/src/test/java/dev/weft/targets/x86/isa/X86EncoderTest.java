@@ -65,7 +65,7 @@ class X86EncoderTest {
         Insn insn = opcode.insn();
         int count =
                 switch (insn.operands) {
-                    case RM, VM, MR -> 2;
+                    case RM, VM, MR, LEGACY -> 2;
                     case RVM, COMMUTES, TIED, MVR, RMV -> 3;
                     case RVMR -> 4;
                     case CLEAR -> 1;
@@ -85,6 +85,9 @@ class X86EncoderTest {
                 new ArrayList<>(places.stream().map(X86EncoderTest::text).toList());
         if (insn.operands == Operands.CLEAR) {
             words.addAll(List.of(words.getFirst(), words.getFirst()));
+        }
+        if (insn == Insn.SHA256RNDS2) {
+            words.add("0");
         }
         if (opcode.masking() != Masking.NONE) {
             int mask = 1 + random.nextInt(7);
