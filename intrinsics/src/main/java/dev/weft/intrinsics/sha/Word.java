@@ -51,9 +51,9 @@ final class Word {
                 .toList();
     }
 
-    /** Whether this is another word plus terms that the other lacks, and any constant. */
+    /** Whether this has every term of another word, however many times. */
     boolean includes(Word part) {
-        return asSum().terms().entrySet().containsAll(part.asSum().terms().entrySet());
+        return asSum().terms().keySet().containsAll(part.asSum().terms().keySet());
     }
 
     /** The words that it is made of directly, oldest first. */
