@@ -1,12 +1,12 @@
 package dev.weft.intrinsics;
 
-import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.intrinsics.aes.AesRecognition;
 import dev.weft.intrinsics.affine.AffineGuess;
 import dev.weft.intrinsics.affine.AffineMaps;
 import dev.weft.intrinsics.affine.SBoxes;
 import dev.weft.intrinsics.crc.CrcFolds;
 import dev.weft.intrinsics.crc.CrcLoops;
+import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.lowering.pipeline.Pipeline;
 
 /** Where the proofs of this module join the shared passes. */

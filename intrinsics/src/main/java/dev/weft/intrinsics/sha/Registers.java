@@ -42,7 +42,9 @@ final class Registers {
     Node pack(List<Word> inputs, List<Integer> order) {
         List<Node> bytes = new ArrayList<>();
         for (int index : order) {
-            Node word = index == ZERO ? graph.int32(0) : words.node(inputs.get(index)).orElseThrow();
+            Node word = index == ZERO
+                    ? graph.int32(0)
+                    : words.node(inputs.get(index)).orElseThrow();
             IntStream.range(0, Integer.BYTES).forEach(i -> bytes.add(word.byteAt(i)));
         }
         return graph.concat(bytes);
@@ -55,7 +57,8 @@ final class Registers {
             if (at < Hash.BLOCK_WORDS) {
                 groups.add(pack(four, order));
             } else {
-                groups.add(step.apply(groups.subList(groups.size() - 4, groups.size()).toArray(Node[]::new)));
+                groups.add(step.apply(
+                        groups.subList(groups.size() - 4, groups.size()).toArray(Node[]::new)));
                 unpack(groups.getLast(), order, four::get);
             }
         }

@@ -32,7 +32,11 @@ record Sha1() implements Hash {
     @Override
     public Word expand(List<Word> schedule) {
         IntFunction<Word> back = distance -> schedule.get(schedule.size() - distance);
-        return back.apply(3).xor(back.apply(8)).xor(back.apply(14)).xor(back.apply(16)).rotateRight(31);
+        return back.apply(3)
+                .xor(back.apply(8))
+                .xor(back.apply(14))
+                .xor(back.apply(16))
+                .rotateRight(31);
     }
 
     @Override
@@ -50,7 +54,8 @@ record Sha1() implements Hash {
     @Override
     public void restate(Compression compression, Registers registers) {
         List<Integer> lanes = registers.lanes().sha1();
-        List<Integer> eLanes = lanes.stream().map(word -> word == 0 ? 4 : Registers.ZERO).toList();
+        List<Integer> eLanes =
+                lanes.stream().map(word -> word == 0 ? 4 : Registers.ZERO).toList();
         List<Node> schedule = registers.schedule(compression, ShaStep.SHA1_SCHEDULE, lanes);
         Node firstAbcd = registers.pack(compression.initial(), lanes);
         Node firstE = registers.pack(compression.initial(), eLanes);

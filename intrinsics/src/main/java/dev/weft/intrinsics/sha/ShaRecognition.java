@@ -66,7 +66,8 @@ public final class ShaRecognition {
 
     private static long count(List<Node> nodes, Op op) {
         return nodes.stream()
-                .filter(node -> node.is(op) && node.type() == Type.I32 && !node.arg(1).isConstant())
+                .filter(node ->
+                        node.is(op) && node.type() == Type.I32 && !node.arg(1).isConstant())
                 .count();
     }
 }

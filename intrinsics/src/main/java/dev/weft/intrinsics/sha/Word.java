@@ -117,7 +117,8 @@ final class Word {
         return form instanceof Bits
                 && other.form instanceof Bits
                 && IntStream.range(0, Integer.SIZE)
-                        .allMatch(i -> bit(i).equals(Polynomial.ZERO) || other.bit(i).equals(Polynomial.ZERO));
+                        .allMatch(i ->
+                                bit(i).equals(Polynomial.ZERO) || other.bit(i).equals(Polynomial.ZERO));
     }
 
     Polynomial bit(int index) {

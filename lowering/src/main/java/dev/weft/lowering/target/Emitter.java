@@ -1,8 +1,8 @@
 package dev.weft.lowering.target;
 
-import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Bytes;

@@ -1,12 +1,12 @@
 package dev.weft.lowering.target;
 
-import java.util.Optional;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
 import java.util.List;
+import java.util.Optional;
 
 /** A vector unit, as the shared passes see it. */
 public interface Target {

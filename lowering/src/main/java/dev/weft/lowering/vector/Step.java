@@ -1,9 +1,9 @@
 package dev.weft.lowering.vector;
 
-import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Bytes;
 import dev.weft.lowering.machine.Value;

@@ -1,7 +1,5 @@
 package dev.weft.targets.aarch64;
 
-import java.util.Optional;
-import dev.weft.lowering.target.ShaLanes;
 import static dev.weft.targets.aarch64.isa.NeonOpcode.SIZE;
 
 import dev.weft.lowering.Outcome;
@@ -15,6 +13,7 @@ import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Feature;
 import dev.weft.lowering.target.ScalarRates;
+import dev.weft.lowering.target.ShaLanes;
 import dev.weft.lowering.target.Target;
 import dev.weft.targets.aarch64.backend.NeonOp;
 import dev.weft.targets.aarch64.backend.RegisterRenaming;
@@ -26,6 +25,7 @@ import dev.weft.targets.aarch64.select.Shuffles;
 import dev.weft.targets.graal.GraalTarget;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import jdk.graal.compiler.core.common.type.IntegerStamp;
 import jdk.graal.compiler.core.common.type.Stamp;

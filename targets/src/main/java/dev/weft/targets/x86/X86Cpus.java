@@ -1,6 +1,5 @@
 package dev.weft.targets.x86;
 
-import static dev.weft.lowering.target.Feature.SHA;
 import static dev.weft.lowering.target.Feature.AES;
 import static dev.weft.lowering.target.Feature.AVX2;
 import static dev.weft.lowering.target.Feature.AVX512BW;
@@ -14,6 +13,7 @@ import static dev.weft.lowering.target.Feature.BMI2;
 import static dev.weft.lowering.target.Feature.FMA;
 import static dev.weft.lowering.target.Feature.GFNI;
 import static dev.weft.lowering.target.Feature.PCLMUL;
+import static dev.weft.lowering.target.Feature.SHA;
 import static dev.weft.lowering.target.Feature.SLOW_VPMASKMOV;
 import static dev.weft.lowering.target.Feature.VAES;
 import static dev.weft.lowering.target.Feature.VPCLMULQDQ;

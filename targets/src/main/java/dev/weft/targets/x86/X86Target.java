@@ -1,12 +1,5 @@
 package dev.weft.targets.x86;
 
-import dev.weft.targets.x86.isa.Insn;
-import dev.weft.targets.x86.isa.X86Opcode;
-import jdk.vm.ci.code.RegisterValue;
-import jdk.vm.ci.amd64.AMD64;
-import java.util.ArrayList;
-import java.util.Optional;
-import dev.weft.lowering.target.ShaLanes;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
@@ -17,20 +10,24 @@ import dev.weft.lowering.machine.Shape;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Feature;
+import dev.weft.lowering.target.ShaLanes;
 import dev.weft.lowering.target.Target;
 import dev.weft.targets.graal.GraalTarget;
 import dev.weft.targets.shuffle.Pattern;
 import dev.weft.targets.x86.backend.LaneStoreOp;
 import dev.weft.targets.x86.backend.Prefetches;
 import dev.weft.targets.x86.backend.X86LirOp;
+import dev.weft.targets.x86.isa.Insn;
 import dev.weft.targets.x86.isa.LaneStore;
 import dev.weft.targets.x86.isa.MappedMemory;
 import dev.weft.targets.x86.isa.Prefetch;
 import dev.weft.targets.x86.isa.Throughput;
+import dev.weft.targets.x86.isa.X86Opcode;
 import dev.weft.targets.x86.select.LoadFolding;
 import dev.weft.targets.x86.select.X86Emitter;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import jdk.graal.compiler.core.common.type.IntegerStamp;
@@ -39,6 +36,8 @@ import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
 import jdk.graal.compiler.vector.nodes.simd.LogicValueStamp;
 import jdk.graal.compiler.vector.nodes.simd.SimdStamp;
+import jdk.vm.ci.amd64.AMD64;
+import jdk.vm.ci.code.RegisterValue;
 import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.Value;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +63,8 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
 
     private static final int PREFETCH_DISTANCE = 512;
 
-    private static final ShaLanes SHA_LANES = new ShaLanes(List.of(3, 2, 1, 0), List.of(5, 4, 1, 0), List.of(7, 6, 3, 2));
+    private static final ShaLanes SHA_LANES =
+            new ShaLanes(List.of(3, 2, 1, 0), List.of(5, 4, 1, 0), List.of(7, 6, 3, 2));
 
     public static Outcome<Target> of(Cpu cpu, int maxVectorSize) {
         if (!cpu.has(Feature.AVX2)) {

@@ -33,8 +33,10 @@ public abstract class Compressor {
     public abstract int[] constants();
 
     /** One of a class of its own, which has its own profile, code and constants. */
-    static Compressor copy(Class<? extends Compressor> spelling, Flaw flaw) throws IOException, ReflectiveOperationException {
-        try (InputStream file = Objects.requireNonNull(spelling.getResourceAsStream(spelling.getSimpleName() + ".class"))) {
+    static Compressor copy(Class<? extends Compressor> spelling, Flaw flaw)
+            throws IOException, ReflectiveOperationException {
+        try (InputStream file =
+                Objects.requireNonNull(spelling.getResourceAsStream(spelling.getSimpleName() + ".class"))) {
             byte[] code = file.readAllBytes();
             Class<?> copy = new ClassLoader(spelling.getClassLoader()) {
                 final Class<?> defined = defineClass(spelling.getName(), code, 0, code.length);

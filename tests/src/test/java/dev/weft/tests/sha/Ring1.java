@@ -29,7 +29,8 @@ public final class Ring1 extends Compressor {
                     ? bigEndian(in, at + 4 * t)
                     : rotateLeft(w[t & 15] ^ w[(t + 2) & 15] ^ w[(t + 8) & 15] ^ w[(t + 13) & 15], IN_SCHEDULE);
             w[t & 15] = word;
-            int mixed = t < 20 ? (b & c) | (~b & d) : t >= 40 && t <= LAST_MAJORITY ? (b & c) ^ (d & (b ^ c)) : d ^ c ^ b;
+            int mixed =
+                    t < 20 ? (b & c) | (~b & d) : t >= 40 && t <= LAST_MAJORITY ? (b & c) ^ (d & (b ^ c)) : d ^ c ^ b;
             int next = K[t / 20] + word + e + mixed + ((a << 5) + (a >>> 27));
             e = d;
             d = c;

@@ -40,9 +40,13 @@ public final class Textbook256 extends Compressor {
         }
         int a = s[0], b = s[1], c = s[2], d = s[3], e = s[4], f = s[5], g = s[6], h = s[7];
         for (int t = 0; t < 64; t++) {
-            int first = w[t] + ((e & f) ^ (~e & g)) + K[t] + h
+            int first = w[t]
+                    + ((e & f) ^ (~e & g))
+                    + K[t]
+                    + h
                     + (rotateRight(e, 6) ^ rotateRight(e, 11) ^ rotateRight(e, IN_ROUND));
-            int second = ((a & (b | c)) | (b & (c | ODD_BIT))) + rotateRight(rotateRight(rotateRight(a, 9) ^ a, 11) ^ a, 2);
+            int second =
+                    ((a & (b | c)) | (b & (c | ODD_BIT))) + rotateRight(rotateRight(rotateRight(a, 9) ^ a, 11) ^ a, 2);
             h = g;
             g = f;
             f = e;

@@ -1,8 +1,8 @@
 package dev.weft.plugin.compiler.block;
 
-import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.intrinsics.Intrinsics;
 import dev.weft.intrinsics.aes.KeySizes;
+import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Settings;
 import dev.weft.lowering.ir.Loop;
@@ -70,7 +70,8 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
                 accesses += isAccess ? block.getRelativeFrequency() : 0;
             }
         }
-        return HashRounds.mayBeIn(graph) || RoundLoops.mayBeBlock(cfg)
+        return HashRounds.mayBeIn(graph)
+                || RoundLoops.mayBeBlock(cfg)
                 || (accesses >= FEWEST_ACCESSES && cfg.getLoops().stream().allMatch(loop -> isShort(cfg, loop)));
     }
 

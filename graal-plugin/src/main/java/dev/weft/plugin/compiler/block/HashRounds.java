@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import jdk.graal.compiler.graph.Node;
 import jdk.graal.compiler.nodes.StructuredGraph;
+import jdk.graal.compiler.nodes.ValuePhiNode;
 import jdk.graal.compiler.nodes.calc.AddNode;
 import jdk.graal.compiler.nodes.calc.AndNode;
 import jdk.graal.compiler.nodes.calc.LeftShiftNode;
@@ -30,9 +31,11 @@ public final class HashRounds {
     }
 
     private static boolean isLogicOn(Node node, Predicate<Node> wanted, int depth) {
-        boolean joins = node instanceof XorNode || node instanceof OrNode;
+        boolean joins = node instanceof XorNode || node instanceof OrNode || node instanceof ValuePhiNode;
         return wanted.test(node)
-                || (joins && depth > 0 && node.inputs().stream().anyMatch(input -> isLogicOn(input, wanted, depth - 1)));
+                || (joins
+                        && depth > 0
+                        && node.inputs().stream().anyMatch(input -> isLogicOn(input, wanted, depth - 1)));
     }
 
     private static boolean isRotation(Node node) {

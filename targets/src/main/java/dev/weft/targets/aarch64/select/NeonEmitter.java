@@ -1,9 +1,9 @@
 package dev.weft.targets.aarch64.select;
 
-import dev.weft.lowering.ir.ShaStep;
 import static dev.weft.targets.aarch64.isa.NeonOpcode.SIZE;
 
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Bytes;

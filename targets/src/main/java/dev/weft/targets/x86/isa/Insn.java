@@ -1,8 +1,8 @@
 package dev.weft.targets.x86.isa;
 
-import static dev.weft.targets.x86.isa.Operands.LEGACY;
 import static dev.weft.targets.x86.isa.Operands.CLEAR;
 import static dev.weft.targets.x86.isa.Operands.COMMUTES;
+import static dev.weft.targets.x86.isa.Operands.LEGACY;
 import static dev.weft.targets.x86.isa.Operands.MR;
 import static dev.weft.targets.x86.isa.Operands.MVR;
 import static dev.weft.targets.x86.isa.Operands.RM;

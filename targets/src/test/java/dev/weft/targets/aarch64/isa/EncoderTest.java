@@ -53,8 +53,8 @@ class EncoderTest {
         assertThat(covered).containsExactly(Neon.values());
 
         Path source = Files.write(directory.resolve("all.s"), assembly);
-        byte[] listing =
-                Tools.run("llvm-mc-22", "-triple=aarch64", "-mattr=+aes,+sha2,+dotprod", "-show-encoding", source.toString());
+        byte[] listing = Tools.run(
+                "llvm-mc-22", "-triple=aarch64", "-mattr=+aes,+sha2,+dotprod", "-show-encoding", source.toString());
         List<String> expected = ENCODING.matcher(new String(listing, UTF_8))
                 .results()
                 .map(match -> match.group(4) + match.group(3) + match.group(2) + match.group(1))

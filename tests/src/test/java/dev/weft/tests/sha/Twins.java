@@ -1,5 +1,8 @@
 package dev.weft.tests.sha;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import dev.weft.tests.harness.Jit;
 import dev.weft.tests.sha.Compressor.Flaw;
 import java.util.Arrays;
@@ -9,26 +12,26 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 /** Sets a compiled copy of an invented spelling against one that the interpreter runs. */
-record Spellings(Compressor compiled, Compressor interpreted) {
+record Twins(Compressor compiled, Compressor interpreted) {
     private static final byte[] MESSAGE = Released.message();
 
-    static Spellings of(Class<? extends Compressor> spelling, Flaw flaw) throws Exception {
-        Spellings copies = new Spellings(Compressor.copy(spelling, flaw), Compressor.copy(spelling, flaw));
+    static Twins of(Class<? extends Compressor> spelling, Flaw flaw) throws Exception {
+        Twins copies = new Twins(Compressor.copy(spelling, flaw), Compressor.copy(spelling, flaw));
         Jit.keepInterpreted(copies.interpreted.getClass(), "block");
         return copies;
     }
 
     static void standard(Class<? extends Compressor> spelling, String digestOfAbc) throws Exception {
-        Spellings copies = of(spelling, Flaw.NONE);
+        Twins copies = of(spelling, Flaw.NONE);
         assertThat(copies.offer()).contains("sha");
         byte[] abc = Arrays.copyOf(new byte[] {'a', 'b', 'c', (byte) 0x80}, 64);
         abc[63] = 24;
         Jit.runVectorized(() -> copies.compiled.block(abc, 0));
-        assertThat(Arrays.stream(copies.compiled.state).mapToObj(HexFormat.of()::toHexDigits).collect(Collectors.joining()))
+        assertThat(Arrays.stream(copies.compiled.state)
+                        .mapToObj(HexFormat.of()::toHexDigits)
+                        .collect(Collectors.joining()))
                 .isEqualTo(digestOfAbc);
         copies.interpreted.block(abc, 0);
         Jit.runVectorized(copies::agree);
@@ -49,7 +52,7 @@ record Spellings(Compressor compiled, Compressor interpreted) {
     /** Another constant is only another operand. Any other flaw makes another hash. */
     static void nearMisses(Class<? extends Compressor> spelling) throws Exception {
         for (Flaw flaw : EnumSet.complementOf(EnumSet.of(Flaw.NONE))) {
-            Spellings copies = of(spelling, flaw);
+            Twins copies = of(spelling, flaw);
             assertThat(copies.offer().contains("sha")).as("%s", flaw).isEqualTo(flaw == Flaw.CONSTANT);
             copies.agree();
         }
@@ -73,6 +76,8 @@ record Spellings(Compressor compiled, Compressor interpreted) {
     }
 
     private static String observe(Compressor subject, Consumer<Compressor> action) {
-        return catchThrowable(() -> action.accept(subject)) + Arrays.toString(subject.state) + Arrays.toString(subject.schedule);
+        return catchThrowable(() -> action.accept(subject))
+                + Arrays.toString(subject.state)
+                + Arrays.toString(subject.schedule);
     }
 }
