@@ -1,6 +1,6 @@
 package dev.weft.intrinsics.sha;
 
-import dev.weft.lowering.addressing.Forwarding;
+import dev.weft.lowering.straight.ReadsFirst;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -60,7 +60,7 @@ public final class ShaRecognition {
 
     /** Whether this pass would find a hash. Only then is code with so many rounds worth taking through the pipeline. */
     public static boolean isIn(Loop loop, Target target) {
-        Loop forwarded = Forwarding.run(loop);
+        Loop forwarded = ReadsFirst.run(loop);
         return !run(forwarded, target).equals(forwarded);
     }
 
