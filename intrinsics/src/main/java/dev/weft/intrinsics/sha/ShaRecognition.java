@@ -1,11 +1,11 @@
 package dev.weft.intrinsics.sha;
 
-import dev.weft.lowering.straight.ReadsFirst;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.straight.ReadsFirst;
 import dev.weft.lowering.target.ShaLanes;
 import dev.weft.lowering.target.Target;
 import java.util.List;
