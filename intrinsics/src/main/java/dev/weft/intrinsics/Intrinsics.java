@@ -7,6 +7,8 @@ import dev.weft.intrinsics.affine.SBoxes;
 import dev.weft.intrinsics.crc.CrcFolds;
 import dev.weft.intrinsics.crc.CrcLoops;
 import dev.weft.intrinsics.sha.ShaRecognition;
+import dev.weft.intrinsics.ghash.GhashFolds;
+import dev.weft.intrinsics.ghash.GhashLoops;
 import dev.weft.lowering.pipeline.Pipeline;
 
 /** Where the proofs of this module join the shared passes. */
@@ -16,6 +18,8 @@ public final class Intrinsics {
     /** The whole compiler, from a lifted loop to its plans. */
     public static Pipeline pipeline() {
         return Pipeline.standard()
+                .withLoopPass("ghash", GhashLoops::recognize)
+                .withBodyPass("ghash-fold", GhashFolds::run)
                 .withLoopPass(AesRecognition.NAME, new AesRecognition())
                 .withLoopPass(ShaRecognition.NAME, ShaRecognition::run)
                 .withLoopPass("crc", CrcLoops::recognize)

@@ -17,9 +17,9 @@ import java.util.stream.IntStream;
  *
  * @param size the bytes in a register
  */
-record Blocks(Emitter emitter, int size, boolean reflected) {
-    static final int BLOCK = 16;
-    static final int HALF = 8;
+public record Blocks(Emitter emitter, int size, boolean reflected) {
+    public static final int BLOCK = 16;
+    public static final int HALF = 8;
 
     int earlyHalf() {
         return reflected ? 0 : 1;
@@ -30,7 +30,7 @@ record Blocks(Emitter emitter, int size, boolean reflected) {
     }
 
     /** A register of the message, given where each of its bytes is. */
-    Value read(IntFunction<Source> message) {
+    public Value read(IntFunction<Source> message) {
         return gather(size, at -> message.apply(placeOf(at)));
     }
 
@@ -39,11 +39,11 @@ record Blocks(Emitter emitter, int size, boolean reflected) {
         return reflected ? index : index ^ (BLOCK - 1);
     }
 
-    Value words(IntToLongFunction wordOfHalf) {
+    public Value words(IntToLongFunction wordOfHalf) {
         return emitter.constant(Bytes.of(size, Type.I64, wordOfHalf));
     }
 
-    Value everywhere(Node word) {
+    public Value everywhere(Node word) {
         return emitter.broadcast(Type.I64, new Value.Scalar(word));
     }
 
@@ -53,11 +53,11 @@ record Blocks(Emitter emitter, int size, boolean reflected) {
         return gather(size, at -> at / HALF == earlyHalf() ? new Source.Register(copies, at) : Source.ZERO);
     }
 
-    Value add(Value a, Value b) {
+    public Value add(Value a, Value b) {
         return emitter.apply(Op.XOR, Type.I64, a, b);
     }
 
-    Value timesHalves(Value a, Value b, int half) {
+    public Value timesHalves(Value a, Value b, int half) {
         return emitter.carrylessMultiply(a, b, half == 1);
     }
 
@@ -71,12 +71,12 @@ record Blocks(Emitter emitter, int size, boolean reflected) {
     }
 
     /** Some of a register's bytes at the start of another. */
-    Value part(Value register, int first, int count) {
+    public Value part(Value register, int first, int count) {
         return first == 0 ? register : gather(count, at -> new Source.Register(register, first + at));
     }
 
     /** A register whose first bytes are given. The others hold anything. */
-    Value gather(int bytes, IntFunction<Source> source) {
+    public Value gather(int bytes, IntFunction<Source> source) {
         return emitter.gather(IntStream.range(0, size)
                 .mapToObj(at -> at < bytes ? source.apply(at) : Source.ANY)
                 .toList());

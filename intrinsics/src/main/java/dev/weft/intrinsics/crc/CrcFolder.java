@@ -18,6 +18,11 @@ import dev.weft.lowering.target.Target;
  * @param checkedVectors how many vectors of tables the kernel compares first
  */
 record CrcFolder(CrcStep step, Node initial, int checkedVectors) implements Folder {
+    /** A carry-less multiplication, and two additions. */
+    private static final double LATENCY = 8;
+
+    private static final int REGISTERS_TO_HIDE_LATENCY = 4;
+
     /** From the last block to the result: the chain of multiplications that nothing overlaps. */
     private static final int REDUCTION_CYCLES = 40;
 
@@ -36,6 +41,16 @@ record CrcFolder(CrcStep step, Node initial, int checkedVectors) implements Fold
     @Override
     public int widestVector(Target target) {
         return target.widestFor(Op.CRC);
+    }
+
+    @Override
+    public double latency() {
+        return LATENCY;
+    }
+
+    @Override
+    public int registersToHideLatency(int vectorSize) {
+        return REGISTERS_TO_HIDE_LATENCY;
     }
 
     @Override

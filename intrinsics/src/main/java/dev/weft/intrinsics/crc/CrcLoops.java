@@ -65,7 +65,9 @@ public final class CrcLoops {
             return false;
         }
         List<Node> nodes = Nodes.reachable(List.of(carried.next()));
-        return nodes.stream().anyMatch(node -> node.is(Op.XOR)) && movesBits(carried);
+        return nodes.stream().anyMatch(node -> node.is(Op.XOR))
+                && nodes.stream().noneMatch(node -> node.type() == Type.REF && !node.isInvariant())
+                && movesBits(carried);
     }
 
     /** A plain XOR of words moves none. It is the CRC for x^n + 1, but it is cheaper as a reduction. */

@@ -24,7 +24,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Lets bit forms see through reads of tables whose contents are known, and keeps account of what that relies on. */
-final class TableReads implements BitForms.Facts {
+public final class TableReads implements BitForms.Facts {
     /** A position that can be larger walks through data. */
     private static final long MAX_INDEX = 0xffff;
 
@@ -40,7 +40,7 @@ final class TableReads implements BitForms.Facts {
 
     private record Use(Space space, Origin.Table table, NavigableSet<Integer> indices) {}
 
-    TableReads(Origin origin) {
+    public TableReads(Origin origin) {
         this.origin = origin;
     }
 
@@ -101,7 +101,7 @@ final class TableReads implements BitForms.Facts {
     }
 
     /** The loop with bounds guards that no longer depend on the data, and with checks of the tables that may change. */
-    Loop secure(Loop loop) {
+    public Loop secure(Loop loop) {
         Graph graph = loop.graph();
         List<Guard> guards = new ArrayList<>(
                 loop.guards().stream().flatMap(this::forEveryIndex).toList());

@@ -17,13 +17,19 @@ public interface Folder {
         /** Takes so many more bytes. The result assigns the variables. */
         Runnable take(int length, IntFunction<Source> message);
 
-        /** In the epilogue: a register with the value in its first lane. */
+        /** In the epilogue: a register that starts with the value, little-endian. */
         Value finish();
     }
 
     State start(KernelBuilder kernel, Emitter emitter, int vectorSize);
 
     int widestVector(Target target);
+
+    /** The cycles from its variables to their next values. */
+    double latency();
+
+    /** How many registers of the message a step should take. */
+    int registersToHideLatency(int vectorSize);
 
     /** How many of the offered iterations the original loop must still run, to make the value exact. */
     int spared();

@@ -149,6 +149,23 @@ public sealed interface Result {
         }
     }
 
+    /**
+     * The upper I64 of a fold that has 128 bits.
+     *
+     * @param fold another of the kernel's results
+     */
+    record UpperHalf(Recurrence definition, Fold fold) implements Result {
+        @Override
+        public Node initial() {
+            return definition.initial();
+        }
+
+        @Override
+        public UpperHalf map(UnaryOperator<Node> f) {
+            return new UpperHalf(definition, fold.map(f));
+        }
+    }
+
     /** State that must be updated in order: {@code next} depends on {@code value}, a CARRIED node. */
     record Recurrence(Node value, Node initial, Node next) implements Result {
         @Override

@@ -1,5 +1,6 @@
 package dev.weft.lowering.cost;
 
+import dev.weft.lowering.ir.LinearTable;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.machine.Instruction;
@@ -97,7 +98,7 @@ public final class KernelCost {
         long checks = Nodes.reachable(entry.roots()).stream()
                 .filter(node -> !node.args().isEmpty() && !node.is(Op.NOT))
                 .count();
-        return ENTRY_CYCLES + checks / CHECKS_PER_CYCLE;
+        return ENTRY_CYCLES + checks / CHECKS_PER_CYCLE + LinearTable.cycles(entry.roots());
     }
 
     /** What even the shortest run takes. */

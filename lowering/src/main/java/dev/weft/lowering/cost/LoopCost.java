@@ -1,5 +1,6 @@
 package dev.weft.lowering.cost;
 
+import dev.weft.lowering.ir.LinearTable;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
@@ -57,7 +58,8 @@ public final class LoopCost implements Cost {
         double weft = KernelCost.entryCycles(entry)
                 + (1 - turnedAway) * running
                 + turnedAway * Timings.GRAAL_SLOWDOWN * stock;
-        int breakEven = entry.safeTrips().isConstant() ? 0 : breakEven(shortest, stock);
+        int breakEven =
+                entry.safeTrips().isConstant() ? 0 : breakEven(shortest, LinearTable.cycles(entry.roots()), stock);
         // A kernel is kept for the runs that are long enough, unless its loop alone is slower than Graal's.
         boolean loses = KernelCost.entryCycles(entry) + running - shortest > Timings.GRAAL_SLOWDOWN * stock;
         Optional<String> objection = loses
@@ -109,9 +111,9 @@ public final class LoopCost implements Cost {
         return stepsShare * (written.cycles() + trips / 2 * iterationCycles * Timings.GRAAL_SLOWDOWN);
     }
 
-    private int breakEven(double shortestRun, double stock) {
+    private int breakEven(double shortestRun, double tableTests, double stock) {
         double perTrip = Math.max(1, stock / Math.max(1, loop.origin().likelyTrips()));
-        return (int) Math.min(MOST_TRIPS_LEFT_TO_SCALAR_CODE, shortestRun / perTrip);
+        return (int) Math.min(MOST_TRIPS_LEFT_TO_SCALAR_CODE + tableTests / perTrip, shortestRun / perTrip);
     }
 
     private double chanceOfOverlap() {

@@ -1,5 +1,6 @@
 package dev.weft.lowering.interpreter;
 
+import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Fold;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
@@ -136,9 +137,11 @@ public final class BodyInterpreter {
 
     private int recurrenceOf(Node value) {
         return IntStream.range(0, body.results().size())
-                .filter(i -> (body.results().get(i) instanceof Fold fold
-                                        ? fold.definition()
-                                        : body.results().get(i))
+                .filter(i -> switch (body.results().get(i)) {
+                                    case Fold fold -> fold.definition();
+                                    case Result.UpperHalf half -> half.definition();
+                                    case Result other -> other;
+                                }
                                 instanceof Recurrence each
                         && each.value().equals(value))
                 .findFirst()

@@ -39,6 +39,7 @@ record ResultUpdates(List<Result> results, List<Long> before, int iteration, Eva
             case Position position ->
                 compete(position.leader(), before(position)).position();
             case Fold fold -> lane.valueOf(fold.definition().next());
+            case Result.UpperHalf half -> lane.valueOf(half.definition().next());
             case Recurrence recurrence -> lane.valueOf(recurrence.next());
         };
     }

@@ -7,7 +7,7 @@ public final class Arithmetic {
     /** Whether {@link #evaluate} can compute the operation from its arguments alone. */
     public static boolean defines(Op op, Type type) {
         return switch (op) {
-            case HOST, LENGTH, LOAD, ENTRY, SCAN -> false;
+            case HOST, LENGTH, LOAD, ENTRY, SCAN, LINEAR -> false;
             default -> type != Type.I128;
         };
     }
@@ -28,6 +28,7 @@ public final class Arithmetic {
                     case RECIPROCAL -> AesField.reciprocal((int) a & 255);
                     case S_BOX -> AesField.sBox((int) a & 255);
                     case CRC -> crc(type, args, immediate != 0);
+                    case GHASH -> Ghash.evaluate(args, (int) immediate);
                     default -> from.isFloat() ? floating(op, from, args) : integer(op, from, a, args[args.length - 1]);
                 };
         return type.wrap(result);

@@ -127,6 +127,13 @@ public enum Op {
      * constant as the bitwise algorithm XORs it in. The immediate is 1 if the state shifts right.
      */
     CRC,
+    /**
+     * {@code (first, last, keyFirst, keyLast, byte0, ..., byte15)}: a GHASH after one more block. The hash and the key
+     * are each two big-endian I64s, and the immediate is 0 for the first of the result and 1 for the last.
+     */
+    GHASH,
+    /** An invariant condition: see {@link LinearTable}. */
+    LINEAR,
     /** SubBytes and ShiftRows. With key addition as a plain XOR, each target groups the steps of a round its own way. */
     AES_SUB,
     AES_MIX,
@@ -176,7 +183,7 @@ public enum Op {
     boolean varies() {
         return switch (this) {
             case ITERATION, CARRIED, ENTRY, MEMBER, REMAINING, POINTER, DONE, RESULT -> true;
-            case SCAN, LOOKUP, AFFINE, RECIPROCAL, S_BOX, CRC -> true;
+            case SCAN, LOOKUP, AFFINE, RECIPROCAL, S_BOX, CRC, GHASH -> true;
             default -> false;
         };
     }

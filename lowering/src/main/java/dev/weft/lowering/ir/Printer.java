@@ -94,7 +94,7 @@ public final class Printer {
             args.subList(1 + MAX_ENTRIES_SHOWN, args.size()).clear();
             args.add("... of " + (node.args().size() - 1));
         }
-        if ((node.is(Op.AFFINE) || node.is(Op.CRC)) && node.immediate() != 0) {
+        if ((node.is(Op.AFFINE) || node.is(Op.CRC) || node.is(Op.GHASH)) && node.immediate() != 0) {
             args.add("#" + node.immediate());
         }
         return switch (node.op()) {

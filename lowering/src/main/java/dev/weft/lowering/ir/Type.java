@@ -12,7 +12,7 @@ public enum Type {
     I128(16),
     F32(4),
     F64(8),
-    /** An object or array. It is always loop invariant. */
+    /** An object or array. It is loop invariant, unless it is a row of a table that a proof has yet to remove. */
     REF(0);
 
     private final int bytes;

@@ -52,6 +52,7 @@ import java.util.stream.IntStream;
 public final class Pipeline {
     private static final List<Stage> STAGES = List.of(
             onLoop("reads-first", ReadsFirst::run),
+            new Stage.OnLoop("ghash", unbound()),
             new Stage.OnLoop("aes", unbound()),
             new Stage.OnLoop("sha", unbound()),
             onLoop("inductions", Inductions::run),
@@ -70,6 +71,7 @@ public final class Pipeline {
             new Stage.OnLoop("scans", Scans::run),
             new Stage.Form("streams", Streams::form),
             new Stage.ForCount("fixed-trips", FixedTrips::specialize),
+            onBody("ghash-fold", Stage.Use.ALWAYS, unbound()),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
             always("floats", (body, _) -> Floats.run(body)),
             always("fusion", (body, lanes) -> Fusion.run(body, lanes.target())),
@@ -92,6 +94,8 @@ public final class Pipeline {
 
     private static final List<Order> ORDER = List.of(
             new Order("reads-first", "aes", "a state that goes through memory has become values"),
+            new Order("ghash", "aes", "the tables that are left are the cipher's"),
+            new Order("ghash-fold", "bytes", "the copies of a hash are not computed in the kernel"),
             new Order("aes", "inductions", "rounds are matched on the dataflow as it was lifted"),
             new Order("reads-first", "sha", "a schedule that goes through memory has become values"),
             new Order("sha", "vector-reads", "a block's words are then read four at a time"),
@@ -130,6 +134,7 @@ public final class Pipeline {
 
     /** Besides those that are only tried, the passes without which a loop is at worst slower, or declined. */
     private static final Set<String> DISPENSABLE = Set.of(
+            "ghash",
             "aes",
             "sha",
             "strides",

@@ -94,6 +94,8 @@ public final class Verifier {
                         requireType(candidate.key(), leader.type());
                     });
                 case Fold fold -> fold.bytes().forEach(each -> requireType(each, Type.I8));
+                case Result.UpperHalf half ->
+                    require(body.results().contains(half.fold()), result.initial(), "starts a half of no fold");
                 case Position position ->
                     require(
                             body.results().contains(position.leader()),
@@ -145,7 +147,8 @@ public final class Verifier {
             case BYTE -> type == Type.I8 && node.immediate() < first.bytes();
             case CONCAT -> args.equals(Collections.nCopies(type.bytes(), Type.I8));
             case SAT_NARROW, USAT_NARROW -> first.bytes() == 2 * type.bytes();
-            case CRC -> first == type;
+            case LINEAR -> type == Type.BOOL && node.isInvariant();
+            case CRC, GHASH -> first == type;
             case SCAN ->
                 args.stream().allMatch(type::equals)
                         && node.lag() > 0

@@ -59,6 +59,8 @@ public final class BodyPrinter {
                         case Fold fold ->
                             "fold of "
                                     + fold.bytes().stream().map(printer::text).collect(Collectors.joining(", "));
+                        case Result.UpperHalf half ->
+                            "upper half of result" + body.results().indexOf(half.fold());
                         case Position position ->
                             "position of result" + body.results().indexOf(position.leader());
                         case Recurrence each -> printer.text(each.value()) + " = " + printer.text(each.next());

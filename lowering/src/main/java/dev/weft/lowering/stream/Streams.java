@@ -38,6 +38,10 @@ public final class Streams {
     public static Outcome<Body> form(Loop loop, Target target) {
         List<Access> accesses = new ArrayList<>();
         for (Node node : Nodes.reachable(loop.roots())) {
+            if (node.type() == Type.REF && !node.isInvariant()) {
+                return new Outcome.Declined<>(
+                        0, "each iteration works on a different object or row", "keep the data in one primitive array");
+            }
             if (node.is(Op.LOAD) || node.is(Op.ENTRY)) {
                 accesses.add(Access.read(node));
             }

@@ -3,22 +3,33 @@ package dev.weft.lowering.vector;
 import dev.weft.lowering.carried.Folder;
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Fold;
+import dev.weft.lowering.carried.Result.UpperHalf;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
+import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Source;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Hands a {@link Folder} the bytes of each step, wherever they are: in memory, or in the lanes of computed values. */
-record FoldedMessage(Fold fold) implements Strategy {
-    /** A carry-less multiplication, and two additions. */
-    private static final double LATENCY = 8;
-
-    private static final int REGISTERS_TO_HIDE_LATENCY = 4;
+record FoldedMessage(Fold fold, Optional<UpperHalf> upper) implements Strategy {
+    static FoldedMessage of(Fold fold, Body body) {
+        return new FoldedMessage(
+                fold,
+                body.results().stream()
+                        .flatMap(result ->
+                                result instanceof UpperHalf half && half.fold().equals(fold)
+                                        ? Stream.of(half)
+                                        : Stream.empty())
+                        .findFirst());
+    }
 
     @Override
     public Carry start(Start start) {
@@ -33,9 +44,20 @@ record FoldedMessage(Fold fold) implements Strategy {
 
             @Override
             public Map<Result, Value> finish(Step step) {
-                return Map.of(fold, context.emitter().firstLane(fold.type(), state.finish()));
+                Value value = state.finish();
+                Map<Result, Value> values =
+                        new HashMap<>(Map.of(fold, context.emitter().firstLane(fold.type(), value)));
+                upper.ifPresent(half -> values.put(half, secondLong(value, context)));
+                return values;
             }
         };
+    }
+
+    private static Value secondLong(Value register, Context context) {
+        List<Source> bytes = IntStream.range(0, context.vectorSize())
+                .<Source>mapToObj(at -> at < Long.BYTES ? new Source.Register(register, Long.BYTES + at) : Source.ANY)
+                .toList();
+        return context.emitter().firstLane(Type.I64, context.emitter().gather(bytes));
     }
 
     private List<Source> message(Step step) {
@@ -59,12 +81,14 @@ record FoldedMessage(Fold fold) implements Strategy {
 
     @Override
     public double latency(Recipe recipe) {
-        return LATENCY;
+        return fold.folder().latency();
     }
 
     @Override
     public int longStep(int vectorSize) {
-        return REGISTERS_TO_HIDE_LATENCY * vectorSize / fold.bytes().size();
+        return fold.folder().registersToHideLatency(vectorSize)
+                * vectorSize
+                / fold.bytes().size();
     }
 
     @Override

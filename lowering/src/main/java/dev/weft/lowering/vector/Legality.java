@@ -56,6 +56,10 @@ final class Legality {
             }
         }
         for (Node node : Nodes.reachable(body.roots(), node -> !node.isInvariant())) {
+            if (node.is(Op.GHASH)) {
+                return new Outcome.Declined<>(
+                        0, "it looks at its hash before the end", "use the hash only after the loop");
+            }
             if (node.is(Op.CRC)) {
                 return new Outcome.Declined<>(
                         0, "it looks at its CRC before the end", "use the CRC only after the loop");

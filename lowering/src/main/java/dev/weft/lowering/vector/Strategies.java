@@ -33,10 +33,10 @@ record Strategies(List<Strategy> all) {
                 case Last last -> all.add(new LastValue(last));
                 case Polynomial sum when !isSummed(sum, body) -> all.add(new Horner(sum));
                 case SumOfSums sums -> all.add(new SecondSum(sums));
-                case Fold fold -> all.add(new FoldedMessage(fold));
+                case Fold fold -> all.add(FoldedMessage.of(fold, body));
                 case Position position -> all.add(new Contest.Of(position));
                 // These are kept along with others.
-                case Reduction _, Polynomial _, Leader _, Recurrence _ -> {}
+                case Reduction _, Polynomial _, Leader _, Result.UpperHalf _, Recurrence _ -> {}
             }
         }
         if (!prefixes.scans().isEmpty()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.weft.tests.aarch64.Code.Line;
+import dev.weft.tests.ghash.Ghashes;
 import dev.weft.tests.harness.Cases;
 import dev.weft.tests.harness.Effort;
 import dev.weft.tests.harness.Jvm;
@@ -50,7 +51,8 @@ class AArch64CorpusTest {
         Jvm jvm = Emulated.jvm("cortex-a57", dumps).with("-Dweft.force=true");
         Cases cases = Corpus.all()
                 .sample(method -> LISTINGS.containsKey(method.getName()))
-                .and(Cases.in(Chains.class));
+                .and(Cases.in(Chains.class))
+                .and(Cases.in(Ghashes.class).matching("byRows"));
         List<Method> methods = cases.methods();
         Stream<DynamicTest> control = methods.stream()
                 .filter(method -> method.getName().equals("chainsAfterAKernel"))

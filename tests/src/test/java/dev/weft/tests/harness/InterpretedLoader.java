@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** Loads its own copies of another loader's classes, and bars every compiler from them. They are the oracle. */
-final class InterpretedLoader extends ClassLoader {
+public final class InterpretedLoader extends ClassLoader {
     private final ClassLoader original;
 
-    InterpretedLoader(ClassLoader original) {
+    public InterpretedLoader(ClassLoader original) {
         super("interpreted", getPlatformClassLoader());
         this.original = original;
     }

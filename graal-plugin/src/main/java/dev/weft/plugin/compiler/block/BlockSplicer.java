@@ -83,7 +83,10 @@ public final class BlockSplicer {
     /** Returns from the method if a version applies, and leaves the cursor on the path where it does not. */
     private void attempt(Version version) {
         Plan plan = version.plan();
-        PlanCode code = new PlanCode(cursor, new Heap(hosts, backend.meta(), phi -> phi));
+        PlanCode code = new PlanCode(
+                cursor,
+                new Heap(hosts, backend.meta(), phi -> phi),
+                () -> cursor.graph().start().stateAfter().duplicate());
         List<Cursor> failures = new ArrayList<>();
         List<Slice> slices = Slices.of(plan.checks(), plan.kernel());
         // The results are used only if the kernel ran.

@@ -19,7 +19,6 @@ import jdk.graal.compiler.nodes.AbstractBeginNode;
 import jdk.graal.compiler.nodes.AbstractEndNode;
 import jdk.graal.compiler.nodes.AbstractMergeNode;
 import jdk.graal.compiler.nodes.ControlSplitNode;
-import jdk.graal.compiler.nodes.EndNode;
 import jdk.graal.compiler.nodes.FixedGuardNode;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.FixedWithNextNode;
@@ -438,8 +437,8 @@ final class Executor {
     /** Whether a branch only chooses between numbers, so that following both sides costs a select. */
     private static boolean isPureDiamond(ControlSplitNode branch) {
         return branch instanceof IfNode test
-                && test.trueSuccessor().next() instanceof EndNode a
-                && test.falseSuccessor().next() instanceof EndNode b
+                && test.trueSuccessor().next() instanceof AbstractEndNode a
+                && test.falseSuccessor().next() instanceof AbstractEndNode b
                 && a.merge() == b.merge()
                 && a.merge().valuePhis().stream()
                         .allMatch(phi -> phi.getStackKind().isPrimitive());

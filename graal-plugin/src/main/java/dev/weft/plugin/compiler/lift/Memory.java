@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.lift;
 
+import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Loop.Store;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -57,7 +59,7 @@ final class Memory {
         }
 
         boolean isFixedElement() {
-            return space != Space.RAW && type == space.element() && position.isInvariant();
+            return space != Space.RAW && type == space.element() && position.isInvariant() && memory.isInvariant();
         }
 
         /** Whether it is a word at a known place in a byte array. */
@@ -188,7 +190,7 @@ final class Memory {
     /** The cell that a CARRIED node stands for, unless it is a phi's. */
     Optional<Node> cellOf(Node carried) {
         return onEntry.keySet().stream()
-                .filter(cell -> carried.equals(onEntry.get(cell)))
+                .filter(cell -> Objects.equals(carried, onEntry.get(cell)))
                 .findFirst();
     }
 
@@ -371,6 +373,9 @@ final class Memory {
     }
 
     private void store(Node value, Access access) {
+        if (!access.memory().isInvariant()) {
+            throw Unliftable.varyingObject();
+        }
         boolean isKept = region.repeats() || hosts.isFresh(access.memory());
         if (isKept && access.isFixedWord()) {
             List<Access> bytes = access.bytes();
@@ -423,10 +428,19 @@ final class Memory {
     private Node row(LoadIndexedNode load) {
         Node array = values.of(load.array());
         Node index = values.of(load.index());
-        if (!index.isInvariant()) {
+        if (!array.isInvariant() || !(index.isInvariant() || looksUpRow(load, index))) {
             throw Unliftable.varyingObject();
         }
         return hosts.node(new Host.Row(), Type.REF, array, checkedIndex(array, index));
+    }
+
+    /** Whether a byte or less picks a row of numbers. Only a proof of what such a table does can make that a kernel. */
+    private static boolean looksUpRow(LoadIndexedNode load, Node index) {
+        ResolvedJavaType row = StampTool.typeOrNull(load);
+        return row != null
+                && row.isArray()
+                && row.getComponentType().isPrimitive()
+                && new Ranges().fits(index, Type.I8, false);
     }
 
     private Access element(AccessIndexedNode access) {

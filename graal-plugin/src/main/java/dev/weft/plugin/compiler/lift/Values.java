@@ -79,7 +79,7 @@ final class Values {
             }
             return outside(value);
         }
-        if (node.type() == Type.REF && !node.isInvariant()) {
+        if (node.type() == Type.REF && !node.isInvariant() && !(hosts.meaning(node) instanceof Host.Row)) {
             throw Unliftable.varyingObject();
         }
         return node;

@@ -115,11 +115,12 @@ final class Planner {
 
     /** If the whole loop is declined, it may still do without the paths that it hardly ever takes. */
     private Outcome<PlannedLoop> plan(LoopBeginNode loop, Function<OptionalDouble, List<Integer>> counts) {
-        Outcome<PlannedLoop> whole = plan(loop, new Limits(MAX_VERSIONS, MAX_UNROLLED_TRIPS, counts, false));
+        int trips = BitLoops.isIn(cfg.blockFor(loop).getLoop()) ? BitLoops.MOST_TRIPS : MAX_UNROLLED_TRIPS;
+        Outcome<PlannedLoop> whole = plan(loop, new Limits(MAX_VERSIONS, trips, counts, false));
         if (isPlanned(whole) || !Region.hasColdPaths(cfg, loop)) {
             return whole;
         }
-        Outcome<PlannedLoop> hot = plan(loop, new Limits(MAX_VERSIONS, MAX_UNROLLED_TRIPS, counts, true));
+        Outcome<PlannedLoop> hot = plan(loop, new Limits(MAX_VERSIONS, trips, counts, true));
         return isPlanned(hot) ? hot : whole;
     }
 

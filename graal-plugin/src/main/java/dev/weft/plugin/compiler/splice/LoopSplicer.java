@@ -305,6 +305,7 @@ public final class LoopSplicer {
                 new Heap(
                         lifted.hosts(),
                         backend.meta(),
-                        phi -> values.get(lifted.phis().indexOf(phi))));
+                        phi -> values.get(lifted.phis().indexOf(phi))),
+                () -> states.with(values));
     }
 }

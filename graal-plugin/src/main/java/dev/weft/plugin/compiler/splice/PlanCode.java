@@ -33,12 +33,15 @@ public final class PlanCode {
     private static final double CHECK_PASSES = 0.999;
 
     private final Heap heap;
+    private final Supplier<FrameState> state;
     private final Cursor cursor;
     private final ScalarCode code;
     private final Map<Value, ValueNode> outputs = new HashMap<>();
     private @Nullable KernelNode kernel;
 
-    public PlanCode(Cursor cursor, Heap heap) {
+    /** @param state from which the interpreter can go on while no kernel has run */
+    public PlanCode(Cursor cursor, Heap heap, Supplier<FrameState> state) {
+        this.state = state;
         this.heap = heap;
         this.cursor = cursor;
         this.code = new ScalarCode(cursor, this::supply);
@@ -60,6 +63,8 @@ public final class PlanCode {
         List<Cursor> failures = new ArrayList<>();
         if (condition.is(Op.AND)) {
             condition.args().forEach(part -> failures.addAll(check(part, Math.sqrt(probability))));
+        } else if (condition.is(Op.LINEAR)) {
+            failures.addAll(new LinearTableCode(condition, this, heap, state).check());
         } else if (!condition.isConstant(1)) {
             failures.add(cursor.require(shortCircuit(condition), probability));
         }
