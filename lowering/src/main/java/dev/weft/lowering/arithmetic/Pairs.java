@@ -6,6 +6,7 @@ import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.analysis.Widths;
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Reduction;
+import dev.weft.lowering.carried.Result.Total;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -55,6 +56,8 @@ public final class Pairs {
         for (Result result : body.results()) {
             if (result instanceof Reduction(Op op, Node _, Node term) && op == Op.ADD) {
                 summed.add(term);
+            } else if (result instanceof Total(Op op, Node _, List<Node> terms) && op == Op.ADD) {
+                summed.addAll(terms);
             }
         }
         Map<Node, Node> rewritten = new HashMap<>();

@@ -40,6 +40,14 @@ public sealed interface Result {
         }
     }
 
+    /** A reduction of straight-line code, whose terms are its lanes. Apart, they are safe from the passes on sums. */
+    record Total(Op op, Node initial, List<Node> terms) implements Result {
+        @Override
+        public Total map(UnaryOperator<Node> f) {
+            return new Total(op, initial, terms.stream().map(f).toList());
+        }
+    }
+
     /** The value of {@code term} in the last iteration. */
     record Last(Node initial, Node term) implements Result {
         @Override

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Random;
+import java.util.Set;
 
 /**
  * How often scalar code computes each node of a loop. A kernel computes both sides of every branch, but scalar code
@@ -26,6 +27,7 @@ final class Demand {
     private static final int SAMPLE = 512;
 
     private final Origin origin;
+    private final Set<Node> nodes;
     private final Map<Node, Optional<BitSet>> truths = new HashMap<>();
     private final Map<Node, BitSet> needed = new HashMap<>();
 
@@ -35,6 +37,7 @@ final class Demand {
     /** @param nodes all that vary, with arguments before their users */
     Demand(Loop loop, List<Node> nodes) {
         this.origin = loop.origin();
+        this.nodes = Set.copyOf(nodes);
         loop.carried().forEach(carried -> need(carried.next(), always()));
         for (Loop.Guard guard : loop.guards()) {
             need(guard.mask(), always());
@@ -46,6 +49,10 @@ final class Demand {
             need(store.value(), where(store.mask(), true));
         }
         nodes.reversed().forEach(this::passOn);
+    }
+
+    boolean has(Node node) {
+        return nodes.contains(node);
     }
 
     /** The share of iterations that compute a node. */

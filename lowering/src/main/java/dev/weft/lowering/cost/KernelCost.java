@@ -112,10 +112,14 @@ public final class KernelCost {
                 + (target.hasPartialSteps() && written.minTrips() == 1 ? MASKED_STEP_STALL : 0);
     }
 
+    /** How many values of a step find no register. */
+    public int spills(List<Instruction> step) {
+        return Math.max(0, Pressure.of(step) - target.vectorRegisters());
+    }
+
     private double stepCycles(Sketch sketch) {
         List<Instruction> loop = sketch.step();
-        int spills = Math.max(0, Pressure.of(loop) - target.vectorRegisters());
-        double cycles = Math.max(target.cycles(loop) + target.spillCycles() * spills, sketch.carriedLatency());
+        double cycles = Math.max(target.cycles(loop) + target.spillCycles() * spills(loop), sketch.carriedLatency());
         for (Lag each : lags) {
             cycles = Math.max(cycles, each.stepCycles(sketch.iterations()));
         }

@@ -84,12 +84,20 @@ record Lag(Stream stream, List<Body.Store> stores, List<Node> reads, Linear elem
     Optional<Node> variable(Origin origin, Node trips) {
         Map<Node, Long> terms =
                 Linear.of(origin.onFirstEntry(elements.toNode())).terms();
-        Linear count = Linear.of(origin.onFirstEntry(trips));
+        Node count = origin.onFirstEntry(trips);
         return terms.entrySet().stream()
                 .filter(term -> terms.size() == 1 && term.getValue() > 0)
                 .map(Map.Entry::getKey)
-                .filter(term -> !term.is(Op.MUL) && count.factorOf(term) <= 0)
+                .filter(term -> !term.is(Op.MUL) && !growsWith(count, term))
                 .findFirst();
+    }
+
+    private static boolean growsWith(Node count, Node variable) {
+        return Linear.of(count).terms().entrySet().stream()
+                .filter(term -> term.getValue() > 0)
+                .map(Map.Entry::getKey)
+                .anyMatch(term -> term.equals(variable)
+                        || ((term.is(Op.USHR) || term.is(Op.UDIV)) && growsWith(term.arg(0), variable)));
     }
 
     /** How likely an unknown lag is to be shorter than a step. */

@@ -125,7 +125,13 @@ public final class LoopCost implements Cost {
     }
 
     private Optional<Node> variable(Lag each) {
-        return each.variable(loop.origin(), body.entry().trips());
+        // A version for one count has the general one in its last trip check.
+        Entry entry = body.entry();
+        boolean isVersion = entry.trips().isConstant()
+                && !entry.tripChecks().isEmpty()
+                && entry.tripChecks().getLast().is(Op.EQ);
+        return each.variable(
+                loop.origin(), isVersion ? entry.tripChecks().getLast().arg(0) : entry.trips());
     }
 
     private String whySlower(KernelWriter.Written written) {

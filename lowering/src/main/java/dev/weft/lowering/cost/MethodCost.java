@@ -10,6 +10,9 @@ public final class MethodCost {
     /** Graal's time for a scalar loop that C2 would vectorize, over C2's. */
     private static final double LOST_VECTORS_SLOWDOWN = 4;
 
+    /** The same outside loops, where C2 only merges more bounds checks. */
+    private static final double STRAIGHT_SLOWDOWN = 1.15;
+
     private static final double CALL_CYCLES = 6;
 
     /** A core overlaps the latencies of several operations. */
@@ -43,6 +46,9 @@ public final class MethodCost {
     private double withoutKernels;
     private double calls;
 
+    /** What the loops without kernels lose against C2's. */
+    private double scalarLoss;
+
     /** The part of {@code weft} that charges arithmetic on floats for the slowness of Graal's loops around it. */
     private double floatSurcharge;
 
@@ -52,9 +58,13 @@ public final class MethodCost {
         withoutKernels += runs * estimate.scalarCycles();
     }
 
-    /** A load that needs a recent store of another size, where a kernel meets scalar code. */
-    public void addStall(double runs) {
-        weft += runs * Timings.FAILED_FORWARDING;
+    /**
+     * Loads that need a recent store of another size, where a kernel meets scalar code. Behind many entry checks, no store
+     * is recent.
+     */
+    public void addStalls(Plan plan, double before, double after) {
+        boolean isHidden = KernelCost.entryCycles(plan.entry()) > Timings.FAILED_FORWARDING;
+        weft += ((isHidden ? 0 : before) + after) * Timings.FAILED_FORWARDING;
     }
 
     /** What it calls is the same code under either compiler. */
@@ -70,8 +80,21 @@ public final class MethodCost {
         double slowed = cycles * Timings.GRAAL_SLOWDOWN;
         weft += slowed;
         withoutKernels += slowed;
-        stock += kind == Scalar.STOCK_VECTORIZES ? slowed / LOST_VECTORS_SLOWDOWN : cycles;
+        double underC2 = kind == Scalar.STOCK_VECTORIZES ? slowed / LOST_VECTORS_SLOWDOWN : cycles;
+        stock += underC2;
+        scalarLoss += slowed - underC2;
         floatSurcharge += kind == Scalar.FLOAT_ARITHMETIC ? slowed - cycles : 0;
+    }
+
+    /**
+     * Outside every loop, C2 has nothing to unroll and no check to hoist, so the two compilers are close. Nor does an
+     * operation there wait for its own last result.
+     */
+    public void addOperationOutsideLoops(int latency, double runs) {
+        double cycles = runs * Math.min(latency, OVERLAP) / OVERLAP;
+        stock += cycles;
+        weft += cycles * STRAIGHT_SLOWDOWN;
+        withoutKernels += cycles * STRAIGHT_SLOWDOWN;
     }
 
     /** The time of Graal's code with its kernels skipped, over that of C2's. */
@@ -82,6 +105,11 @@ public final class MethodCost {
     /** Whether a good part of the method's time may be in other methods, of which the model knows nothing. */
     public boolean makesCalls() {
         return calls >= 0.5;
+    }
+
+    /** Whether to save so many calls of kernels is worth having Graal's code around them. */
+    public boolean repaysInlining(double savedCalls) {
+        return savedCalls * CALL_CYCLES > scalarLoss;
     }
 
     public boolean favoursKernels() {

@@ -8,6 +8,7 @@ import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.target.ScalarRates;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
@@ -38,9 +39,22 @@ final class ScalarLoop {
         this.loop = loop.withGuards(loop.guards().stream()
                 .filter(guard -> !guard.condition().isInvariant() && !counting.contains(guard.condition()))
                 .toList());
-        this.nodes = Nodes.reachable(this.loop.roots(), node -> !node.isInvariant());
+        this.nodes = loop.origin().runsOnce()
+                ? fromElements(this.loop)
+                : Nodes.reachable(this.loop.roots(), node -> !node.isInvariant());
         this.addresses = Counters.among(Counters.positions(loop));
         this.demand = new Demand(this.loop, nodes);
+    }
+
+    /** In straight-line code nothing varies, and all that is not computed from an element is taken for an index. */
+    private static List<Node> fromElements(Loop code) {
+        Set<Node> data = new LinkedHashSet<>();
+        for (Node node : Nodes.reachable(code.roots())) {
+            if (node.is(Op.LOAD) || node.args().stream().anyMatch(data::contains)) {
+                data.add(node);
+            }
+        }
+        return List.copyOf(data);
     }
 
     /** The varying nodes that C2 has code for. */
@@ -117,7 +131,7 @@ final class ScalarLoop {
             return false;
         }
         List<Node> skippable = Nodes.reachable(
-                select.args().subList(1, 3), node -> !node.isInvariant() && demand.of(node) < demand.of(select));
+                select.args().subList(1, 3), node -> demand.has(node) && demand.of(node) < demand.of(select));
         return select.type().isFloat()
                 || skippable.stream().mapToDouble(Timings::scalarWeight).sum() > MOST_MOVED_OPERATIONS;
     }

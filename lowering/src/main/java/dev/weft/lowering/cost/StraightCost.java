@@ -4,7 +4,6 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
-import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
@@ -14,20 +13,20 @@ import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
-import dev.weft.lowering.target.ScalarRates;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Sets a kernel for straight-line code against C2's code for it. All figures are cycles for one call. */
 public final class StraightCost implements Cost {
     /** C2 might have inlined the method, and a wide load may have to wait for the caller's narrow stores. */
     private static final double CALL_CYCLES = 4;
+
+    /** The share of a kernel's entry checks that C2 makes too. It needs none for overlap, and may hoist the others. */
+    private static final double STOCK_CHECKS = 0.5;
 
     private static final double CLEAR_GAIN = 1.2;
 
@@ -40,17 +39,23 @@ public final class StraightCost implements Cost {
     /** How much of a chain of instructions runs beside the calls before and after. */
     private static final double HIDDEN_LATENCY = 48;
 
-    /** Of the scalar operations that feed the kernel. */
+    /** Of the scalar operations that feed the kernel, or work on its results. */
     private static final double SCALARS_PER_CYCLE = 3;
+
+    /** With a branch that is mispredicted now and then. */
+    private static final double CONDITIONAL_STORE_CYCLES = 2;
 
     /** A kernel for more nodes than this takes too long to find, and spills. */
     private static final int MOST_NODES = 2500;
 
     private final double stockCycles;
+    private final double scalarCycles;
 
     /** The code is as it was lifted. */
     public StraightCost(Loop code, Target target) {
-        this.stockCycles = stockCycles(code, target.scalarRates());
+        ScalarLoop scalar = new ScalarLoop(code);
+        this.stockCycles = scalar.cycles(target.scalarRates());
+        this.scalarCycles = scalar.checkedCycles(target.scalarRates());
     }
 
     /** Turns down, before any kernel is tried, a body that has few lanes or that scalar code would mostly compute. */
@@ -77,6 +82,8 @@ public final class StraightCost implements Cost {
         long scalars = Nodes.reachable(body.roots()).stream()
                 .filter(node -> node.isInvariant() && !node.args().isEmpty())
                 .count();
+        scalars +=
+                Nodes.reachable(body.resume(), node -> !node.args().isEmpty()).size();
         double throughput = target.cycles(instructions)
                 + target.spillCycles() * Math.max(0, Pressure.of(instructions) - target.vectorRegisters())
                 + CONSTANT_CYCLES * constants
@@ -86,27 +93,27 @@ public final class StraightCost implements Cost {
 
     @Override
     public Plan.Estimate estimate(Entry entry, KernelWriter.Written written) {
-        double weft = KernelCost.entryCycles(entry) + written.cycles() + CALL_CYCLES;
-        boolean checksTables = written.kernel().body().stream().anyMatch(Statement.Leave.class::isInstance);
+        return estimate(KernelCost.entryCycles(entry) + written.cycles() + CALL_CYCLES, entry, written.kernel());
+    }
+
+    /** For a plan that was made without the stores that scalar code makes behind its kernel. */
+    public Plan reweigh(Plan plan, int scalarStores) {
+        double weft = plan.estimate().weftCycles() + scalarStores * CONDITIONAL_STORE_CYCLES;
+        return plan.withEstimate(estimate(weft, plan.entry(), plan.kernel()));
+    }
+
+    private Plan.Estimate estimate(double weft, Entry entry, Kernel kernel) {
+        double stock = stockCycles + STOCK_CHECKS * KernelCost.entryCycles(entry);
+        boolean checksTables = kernel.body().stream().anyMatch(Statement.Leave.class::isInstance);
         String objection = checksTables
                 ? "checking its tables on every call would cost what vector code saves"
                 : "vector code for it would gain too little over C2";
         return new Plan.Estimate(
-                stockCycles, weft, stockCycles, 1, Optional.of(objection).filter(_ -> stockCycles < CLEAR_GAIN * weft));
-    }
-
-    /** C2 folds the indices of neighbouring elements into addressing modes, and merges their bounds checks. */
-    private static double stockCycles(Loop code, ScalarRates rates) {
-        Set<Node> data = new HashSet<>();
-        for (Node node : Nodes.reachable(code.withGuards(List.of()).roots())) {
-            if (node.is(Op.LOAD) || node.args().stream().anyMatch(data::contains)) {
-                data.add(node);
-            }
-        }
-        double loads = (double) data.stream().filter(node -> node.is(Op.LOAD)).count();
-        double stores = code.stores().size();
-        double operations = data.stream().mapToDouble(Timings::scalarWeight).sum() + stores;
-        return Math.max(operations / rates.operations(), Math.max(loads / rates.loads(), stores / rates.stores()));
+                stock,
+                weft,
+                Math.max(stock, scalarCycles),
+                1,
+                Optional.of(objection).filter(_ -> stock < CLEAR_GAIN * weft));
     }
 
     private static int longestChain(List<Instruction> instructions) {

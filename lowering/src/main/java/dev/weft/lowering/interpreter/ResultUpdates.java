@@ -11,6 +11,7 @@ import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.carried.Result.SumOfSums;
 import dev.weft.lowering.carried.Result.Term;
+import dev.weft.lowering.carried.Result.Total;
 import dev.weft.lowering.ir.Arithmetic;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
@@ -32,6 +33,10 @@ record ResultUpdates(List<Result> results, List<Long> before, int iteration, Eva
     private long after(Result result) {
         return switch (result) {
             case Reduction(Op op, Node _, Node term) -> apply(op, term.type(), before(result), lane.valueOf(term));
+            case Total total ->
+                total.terms().stream()
+                        .mapToLong(lane::valueOf)
+                        .reduce(before(total), (a, b) -> apply(total.op(), total.type(), a, b));
             case Last last -> lane.valueOf(last.term());
             case Polynomial sum -> before(sum) * sum.factor() + total(sum.terms());
             case SumOfSums sums -> before(sums) + sums.weight() * before(sums.sum()) + total(sums.terms());

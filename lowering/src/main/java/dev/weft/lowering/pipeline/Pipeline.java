@@ -31,6 +31,7 @@ import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.straight.BitFields;
 import dev.weft.lowering.straight.ReadsFirst;
 import dev.weft.lowering.straight.RunningSums;
+import dev.weft.lowering.straight.ScalarTails;
 import dev.weft.lowering.straight.Trees;
 import dev.weft.lowering.straight.VectorReads;
 import dev.weft.lowering.stream.Body;
@@ -73,6 +74,7 @@ public final class Pipeline {
             new Stage.ForCount("fixed-trips", FixedTrips::specialize),
             onBody("ghash-fold", Stage.Use.ALWAYS, unbound()),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
+            ifCheaper("scalar-tails", (body, _) -> ScalarTails.run(body)),
             always("floats", (body, _) -> Floats.run(body)),
             always("fusion", (body, lanes) -> Fusion.run(body, lanes.target())),
             onBody("fold", Stage.Use.IF_CHEAPER, unbound()),
@@ -108,6 +110,8 @@ public final class Pipeline {
             new Order("affine-table", "affine", "a table's matrix combines with those around it"),
             new Order("reads-first", "vector-reads", "an ENTRY sees memory as it was before every store"),
             new Order("vector-reads", "masks", "the passes leave invariant nodes to scalar code"),
+            new Order("merged-extremes", "scalar-tails", "a chain of comparisons has become a minimum"),
+            new Order("scalar-tails", "bytes", "scalar code has only Java's own operations"),
             new Order("trees", "narrowing", "the sum of a few terms fits a narrow lane"),
             new Order("narrowing", "bit-fields", "narrowing would give each field a form of its own again"),
             new Order("narrowing", "running-sums", "a sum of bytes has lost the casts between its steps"),

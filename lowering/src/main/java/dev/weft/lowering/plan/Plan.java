@@ -56,6 +56,10 @@ public record Plan(
         }
     }
 
+    public Plan withEstimate(Estimate newEstimate) {
+        return new Plan(entry, minTrips, kernel, resume, pause, passes, newEstimate);
+    }
+
     /** Conditions to test in order. A short loop fails one of the first. */
     public List<Node> checks() {
         List<Node> checks = new ArrayList<>(entry.tripChecks());

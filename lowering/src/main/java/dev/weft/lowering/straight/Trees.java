@@ -1,19 +1,14 @@
 package dev.weft.lowering.straight;
 
 import dev.weft.lowering.ir.Node;
-import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -28,14 +23,10 @@ import java.util.stream.Stream;
 public final class Trees {
     private static final int FEWEST_TERMS = 3;
 
-    private final Map<Node, Integer> uses = new HashMap<>();
-    private final Set<Node> inner = new HashSet<>();
-    private final Positions positions = new Positions();
-
     private Trees() {}
 
     public static Body run(Body body) {
-        return body.runsOnce() ? new Trees().balance(body) : body;
+        return body.runsOnce() ? balance(body) : body;
     }
 
     /** Whether the operands of a chain of such nodes can be combined in any order. */
@@ -48,18 +39,13 @@ public final class Trees {
                 };
     }
 
-    private Body balance(Body body) {
-        List<Node> nodes = Nodes.reachable(body.roots(), node -> !node.isInvariant());
-        body.roots().forEach(root -> uses.merge(root, 1, Integer::sum));
-        nodes.forEach(node -> node.args().forEach(arg -> uses.merge(arg, 1, Integer::sum)));
-        nodes.stream().filter(Trees::isAssociative).forEach(node -> node.args().stream()
-                .filter(arg -> arg.is(node.op()) && !arg.isInvariant() && uses.getOrDefault(arg, 0) == 1)
-                .forEach(inner::add));
-
+    private static Body balance(Body body) {
+        Chains chains = new Chains(body);
+        Positions positions = new Positions();
         Map<Node, Node> rebuilt = new HashMap<>();
         UnaryOperator<Node> latest = node -> rebuilt.getOrDefault(node, node);
-        for (Node node : nodes) {
-            List<Node> terms = isAssociative(node) && !inner.contains(node) ? terms(node) : List.of();
+        for (Node node : chains.nodes()) {
+            List<Node> terms = chains.terms(node).stream().sorted(positions).toList();
             rebuilt.put(
                     node,
                     terms.size() >= FEWEST_TERMS
@@ -67,20 +53,6 @@ public final class Trees {
                             : node.withArgs(node.args().stream().map(latest).toList()));
         }
         return body.map(latest);
-    }
-
-    private List<Node> terms(Node root) {
-        List<Node> terms = new ArrayList<>();
-        for (Deque<Node> work = new ArrayDeque<>(root.args()); !work.isEmpty(); ) {
-            Node node = work.pop();
-            if (inner.contains(node)) {
-                work.addAll(node.args());
-            } else {
-                terms.add(node);
-            }
-        }
-        terms.sort(positions);
-        return terms;
     }
 
     private static Node tree(Op op, List<Node> terms) {

@@ -10,6 +10,7 @@ import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.carried.Result.SumOfSums;
 import dev.weft.lowering.carried.Result.Term;
+import dev.weft.lowering.carried.Result.Total;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Printer;
 import dev.weft.lowering.ir.Stream;
@@ -38,6 +39,9 @@ public final class BodyPrinter {
                     switch (result) {
                         case Reduction reduction ->
                             reduction.op().name().toLowerCase(Locale.ROOT) + " of " + printer.text(reduction.term());
+                        case Total total ->
+                            total.op().name().toLowerCase(Locale.ROOT) + " of "
+                                    + total.terms().stream().map(printer::text).toList();
                         case Last last -> "last of " + printer.text(last.term());
                         case Polynomial sum ->
                             "polynomial in %d of %s".formatted(sum.factor(), text(sum.terms(), printer));

@@ -7,8 +7,10 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -37,16 +39,31 @@ final class Overlaps {
     /** The groups' first {@code trips} iterations are known to be within bounds, so no position overflows. */
     static List<Node> checks(List<Group> groups, Node trips) {
         Overlaps overlaps = new Overlaps(trips);
-        Set<Node> checks = new LinkedHashSet<>();
+        // One test of two arrays spares all the tests of their groups.
+        Map<Node, Set<Node>> unlessDifferent = new LinkedHashMap<>();
         for (int i = 0; i < groups.size(); i++) {
+            Group group = groups.get(i);
             for (Group earlier : groups.subList(0, i)) {
-                checks.add(overlaps.check(earlier, groups.get(i)));
+                Node same =
+                        earlier.lowest().memory().apply(Op.EQ, group.lowest().memory());
+                unlessDifferent
+                        .computeIfAbsent(same.apply(Op.NOT), _ -> new LinkedHashSet<>())
+                        .add(overlaps.apart(earlier, group));
             }
         }
-        return checks.stream().filter(check -> !check.isConstant(1)).toList();
+        return unlessDifferent.entrySet().stream()
+                .flatMap(pair -> pair.getKey().isConstant(0)
+                        ? pair.getValue().stream()
+                        : pair.getValue().stream()
+                                .reduce((a, b) -> a.apply(Op.AND, b))
+                                .map(apart -> pair.getKey().apply(Op.OR, apart))
+                                .stream())
+                .filter(check -> !check.isConstant(1))
+                .toList();
     }
 
-    private Node check(Group a, Group b) {
+    /** What must hold if two groups are in one object. */
+    private Node apart(Group a, Group b) {
         Place first = a.lowest();
         Place second = b.lowest();
         if (!first.space().mayAlias(second.space())
@@ -54,15 +71,25 @@ final class Overlaps {
                 || (a.stores().isEmpty() && b.stores().isEmpty())) {
             return graph.bool(true);
         }
-        Node different = first.memory().apply(Op.EQ, second.memory()).apply(Op.NOT);
         boolean isTable = a.stride() == 0 || b.stride() == 0;
         if (first.space() != second.space() || (isTable && first.space() != Space.RAW && isWhole(a, b))) {
-            return different;
+            return graph.bool(false);
         }
-        Node apart = a.stride() == b.stride()
-                ? atSafeDistance(a, b)
-                : staysBelow(a, b).apply(Op.OR, staysBelow(b, a));
-        return different.apply(Op.OR, apart);
+        if (a.stride() == b.stride()) {
+            return atSafeDistance(a, b);
+        }
+        if (a.stride() == -b.stride()) {
+            return a.stride() > 0 ? neverMeet(a, b) : neverMeet(b, a);
+        }
+        return staysBelow(a, b).apply(Op.OR, staysBelow(b, a));
+    }
+
+    /** One test of their distance, which many pairs have in common where a loop works inwards from both ends of its rows. */
+    private Node neverMeet(Group rising, Group falling) {
+        Node gap =
+                falling.start().minus(rising.start()).plus(falling.extent() - 1).toNode();
+        Node travelled = trips.apply(Op.SUB, 1).to(Op.ZEXT, gap.type()).apply(Op.MUL, 2 * rising.stride());
+        return travelled.apply(Op.ADD, rising.extent() + falling.extent() - 2).apply(Op.ULT, gap);
     }
 
     /** A table that starts at a constant index of another variable's array is hardly ever part of the output. */

@@ -2,6 +2,7 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Reduction;
+import dev.weft.lowering.carried.Result.Total;
 import dev.weft.lowering.ir.Arithmetic;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
@@ -24,20 +25,29 @@ final class Accumulator implements Carry {
     /** A term of {@code a[0] + a[1] + ...} is split up only so far: a shared DAG can have very many leaves. */
     private static final int MAX_DEPTH = 16;
 
-    record Of(Reduction reduction) implements Strategy {
+    /** @param terms what an iteration contributes, in groups that are alike, such as the terms of a hand-unrolled sum */
+    record Of(Result result, Op op, List<List<Node>> terms) implements Strategy {
+        Of(Reduction reduction) {
+            this(reduction, reduction.op(), grouped(leaves(reduction)));
+        }
+
+        Of(Total total) {
+            this(total, total.op(), grouped(total.terms()));
+        }
+
         @Override
         public Carry start(Start start) {
-            return new Accumulator(start, reduction);
+            return new Accumulator(start, this);
         }
 
         @Override
         public List<Need> needs() {
-            return List.of(new Need(reduction.op(), reduction.type()));
+            return List.of(new Need(op, result.type()));
         }
 
         @Override
         public List<List<Node>> alike() {
-            return terms(reduction);
+            return terms;
         }
 
         @Override
@@ -48,40 +58,45 @@ final class Accumulator implements Carry {
 
     private final Context context;
     private final Emitter emitter;
-    private final Reduction reduction;
+    private final Of reduction;
     private final List<List<Node>> terms;
     private final Op op;
     private final Type lane;
     private final List<Value.Variable> registers = new ArrayList<>();
     private int turn;
 
-    private Accumulator(Strategy.Start start, Reduction reduction) {
+    private Accumulator(Strategy.Start start, Of reduction) {
         this.context = start.context();
         this.emitter = context.emitter();
         this.reduction = reduction;
-        Node term = reduction.term();
+        List<Node> first = reduction.terms().getFirst();
+        Node term = first.getFirst();
         Op narrowOp = term.is(Op.ZEXT) ? unsigned(reduction.op()) : reduction.op();
         // The identity of a narrow maximum is not that of a wide one, so a step must have replaced it.
         boolean narrow = start.alwaysSteps()
+                && reduction.terms().size() == 1
                 && isExtension(term)
                 && narrowOp != Op.ADD
                 && narrowOp != Op.MUL
                 && context.target().supports(narrowOp, term.arg(0).type());
         this.op = narrow ? narrowOp : reduction.op();
         this.lane = narrow ? term.arg(0).type() : term.type();
-        this.terms = narrow ? List.of(List.of(term.arg(0))) : terms(reduction);
+        this.terms = narrow ? List.of(first.stream().map(each -> each.arg(0)).toList()) : reduction.terms();
         // Integer operations take a cycle, so only floating point needs independent chains.
         for (int i = 0; i < (lane.isFloat() ? start.unroll() : 1); i++) {
             registers.add(context.kernel().variable(context.splat(lane, Arithmetic.identity(op, lane))));
         }
     }
 
-    /** What an iteration contributes, in groups that are alike, such as the terms of a hand-unrolled sum. */
-    private static List<List<Node>> terms(Reduction reduction) {
+    private static List<Node> leaves(Reduction reduction) {
         List<Node> leaves = new ArrayList<>();
         split(reduction.op(), reduction.term(), MAX_DEPTH, leaves);
-        return List.copyOf(leaves.stream()
-                .sorted(Comparator.comparingInt(Node::id))
+        leaves.sort(Comparator.comparingInt(Node::id));
+        return leaves;
+    }
+
+    private static List<List<Node>> grouped(List<Node> terms) {
+        return List.copyOf(terms.stream()
                 .collect(Collectors.groupingBy(
                         term -> List.of(
                                 term.op(), isExtension(term) ? term.arg(0).type() : term.type()),
@@ -198,8 +213,9 @@ final class Accumulator implements Carry {
             total = emitter.apply(op, lane, total, register);
         }
         total = context.acrossLanes(op, lane, total);
-        Type type = reduction.type();
-        if (lane != type && reduction.term().is(Op.SEXT)) {
+        Result result = reduction.result();
+        Type type = result.type();
+        if (lane != type && reduction.terms().getFirst().getFirst().is(Op.SEXT)) {
             total = emitter.signExtend(
                     lane, type, firstBytes(total, lane.bytes(), context.vectorSize() / type.bytes() * lane.bytes()));
         } else if (lane != type) {
@@ -207,8 +223,8 @@ final class Accumulator implements Carry {
             IntStream.range(lane.bytes(), type.bytes()).forEach(i -> bytes.set(i, Source.ZERO));
             total = emitter.gather(bytes);
         }
-        Value initial = step.inFirstLane(reduction.initial(), 0);
-        return Map.of(reduction, emitter.firstLane(type, emitter.apply(reduction.op(), type, total, initial)));
+        Value initial = step.inFirstLane(result.initial(), 0);
+        return Map.of(result, emitter.firstLane(type, emitter.apply(reduction.op(), type, total, initial)));
     }
 
     private static List<Source> firstBytes(Value value, int count, int size) {

@@ -33,6 +33,7 @@ final class Families {
 
     private final Map<Node, Node> storedFrom = new HashMap<>();
     private final Map<Node, Integer> heights = new HashMap<>();
+    private final OperandOrder operandOrder = new OperandOrder();
 
     /** Every node on its own. */
     Families(Target target) {
@@ -136,11 +137,9 @@ final class Families {
         if (leader.is(Op.SCAN) && members.size() * leader.lag() * leader.type().bytes() > Scans.MOST_STATE_BYTES) {
             return;
         }
-        members.forEach(member -> familyOf.put(member, members));
-        for (int i = 0; i < perLaneArguments(members.getFirst()); i++) {
-            int position = i;
-            grow(members.stream().map(member -> member.arg(position)).toList());
-        }
+        List<List<Node>> aligned = operandOrder.operandsOf(members);
+        add(members, aligned);
+        aligned.subList(0, perLaneArguments(leader)).forEach(this::grow);
     }
 
     /** The computed nodes whose bytes a node is made of. */
@@ -164,7 +163,7 @@ final class Families {
 
     /** Whether one instruction can compute both. */
     boolean matches(Node a, Node b) {
-        return a.op() == b.op()
+        return (a.op() == b.op() || (SignedSums.isOne(a) && SignedSums.isOne(b)))
                 && a.type() == b.type()
                 && laneType(a) == laneType(b)
                 && a.immediate() == b.immediate()

@@ -48,14 +48,15 @@ final class Outlines {
         if (node.op().movesBytes()) {
             return tallest;
         }
+        Op op = SignedSums.isOne(node) ? Op.ADD : node.op();
         Stream<Integer> shapes = args.stream().map(Outline::shape);
-        List<Integer> below = (node.op().isCommutative() ? shapes.sorted() : shapes).toList();
+        List<Integer> below = (op.isCommutative() ? shapes.sorted() : shapes).toList();
         int nesting = args.stream()
-                .filter(arg -> arg.op() == node.op())
+                .filter(arg -> arg.op() == op)
                 .mapToInt(Outline::nesting)
                 .max()
                 .orElse(0);
-        int shape = Objects.hash(node.op().name(), node.type().name(), below);
-        return new Outline(tallest.height() + 1, Integer.rotateLeft(shape, Byte.SIZE) * 31, node.op(), nesting + 1);
+        int shape = Objects.hash(op.name(), node.type().name(), below);
+        return new Outline(tallest.height() + 1, Integer.rotateLeft(shape, Byte.SIZE) * 31, op, nesting + 1);
     }
 }

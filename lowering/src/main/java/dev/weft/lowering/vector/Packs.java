@@ -12,12 +12,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -61,14 +64,22 @@ final class Packs {
         this.hole = body.graph().leaf(Op.UNDEFINED, Type.I8, 0);
     }
 
-    /** @param results the terms of the body's results */
-    static Families of(Body body, List<Node> results, Target target, Style style) {
+    /**
+     * @param totals the groups of terms that are accumulated
+     * @param results the other values that the body hands back
+     */
+    static Families of(Body body, List<List<Node>> totals, List<Node> results, Target target, Style style) {
         Packs packs = new Packs(body, target, style);
         for (StoreGroup group : StoreGroup.of(body)) {
             packs.families.store(group.values(), packs.pack(group.values(), 1));
             packs.packAsTheyAre(group.masks());
         }
-        packs.packAsTheyAre(results);
+        totals.forEach(packs::packAsTheyAre);
+        results.stream()
+                .sorted(packs.positions)
+                .collect(Collectors.groupingBy(packs.outlines::shape, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .forEach(packs::packAsTheyAre);
         while (packs.packWaiting()) {
             // Each round takes at least one node out, and puts only lower ones in.
         }
@@ -206,7 +217,9 @@ final class Packs {
         List<List<Node>> byMember = map(
                 family,
                 member -> member.op().isCommutative()
-                        ? member.args().stream().sorted(order).toList()
+                        ? likeItsDifference(member, family)
+                                .orElseGet(() ->
+                                        member.args().stream().sorted(order).toList())
                         : member.args());
         List<List<Node>> operands = new ArrayList<>();
         for (int i = 0; i < leader.args().size(); i++) {
@@ -221,6 +234,16 @@ final class Packs {
                             : each);
         }
         return operands;
+    }
+
+    /** The two halves of a butterfly take their operands in one order. */
+    private static Optional<List<Node>> likeItsDifference(Node sum, List<Node> family) {
+        return family.stream()
+                .filter(member -> member.is(Op.SUB)
+                        && member.args().containsAll(sum.args())
+                        && sum.args().containsAll(member.args()))
+                .map(Node::args)
+                .findFirst();
     }
 
     /** Packs a run of first operands, then its second operands, and so on. That puts a tree's leaves in their order. */

@@ -74,7 +74,7 @@ final class Recipes {
                 .toList();
         List<Families> all = new ArrayList<>();
         for (Packs.Style style : Packs.Style.values()) {
-            Families families = Packs.of(body, results, target, style);
+            Families families = Packs.of(body, strategies.alike(), results, target, style);
             if (all.stream().noneMatch(families::isSameAs)) {
                 all.add(families);
             }
@@ -84,8 +84,9 @@ final class Recipes {
 
     private List<Families> familiesOfIterations() {
         List<List<Node>> seeds = new ArrayList<>();
-        if (!recurrences.delays().isEmpty()) {
-            // Through a delay, one member of a family could need another.
+        if (recurrences.delays().stream()
+                .anyMatch(delay -> !Families.computed(delay.next()).isEmpty())) {
+            // Through the delay of a computed value, one member of a family could need another.
             return List.of(new Families(target));
         }
         // Chains must share a register, so they choose first.

@@ -43,6 +43,7 @@ final class Step {
 
     private record Home(Node leader, int register) {}
 
+    private final Context context;
     private final Graph graph;
     private final Emitter emitter;
     private final Recipe recipe;
@@ -60,6 +61,7 @@ final class Step {
 
     /** The last two arguments are as for {@link StepMemory}. */
     Step(Context context, Recipe recipe, State state, int first, @Nullable Node active) {
+        this.context = context;
         this.graph = context.kernel().graph();
         this.emitter = context.emitter();
         this.recipe = recipe;
@@ -298,6 +300,14 @@ final class Step {
                 yield emitter.affine(vector(operand.apply(0), type), table(columns), (int) node.immediate() & 255);
             }
             case SHA -> emitter.sha(ShaStep.of(node), each(node, i -> vector(operand.apply(i), type)));
+            case ADD, SUB -> {
+                Value[] terms = each(node, i -> vector(operand.apply(i), type));
+                if (!SignedSums.areMixed(family)) {
+                    yield emitter.apply(node.op(), type, terms);
+                }
+                List<Lane> signs = placement(type, family.size()).lanes(register, SignedSums.signs(family), free);
+                yield SignedSums.emit(context, type, terms[0], vector(signs, type), terms[1]);
+            }
             default -> emitter.apply(node.op(), type, each(node, i -> vector(operand.apply(i), type)));
         };
     }

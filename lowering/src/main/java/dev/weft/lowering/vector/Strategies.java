@@ -10,6 +10,7 @@ import dev.weft.lowering.carried.Result.Position;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.carried.Result.Reduction;
 import dev.weft.lowering.carried.Result.SumOfSums;
+import dev.weft.lowering.carried.Result.Total;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -30,6 +31,7 @@ record Strategies(List<Strategy> all) {
             switch (result) {
                 case Reduction reduction
                 when !prefixes.reductions().containsKey(reduction) -> all.add(new Accumulator.Of(reduction));
+                case Total total -> all.add(new Accumulator.Of(total));
                 case Last last -> all.add(new LastValue(last));
                 case Polynomial sum when !isSummed(sum, body) -> all.add(new Horner(sum));
                 case SumOfSums sums -> all.add(new SecondSum(sums));

@@ -9,6 +9,7 @@ import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.util.Comparator;
+import java.util.function.Function;
 
 /**
  * The interleaved-access pass, and the general way from a body to a kernel. It sketches one step for each recipe, has
@@ -22,7 +23,7 @@ import java.util.Comparator;
  */
 public final class Vectorizer implements KernelWriter {
     /** A recipe, and what its sketch showed. */
-    private record Costed(Recipe recipe, int instructions, int slack, double cycles) {}
+    private record Costed(Recipe recipe, int instructions, int slack, boolean spills, double cycles) {}
 
     @Override
     public Outcome<Written> write(Body body, Target target) {
@@ -34,9 +35,20 @@ public final class Vectorizer implements KernelWriter {
             return Recipes.of(body, target, model).stream()
                     .map(recipe -> cost(body, target, recipe, model))
                     .min(Comparator.comparingDouble(Costed::cycles))
+                    .map(best -> shorten(best, recipe -> cost(body, target, recipe, model)))
                     .map(best -> Outcome.done(write(body, target, best)))
                     .orElse(Outcome.declined(0, "its state does not fit a vector register"));
         });
+    }
+
+    /** Part-filled registers may be better than spilled ones. */
+    private static Costed shorten(Costed best, Function<Recipe, Costed> cost) {
+        int iterations = best.recipe().iterations();
+        if (!best.spills() || iterations == 1) {
+            return best;
+        }
+        Costed half = shorten(cost.apply(best.recipe().withIterations(iterations / 2)), cost);
+        return half.cycles() < best.cycles() ? half : best;
     }
 
     /** Straight-line code is its own sketch. */
@@ -80,6 +92,7 @@ public final class Vectorizer implements KernelWriter {
                 recipe,
                 Kernel.instructions(sketch.mainLoop()).size(),
                 stages.slack(),
+                model.spills(Kernel.instructions(sketch.mainLoop())) > 0,
                 cycles + stages.strategies().ends().fixedCycles());
     }
 }

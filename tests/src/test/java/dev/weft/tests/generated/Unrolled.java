@@ -21,12 +21,17 @@ final class Unrolled {
         this.out = c.percent(35) ? c.oneOf("int", "byte", "short", "long", "float", "double") : in;
         lines.add("long total = 0;");
         Choices form = c.next("form");
-        switch (form.below(in.equals("float") ? 3 : 7)) {
+        ShortLoops loops = new ShortLoops(in, out);
+        switch (form.below(in.equals("float") ? 6 : 11)) {
             case 0 -> elementwise(form);
             case 1 -> butterflies(form);
             case 2 -> block(form);
-            case 3 -> total(form);
-            case 4 -> pack(form);
+            case 3 -> lines.add(loops.nest(form, expression(form.next("expression"), 2)));
+            case 4 -> lines.add(loops.fromBothEnds(form));
+            case 5 -> lines.add(isReal(out) ? loops.fromBothEnds(form) : loops.bitmap(form, bitsOf(out)));
+            case 6 -> lines.add(loops.statistics(form));
+            case 7 -> total(form);
+            case 8 -> pack(form);
             default -> unpack(form);
         }
         if (c.percent(15)) {

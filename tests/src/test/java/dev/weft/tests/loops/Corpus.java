@@ -29,6 +29,7 @@ public final class Corpus {
                 MultiplyAdds.class,
                 BitMaps.class,
                 StraightLine.class,
+                Butterflies.class,
                 Hazards.class);
     }
 }

@@ -1,11 +1,13 @@
 package dev.weft.tests.loops;
 
 import dev.weft.tests.harness.Case;
+import dev.weft.tests.harness.Case.Count;
 import dev.weft.tests.harness.Case.Direct;
 import dev.weft.tests.harness.Case.Expect;
 import dev.weft.tests.harness.Case.Length;
 import dev.weft.tests.harness.Case.Offset;
 import dev.weft.tests.harness.Case.Range;
+import dev.weft.tests.harness.Case.Wild;
 import java.nio.ByteBuffer;
 
 /** Methods with no loop, or with only short ones. Their lanes are statements. */
@@ -142,6 +144,82 @@ final class StraightLine {
             int word = in.getInt(p + 4 * i);
             for (int k = 0; k < 4; k++) out[4 * i + k] = word >>> 7 * k & 127;
         }
+    }
+
+    @Case(passes = "scalar-tails")
+    static void thresholdIntoBits(
+            @Length(per = 0, plus = 8 * 12) byte[] pixels,
+            @Offset int p,
+            @Range(min = 8, max = 12) int width,
+            @Range(min = -2, max = 257) int threshold,
+            @Length(per = 0, plus = 32) int[] bits,
+            @Range(max = 7) int block,
+            @Range(min = 2, max = 3) int words) {
+        for (int y = 0; y < 8; y++, p += width) {
+            for (int x = 8 * block, k = 0; k < 8; k++) {
+                if ((pixels[p + k] & 255) <= threshold) bits[y * words + (x + k) / 32] |= 1 << (x + k & 31);
+            }
+        }
+    }
+
+    /** The bits of a row may lie in two words, and the rows in one. */
+    @Case(Expect.ANYTHING)
+    static void flipBitsAnywhere(
+            @Length(per = 0, plus = 32) int[] values,
+            @Length(per = 0, plus = 16) long[] bits,
+            @Wild @Range(max = 70) int x,
+            @Range(min = -1, max = 2) int words) {
+        for (int y = 0; y < 4; y++) {
+            for (int k = 0; k < 8; k++) {
+                if (values[8 * y + k] < 0) bits[(y + 1) * words + 4 + (x + k >> 6)] ^= 1L << x + k;
+            }
+        }
+    }
+
+    /** The walk over a block skips ahead in its own counter, and what is around it cannot be vectorized. */
+    @Case(passes = "scalar-tails")
+    static void blocksInALoop(
+            @Length(per = 8, plus = 8 * 12) @Range(max = 26) byte[] pixels,
+            @Range(min = 8, max = 12) int width,
+            int[] levels,
+            @Count int n) {
+        int level = 0;
+        for (int block = 0; block < n; block++) {
+            int sum = 0, min = 255, max = 0;
+            for (int y = 0, p = 8 * block - (level & 1) * Math.min(block, 1); y < 8; y++, p += width) {
+                for (int x = 0; x < 8; x++) {
+                    int pixel = pixels[p + x] & 255;
+                    sum += pixel;
+                    if (pixel < min) min = pixel;
+                    if (pixel > max) max = pixel;
+                }
+                if (max - min > 24) {
+                    for (y++, p += width; y < 8; y++, p += width) {
+                        for (int x = 0; x < 8; x++) sum += pixels[p + x] & 255;
+                    }
+                }
+            }
+            levels[block] = level = max - min > 24 ? (sum >> 6) + max : min / 2;
+        }
+    }
+
+    /** The second nest starts from the first one's results, and the code between them stays scalar. */
+    @Case
+    static int twoNests(
+            @Length(per = 0, plus = 64) short[] a,
+            @Length(per = 0, plus = 80) int[] out,
+            @Offset int q,
+            int[] log,
+            @Count int n) {
+        int most = 0;
+        for (int y = 0; y < 8; y++) {
+            for (int x = 0; x < 8; x++) most = Math.max(most, a[8 * y + x] * 3);
+        }
+        for (int i = 0; i < n && most % 7 != 0; i += 50) log[i] = most /= 3;
+        for (int y = 0; y < 8; y++) {
+            for (int x = 0; x < 8; x++, q++) out[q] = a[8 * y + x] * most >> 3;
+        }
+        return most + q;
     }
 
     /** Each statement may read what an earlier one wrote, depending on the offsets. */

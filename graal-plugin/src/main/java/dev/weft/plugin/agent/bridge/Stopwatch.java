@@ -3,6 +3,7 @@ package dev.weft.plugin.agent.bridge;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The words through which a method's code times some of its own calls, with its kernels and without. A trial is a
@@ -31,15 +32,32 @@ public final class Stopwatch {
     /** The index of a word that is not zero while scalar laps may skip kernels. A long call looks again at each loop. */
     public static final int MAY_SKIP = MOST_LAPS + 2;
 
-    private static final int LAPS_IN_ROUND = 4;
+    /** The indices of the words with the time at which the current burst began, and the most that a burst counts for. */
+    public static final int BURST_START = MOST_LAPS + 3;
 
-    private final long[] words = new long[MAY_SKIP + 1];
+    public static final int LONGEST_BURST = MOST_LAPS + 4;
+
+    private static final int LAPS_IN_ROUND = 4;
+    private static final double LEAST_GAIN = 1.02;
+
+    private final long[] words = new long[LONGEST_BURST + 1];
     private final double handicap;
+    private final @Nullable Bursts bursts;
     private long planned;
 
     /** @param handicap the model's time for the code without its kernels, over its time under C2 */
     public Stopwatch(double handicap) {
         this.handicap = handicap;
+        this.bursts = null;
+    }
+
+    public Stopwatch(Bursts bursts) {
+        this.handicap = 1;
+        this.bursts = bursts;
+    }
+
+    public boolean timesBursts() {
+        return bursts != null;
     }
 
     /** The code refers to this array, but does not keep it alive. */
@@ -49,16 +67,40 @@ public final class Stopwatch {
 
     /** Over C2, by the last trial. */
     public double speedUp() {
-        return nanosPerCall(SCALAR) / nanosPerCall(KERNELS) / handicap;
+        return stockNanos(nanosPerCall(SCALAR)) / nanosPerCall(KERNELS);
+    }
+
+    /** Whether the last trial speaks for the kernels. Other work makes bursts noisy, so they must lose every round. */
+    public boolean showsGain() {
+        if (bursts == null) {
+            return speedUp() >= LEAST_GAIN;
+        }
+        return IntStream.iterate(0, lap -> lap < MOST_LAPS, lap -> lap + LAPS_IN_ROUND)
+                .anyMatch(lap -> stockNanos(mean(lap + SCALAR)) > mean(lap + KERNELS));
+    }
+
+    private double stockNanos(double scalarNanos) {
+        return bursts == null ? scalarNanos / handicap : bursts.stockNanos(scalarNanos);
+    }
+
+    private double mean(int lap) {
+        return nanoseconds(lap) / (double) Math.max(1, calls(lap));
+    }
+
+    private int callShift() {
+        return bursts == null ? 0 : Bursts.SHIFT;
     }
 
     public void start(int laps, int lapShift) {
+        long longestBurst = Bursts.longest(nanosPerCall(SCALAR));
         Arrays.fill(words, 0);
-        words[LAP_SHIFT] = lapShift;
+        words[LONGEST_BURST] = longestBurst;
+        words[BURST_START] = System.nanoTime();
+        words[LAP_SHIFT] = (long) lapShift + callShift();
         words[MAY_SKIP] = laps > SCALAR ? 1 : 0;
         planned = (long) laps << lapShift;
         VarHandle.releaseFence();
-        words[CALLS_LEFT] = planned;
+        words[CALLS_LEFT] = planned << callShift();
     }
 
     public void stop() {
@@ -72,7 +114,7 @@ public final class Stopwatch {
 
     public long callsBegun() {
         VarHandle.acquireFence();
-        return planned - words[CALLS_LEFT];
+        return ((planned << callShift()) - words[CALLS_LEFT]) >> callShift();
     }
 
     public long callsReturned() {

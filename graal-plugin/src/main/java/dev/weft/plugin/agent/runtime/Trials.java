@@ -9,7 +9,6 @@ import java.util.OptionalDouble;
  * case the time is in a few long ones.
  */
 final class Trials {
-    private static final double LEAST_GAIN = 1.02;
     private static final int STRIKES = 3;
     private static final int LONGER_EACH_STRIKE = 8;
     private static final double LAP_NANOS = 100_000;
@@ -106,7 +105,7 @@ final class Trials {
             planNext(lapShift + 1, now);
         } else {
             speedUp = OptionalDouble.of(stopwatch.speedUp());
-            strikes = speedUp.getAsDouble() < LEAST_GAIN ? strikes + 1 : 0;
+            strikes = stopwatch.showsGain() ? 0 : strikes + 1;
             // With several calls in a lap, sizes that go round in a cycle fall on both sides alike.
             planNext(strikes > 0 ? Math.max(strikes + 1, lapShift) : lapShift - 1, strikes > 0 ? now : now + rest);
         }

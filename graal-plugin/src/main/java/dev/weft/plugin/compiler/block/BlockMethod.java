@@ -5,6 +5,7 @@ import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Settings;
+import dev.weft.lowering.cost.StraightCost;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Node;
@@ -12,6 +13,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.pipeline.Pipeline;
 import dev.weft.lowering.plan.Plan;
+import dev.weft.lowering.straight.ScalarStores;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.lift.Explorer;
 import dev.weft.plugin.compiler.lift.Hosts;
@@ -24,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import jdk.graal.compiler.core.common.cfg.CFGLoop;
@@ -43,19 +44,25 @@ import jdk.vm.ci.meta.LineNumberTable;
  * a butterfly. It goes through the pipeline as a loop of one trip.
  *
  * @param versions one for each way through its invariant branches, the likeliest first
+ * @param isCipher whether it looks like the rounds of a cipher or a hash
  */
-public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
+public record BlockMethod(Hosts hosts, int line, List<Version> versions, boolean isCipher) {
     /** A longer loop has a kernel of its own. */
     private static final int MOST_TRIPS = 8;
 
-    private static final int FEWEST_ACCESSES = 12;
+    static final int FEWEST_ACCESSES = 12;
     private static final int MOST_VERSIONS = 4;
+
+    static final Limits LIMITS = new Limits(MOST_VERSIONS, MOST_TRIPS + 1, _ -> List.of(), false);
 
     /** With less of the profile covered, too many calls would run Graal's scalar code. */
     private static final double LEAST_COVERAGE = 0.9;
 
-    /** The plan resumes with the values of the fields that it writes, its cells, and then with the method's result. */
-    public record Version(Plan plan, List<Trace.Cell> cells) {}
+    /**
+     * The plan resumes with the values of the fields that it writes, its cells; then with the code's results; and last with
+     * what its {@link ScalarStores} need.
+     */
+    public record Version(Plan plan, List<Trace.Cell> cells, int results, List<Node> scalarStores) {}
 
     /** A quick test that spares other methods the lifting. */
     public static boolean mayBe(StructuredGraph graph) {
@@ -63,20 +70,26 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
             return false;
         }
         ControlFlowGraph cfg = Region.controlFlow(graph);
+        return HashRounds.mayBeIn(graph)
+                || RoundLoops.mayBeBlock(cfg)
+                || (accesses(List.of(cfg.getBlocks())) >= FEWEST_ACCESSES
+                        && cfg.getLoops().stream().allMatch(loop -> isShort(cfg, loop)));
+    }
+
+    /** In one call. */
+    static double accesses(List<HIRBlock> blocks) {
         double accesses = 0;
-        for (HIRBlock block : cfg.getBlocks()) {
+        for (HIRBlock block : blocks) {
             for (FixedNode node : block.getNodes()) {
                 boolean isAccess = node instanceof AccessIndexedNode || node instanceof UnsafeAccessNode;
                 accesses += isAccess ? block.getRelativeFrequency() : 0;
             }
         }
-        return HashRounds.mayBeIn(graph)
-                || RoundLoops.mayBeBlock(cfg)
-                || (accesses >= FEWEST_ACCESSES && cfg.getLoops().stream().allMatch(loop -> isShort(cfg, loop)));
+        return accesses;
     }
 
     /** Without a profile, lifting finds out. */
-    private static boolean isShort(ControlFlowGraph cfg, CFGLoop<HIRBlock> loop) {
+    static boolean isShort(ControlFlowGraph cfg, CFGLoop<HIRBlock> loop) {
         LoopBeginNode begin = (LoopBeginNode) loop.getHeader().getBeginNode();
         return Math.round(Region.profiledTrips(cfg, begin).orElse(0)) <= MOST_TRIPS;
     }
@@ -87,8 +100,8 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
         Hosts hosts = new Hosts();
         LineNumberTable lines = graph.method().getLineNumberTable();
         int line = lines == null ? 0 : lines.getLineNumber(0);
-        Origin origin = new SourceOrigin(
-                hosts, providers, settings, graph.start().stateAfter(), line, OptionalDouble.of(1), List.of());
+        Origin origin = SourceOrigin.ofStraightLine(
+                hosts, providers, settings, graph.start().stateAfter(), line);
         Function<Trace, Loop> asLoop = trace -> asLoop(trace, hosts, origin);
         if (target.shaLanes().isPresent() && HashRounds.mayBeIn(graph)) {
             Limits rounds = new Limits(MOST_VERSIONS, ShaRecognition.MOST_TRIPS + 1, _ -> List.of(), false);
@@ -96,7 +109,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
                     .then(traces -> ShaRecognition.isIn(asLoop.apply(traces.getFirst()), target)
                             ? versions(traces, asLoop, settings, target, false)
                             : Outcome.declined(0, "it is neither SHA-1 nor SHA-256"))
-                    .map(versions -> new BlockMethod(hosts, line, versions));
+                    .map(versions -> new BlockMethod(hosts, line, versions, true));
             if (hash instanceof Outcome.Done) {
                 return hash;
             }
@@ -105,23 +118,26 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
         // A cipher has a version for each key size and direction, whichever the profile has seen.
         Limits limits = isCipher
                 ? new Limits(KeySizes.MOST_VERSIONS, KeySizes.MOST_TRIPS, KeySizes::likelyTrips, false, 0)
-                : new Limits(MOST_VERSIONS, MOST_TRIPS + 1, _ -> List.of(), false);
+                : LIMITS;
         return Explorer.explore(Region.method(cfg), hosts, providers, limits)
                 .then(traces -> versions(traces, asLoop, settings, target, isCipher))
-                .map(versions -> new BlockMethod(hosts, line, versions));
+                .map(versions -> new BlockMethod(hosts, line, versions, isCipher));
     }
 
     /** If the likeliest version gains nothing, the others would not make up for what C2 does better. */
-    private static Outcome<List<Version>> versions(
+    static Outcome<List<Version>> versions(
             List<Trace> traces, Function<Trace, Loop> asLoop, Settings settings, Target target, boolean isCipher) {
         Map<Loop, Version> versions = new LinkedHashMap<>();
         double coverage = 0;
         for (Trace trace : traces) {
             Loop loop = asLoop.apply(trace);
             if (versions.isEmpty() || KeySizes.isPlausible(loop)) {
-                Outcome<Plan> outcome = plan(loop, settings, target);
+                ScalarStores split = ScalarStores.of(loop);
+                Outcome<Plan> outcome = plan(loop, split, settings, target);
                 if (outcome instanceof Outcome.Done<Plan>(Plan plan)) {
-                    versions.put(loop, new Version(plan, trace.cells()));
+                    versions.put(
+                            loop,
+                            new Version(plan, trace.cells(), trace.results().size(), split.places()));
                     coverage += trace.likelihood();
                 } else if (versions.isEmpty()) {
                     return outcome.map(_ -> List.of());
@@ -138,21 +154,25 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions) {
     }
 
     /** The last plan is the one that guesses at no table. */
-    private static Outcome<Plan> plan(Loop loop, Settings settings, Target target) {
+    private static Outcome<Plan> plan(Loop whole, ScalarStores split, Settings settings, Target target) {
         Pipeline pipeline = Intrinsics.pipeline().with(settings.switches());
-        return pipeline.plan(loop, target).map(List::getLast).then(plan -> {
-            Optional<String> objection = plan.estimate().objection();
-            String hint = plan.mayStopEarly()
-                    ? "keep the tables in private static final fields, and set weft.tables.check=false"
-                    : "";
-            return objection.isEmpty() || settings.force()
-                    ? Outcome.done(plan)
-                    : new Outcome.Declined<>(0, objection.get(), hint);
-        });
+        return pipeline.plan(split.rest(), target)
+                .map(List::getLast)
+                .map(plan -> new StraightCost(whole, target)
+                        .reweigh(plan, split.places().size()))
+                .then(plan -> {
+                    Optional<String> objection = plan.estimate().objection();
+                    String hint = plan.mayStopEarly()
+                            ? "keep the tables in private static final fields, and set weft.tables.check=false"
+                            : "";
+                    return objection.isEmpty() || settings.force()
+                            ? Outcome.done(plan)
+                            : new Outcome.Declined<>(0, objection.get(), hint);
+                });
     }
 
     /** Its carried values are only its results, so nothing reads them. */
-    private static Loop asLoop(Trace trace, Hosts hosts, Origin origin) {
+    static Loop asLoop(Trace trace, Hosts hosts, Origin origin) {
         List<Carried> results = new ArrayList<>();
         for (Node result : Stream.concat(trace.cells().stream().map(Trace.Cell::after), trace.results().stream())
                 .toList()) {

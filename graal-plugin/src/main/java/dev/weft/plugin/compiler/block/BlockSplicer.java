@@ -13,12 +13,18 @@ import dev.weft.plugin.compiler.lift.Trace;
 import dev.weft.plugin.compiler.splice.Backend;
 import dev.weft.plugin.compiler.splice.CallArrears;
 import dev.weft.plugin.compiler.splice.Cursor;
+import dev.weft.plugin.compiler.splice.Cursor.Edge;
 import dev.weft.plugin.compiler.splice.Heap;
 import dev.weft.plugin.compiler.splice.PlanCode;
+import dev.weft.plugin.compiler.splice.StopwatchCode;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import jdk.graal.compiler.nodes.DeoptimizeNode;
 import jdk.graal.compiler.nodes.FixedNode;
@@ -43,45 +49,77 @@ import jdk.vm.ci.meta.ProfilingInfo;
  * original body
  * </pre>
  *
- * Until a call has been turned down, a deoptimization stands in for the body. The body's spills would be on every
- * call's path, and it is most of the work of compiling. If most calls are turned down, the code is thrown away.
+ * Until a call has been turned down, a failed check deoptimizes, and the body is there only if it is to be timed. Its
+ * spills would be on every call's path, and it is most of the work of compiling. If most calls are turned down, the code
+ * is thrown away.
  */
 public final class BlockSplicer {
     private static final DeoptimizationReason TURNED_DOWN = DeoptimizationReason.RuntimeConstraint;
 
-    private final StructuredGraph graph;
     private final Hosts hosts;
     private final Backend backend;
     private final Cursor cursor;
-    private final boolean keepsBody;
+    private final Supplier<FrameState> atStart;
+    private final Function<List<ValueNode>, FrameState> atEnd;
+    /** Present unless a deoptimization follows a failed check. */
     private final Optional<CallArrears> calls;
 
-    private BlockSplicer(StructuredGraph graph, Hosts hosts, Backend backend) {
-        this.graph = graph;
+    BlockSplicer(
+            Hosts hosts,
+            Backend backend,
+            Cursor cursor,
+            Supplier<FrameState> atStart,
+            Function<List<ValueNode>, FrameState> atEnd,
+            Optional<CallArrears> calls) {
         this.hosts = hosts;
         this.backend = backend;
-        this.cursor = Cursor.before(graph.start().next());
-        ProfilingInfo profile = graph.method().getProfilingInfo();
-        this.keepsBody = profile.getDeoptimizationCount(TURNED_DOWN) > 0
-                || profile.getDeoptimizationCount(DeoptimizationReason.NullCheckException) > 0;
-        this.calls = keepsBody ? Optional.of(new CallArrears()) : Optional.empty();
+        this.cursor = cursor;
+        this.atStart = atStart;
+        this.atEnd = atEnd;
+        this.calls = calls;
     }
 
-    public static void splice(StructuredGraph graph, BlockMethod method, Backend backend) {
+    public static void splice(
+            StructuredGraph graph,
+            BlockMethod method,
+            Backend backend,
+            Function<FixedNode, Optional<StopwatchCode>> timer) {
         FixedNode body = graph.start().next();
-        BlockSplicer splicer = new BlockSplicer(graph, method.hosts(), backend);
-        method.versions().forEach(splicer::attempt);
-        if (splicer.keepsBody) {
-            splicer.calls.ifPresent(count -> count.turnedDown(splicer.cursor, splicer::atStart));
-            splicer.cursor.finish(body);
+        Optional<StopwatchCode> timing = timer.apply(body);
+        ProfilingInfo profile = graph.method().getProfilingInfo();
+        boolean hasTurnedDown = profile.getDeoptimizationCount(TURNED_DOWN) > 0
+                || profile.getDeoptimizationCount(DeoptimizationReason.NullCheckException) > 0;
+        Optional<CallArrears> calls = hasTurnedDown ? Optional.of(new CallArrears()) : Optional.empty();
+        Supplier<FrameState> atStart = () -> graph.start().stateAfter().duplicate();
+        Cursor cursor = Cursor.before(body);
+        List<Edge> toBody = new ArrayList<>();
+        timing.ifPresent(code -> toBody.add(code.requireKernels(cursor, atStart).end(List.of())));
+
+        BlockSplicer splicer = new BlockSplicer(method.hosts(), backend, cursor, atStart, _ -> noWayBack(graph), calls);
+        for (Version version : method.versions()) {
+            splicer.attempt(
+                    version, results -> cursor.finish(new ReturnNode(results.isEmpty() ? null : results.getFirst())));
+        }
+        if (calls.isPresent()) {
+            calls.get().turnedDown(cursor, atStart);
+            toBody.add(cursor.end(List.of()));
         } else {
-            splicer.cursor.finish(new DeoptimizeNode(DeoptimizationAction.InvalidateReprofile, TURNED_DOWN));
+            cursor.finish(new DeoptimizeNode(DeoptimizationAction.InvalidateReprofile, TURNED_DOWN));
+        }
+        if (toBody.isEmpty()) {
             GraphUtil.killCFG(body);
+        } else {
+            List<ValueNode> unused = cursor.merge(toBody, _ -> atStart.get());
+            cursor.finish(body);
         }
     }
 
-    /** Returns from the method if a version applies, and leaves the cursor on the path where it does not. */
-    private void attempt(Version version) {
+    /**
+     * Leaves the cursor on the path where a version does not apply.
+     *
+     * @param finish ends the path on which it does, given the results
+     */
+    void attempt(Version version, Consumer<List<ValueNode>> finish) {
         Plan plan = version.plan();
         PlanCode code = new PlanCode(
                 cursor,
@@ -101,7 +139,7 @@ public final class BlockSplicer {
         for (Slice slice : slices) {
             for (Node check : slice.checks()) {
                 List<Cursor> failed = code.check(List.of(check));
-                if (!keepsBody && isNullCheck(check)) {
+                if (calls.isEmpty() && isNullCheck(check)) {
                     // As a deoptimization it costs nothing: reading the array's length faults instead.
                     failed.forEach(path -> path.finish(new DeoptimizeNode(
                             DeoptimizationAction.InvalidateReprofile, DeoptimizationReason.NullCheckException)));
@@ -111,24 +149,37 @@ public final class BlockSplicer {
             }
             boolean isLast = slice.equals(slices.getLast());
             if (isLast) {
-                calls.ifPresent(count -> count.taken(cursor, this::atStart));
+                calls.ifPresent(count -> count.taken(cursor, atStart));
             }
             code.runKernel(slice.code(), plan.count(), backend.target(), isLast ? later : List.of());
             if (slice.comparesTables()) {
                 failures.add(code.checkResultIsZero());
             }
         }
-        int cells = version.cells().size();
-        for (int i = 0; i < cells; i++) {
-            code.writeBack(version.cells().get(i), resume.get(i), hosts.graph().bool(true), this::noWayBack);
-        }
-        backend.count(code.scalars().value(plan.count()), cursor, this::noWayBack);
-        ValueNode result = resume.size() > cells ? code.scalars().value(resume.getLast()) : null;
-        cursor.append(new StateSplitProxyNode()).setStateAfter(noWayBack());
-        cursor.finish(new ReturnNode(result));
+        finish.accept(handOver(version, resume, code));
 
         List<ValueNode> unused =
-                cursor.merge(failures.stream().map(path -> path.end(List.of())).toList(), _ -> atStart());
+                cursor.merge(failures.stream().map(path -> path.end(List.of())).toList(), _ -> atStart.get());
+    }
+
+    /** Makes the stores that the kernel has left, and gives the results. */
+    private List<ValueNode> handOver(Version version, List<Node> resume, PlanCode code) {
+        int cells = version.cells().size();
+        List<ValueNode> results = resume.subList(cells, cells + version.results()).stream()
+                .map(code.scalars()::value)
+                .toList();
+        Supplier<FrameState> after = () -> atEnd.apply(results);
+        for (int i = 0; i < cells; i++) {
+            code.writeBack(version.cells().get(i), resume.get(i), hosts.graph().bool(true), after);
+        }
+        Iterator<Node> forStores = resume.listIterator(cells + version.results());
+        for (Node place : version.scalarStores()) {
+            code.storeIf(
+                    place, forStores.next(), forStores.next().apply(Op.EQ, 0).apply(Op.NOT), after);
+        }
+        backend.count(code.scalars().value(version.plan().count()), cursor, after);
+        cursor.append(new StateSplitProxyNode()).setStateAfter(after.get());
+        return results;
     }
 
     private static boolean isNullCheck(Node check) {
@@ -147,12 +198,8 @@ public final class BlockSplicer {
         }
     }
 
-    private FrameState atStart() {
-        return graph.start().stateAfter().duplicate();
-    }
-
     /** No bytecode matches the state after a kernel. Graal refuses to compile a deoptimization that would need this. */
-    private FrameState noWayBack() {
+    private static FrameState noWayBack(StructuredGraph graph) {
         return graph.add(new FrameState(BytecodeFrame.INVALID_FRAMESTATE_BCI));
     }
 }

@@ -165,7 +165,7 @@ final class Executor {
                 if (next.isLoopHeader()) {
                     unroll(next);
                 } else {
-                    run(next, joinArrivals(next));
+                    joinArrivals(next).forEach(each -> run(next, each));
                 }
             }
         }
@@ -184,18 +184,23 @@ final class Executor {
                 throw Unliftable.longInnerLoop();
             }
             rounds.put(loop, round);
-            values.forgetDerived();
-            runFrom(header, joinArrivals(header));
+            joinArrivals(header).forEach(each -> runFrom(header, each));
         }
     }
 
-    private Path joinArrivals(HIRBlock target) {
+    /** Into one path, unless they disagree on how far a loop has counted. */
+    private List<Path> joinArrivals(HIRBlock target) {
         block = target;
-        return Path.join(Objects.requireNonNull(arrivals.remove(target)), memory::onEntry);
+        return Counts.apart(target, Objects.requireNonNull(arrivals.remove(target))).stream()
+                .map(alike -> Path.join(alike, memory::onEntry))
+                .toList();
     }
 
     private void run(HIRBlock next, Path path) {
         block = next;
+        if (next.isLoopHeader() || next.isLoopEnd()) {
+            values.forgetDerived();
+        }
         memory.switchTo(path);
         List<? extends ValueNode> receivers =
                 switch (next.getBeginNode()) {
@@ -211,6 +216,9 @@ final class Executor {
             guards.moveTo(path.mask(), line > 0 ? line : guards.line());
             execute(node, path.mask());
             executed++;
+            if (region.goals().containsKey(node)) {
+                return;
+            }
         }
     }
 
@@ -379,7 +387,7 @@ final class Executor {
 
     /** In straight-line code even the elements are invariant, but each would double the number of versions. */
     private boolean testsElements(Node condition) {
-        return region.isWholeMethod() && Nodes.dependsOn(condition, node -> node.is(Op.LOAD));
+        return region.isStraightLine() && Nodes.dependsOn(condition, node -> node.is(Op.LOAD));
     }
 
     private boolean endsLastCarry(Arm arm) {

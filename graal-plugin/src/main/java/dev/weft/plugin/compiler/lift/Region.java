@@ -75,8 +75,17 @@ public record Region(
                 .build();
     }
 
-    boolean isWholeMethod() {
-        return entry == cfg.getStartBlock() && goals.keySet().stream().allMatch(ReturnNode.class::isInstance);
+    /** A whole run of a loop, from a block that only leads into it to one of its exits, which delivers its proxies. */
+    public static Region run(ControlFlowGraph cfg, LoopExitNode exit) {
+        List<ValueNode> results = List.copyOf(exit.proxies().snapshot());
+        return new Region(cfg, cfg.blockFor(exit.loopBegin().forwardEnd()), Map.of(exit, results), List.of(), false);
+    }
+
+    /** Whether it is a whole method or a whole run, so that nothing in it varies from one iteration to the next. */
+    boolean isStraightLine() {
+        return goals.keySet().stream()
+                .allMatch(goal ->
+                        goal instanceof LoopExitNode || (goal instanceof ReturnNode && entry == cfg.getStartBlock()));
     }
 
     static List<ValueNode> phiInputs(AbstractEndNode end) {

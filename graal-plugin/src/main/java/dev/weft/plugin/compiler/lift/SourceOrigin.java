@@ -58,6 +58,7 @@ public final class SourceOrigin implements Origin {
     private final OptionalDouble expectedTrips;
     private final List<Node> initials;
     private final ConstantTables proof;
+    private boolean runsOnce;
     private final Map<JavaConstant, Optional<Table>> tables = new HashMap<>();
 
     /**
@@ -82,6 +83,14 @@ public final class SourceOrigin implements Origin {
         this.proof = new ConstantTables(state.graph()::recordMethod);
     }
 
+    public static SourceOrigin ofStraightLine(
+            Hosts hosts, CoreProviders providers, Settings settings, FrameState state, int line) {
+        SourceOrigin origin =
+                new SourceOrigin(hosts, providers, settings, state, line, OptionalDouble.of(1), List.of());
+        origin.runsOnce = true;
+        return origin;
+    }
+
     @Override
     public int line() {
         return line;
@@ -89,7 +98,7 @@ public final class SourceOrigin implements Origin {
 
     @Override
     public boolean runsOnce() {
-        return state.equals(state.graph().start().stateAfter());
+        return runsOnce;
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.weft.plugin.compiler.planning;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.plugin.compiler.block.BlockMethod;
-import dev.weft.plugin.compiler.block.BlockSplicer;
 import dev.weft.plugin.compiler.block.RoundLoops;
 import dev.weft.plugin.compiler.lift.Region;
 import java.util.Optional;
@@ -55,7 +54,7 @@ final class BlockPhase extends BasePhase<HighTierContext> {
                 graph.method(), method.line(), method.versions().getFirst().plan()));
         compilation.markWorthwhile();
         compilation.backend(context.getMetaAccess()).ifPresent(backend -> {
-            BlockSplicer.splice(graph, method, backend);
+            new Splicing(compilation, graph, context, backend).run(method);
             CanonicalizerPhase.create().apply(graph, context);
         });
     }

@@ -1,7 +1,9 @@
 package dev.weft.plugin.compiler.planning;
 
 import dev.weft.lowering.cost.MethodCost;
+import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.target.Target;
+import dev.weft.plugin.compiler.block.ShortNest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -41,14 +43,16 @@ final class MethodParts {
     private final Map<HIRBlock, Double> covered = new HashMap<>();
 
     /** The planned loops are in order, outer loops before those in them. */
-    MethodParts(StructuredGraph graph, List<PlannedLoop> planned, Target target) {
+    MethodParts(StructuredGraph graph, List<PlannedLoop> planned, List<ShortNest> nests, Target target) {
         SchedulePhase.runWithoutContextOptimizations(graph, SchedulePhase.SchedulingStrategy.LATEST_OUT_OF_LOOPS, true);
         schedule = graph.getLastSchedule();
         cfg = schedule.getCFG();
         List<PlannedLoop> reached =
                 planned.stream().filter(PlannedLoop::isLongEnough).toList();
-        reached.forEach(this::addKernel);
-        reached.forEach(loop -> addStall(loop, target));
+        reached.forEach(loop -> addKernel(loop.lifted().begin(), loop.likeliest(), loop.coverage()));
+        nests.forEach(nest -> addKernel(nest.begin(), nest.likeliest(), 1));
+        reached.forEach(loop -> addStall(loop.lifted().begin(), loop.likeliest(), target));
+        nests.forEach(nest -> addStall(nest.begin(), nest.likeliest(), target));
         Arrays.stream(cfg.getBlocks()).forEach(this::addScalarCode);
     }
 
@@ -65,16 +69,19 @@ final class MethodParts {
     }
 
     /** What one call spends in a loop under C2. */
-    double stockCycles(PlannedLoop loop) {
-        return cfg.blockFor(loop.lifted().begin()).getDominator().getRelativeFrequency()
-                * loop.likeliest().estimate().stockCycles();
+    double stockCycles(LoopBeginNode loop, Plan plan) {
+        return runs(loop) * plan.estimate().stockCycles();
     }
 
-    private void addKernel(PlannedLoop loop) {
-        HIRBlock header = cfg.blockFor(loop.lifted().begin());
-        double share = loop.coverage() * (1 - covered.getOrDefault(header, 0.0));
-        cost.addKernel(
-                loop.likeliest().estimate(), share * header.getDominator().getRelativeFrequency());
+    /** How often one call starts a loop. */
+    double runs(LoopBeginNode loop) {
+        return cfg.blockFor(loop).getDominator().getRelativeFrequency();
+    }
+
+    private void addKernel(LoopBeginNode loop, Plan plan, double coverage) {
+        HIRBlock header = cfg.blockFor(loop);
+        double share = coverage * (1 - covered.getOrDefault(header, 0.0));
+        cost.addKernel(plan.estimate(), share * header.getDominator().getRelativeFrequency());
         header.getLoop().getBlocks().forEach(block -> covered.merge(block, share, Double::sum));
     }
 
@@ -82,8 +89,8 @@ final class MethodParts {
      * A kernel's first loads wait for scalar stores to their arrays just before it. Scalar loads just after it wait too,
      * if its last stores are masked.
      */
-    private void addStall(PlannedLoop loop, Target target) {
-        HIRBlock header = cfg.blockFor(loop.lifted().begin());
+    private void addStall(LoopBeginNode loop, Plan plan, Target target) {
+        HIRBlock header = cfg.blockFor(loop);
         List<AccessIndexedNode> own = accesses(header.getLoop().getBlocks());
         double runs = header.getDominator().getRelativeFrequency();
         double before = 0;
@@ -100,8 +107,8 @@ final class MethodParts {
                 after += meets && !isStore ? scalarRuns(block) : 0;
             }
         }
-        boolean endsMasked = target.hasPartialSteps() && !loop.likeliest().isFixed();
-        cost.addStall(Math.min(runs, before) + (endsMasked ? Math.min(runs, after) : 0));
+        boolean endsMasked = target.hasPartialSteps() && !plan.isFixed();
+        cost.addStalls(plan, Math.min(runs, before), endsMasked ? Math.min(runs, after) : 0);
     }
 
     private static boolean shareALoop(HIRBlock block, HIRBlock other) {
@@ -142,6 +149,8 @@ final class MethodParts {
         for (Node node : schedule.nodesFor(block)) {
             if (node instanceof Invoke || node instanceof BasicArrayCopyNode) {
                 cost.addCall(runs);
+            } else if (block.getLoop() == null && !cfg.getLoops().isEmpty()) {
+                cost.addOperationOutsideLoops(node.estimatedNodeCycles().value, runs);
             } else {
                 MethodCost.Scalar kind = stockVectorizes
                         ? MethodCost.Scalar.STOCK_VECTORIZES

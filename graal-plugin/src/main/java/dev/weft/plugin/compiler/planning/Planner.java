@@ -43,10 +43,13 @@ final class Planner {
     private final CoreProviders providers;
     private final Compilation compilation;
     private final Pipeline pipeline;
+    private final List<LoopBeginNode> straight;
     private final Map<LoopBeginNode, Outcome<PlannedLoop>> byProfile = new HashMap<>();
     private boolean skipsInlined;
 
-    Planner(ControlFlowGraph cfg, CoreProviders providers, Compilation compilation) {
+    /** @param straight the loops that have a plan as straight-line code */
+    Planner(ControlFlowGraph cfg, CoreProviders providers, Compilation compilation, List<LoopBeginNode> straight) {
+        this.straight = straight;
         this.cfg = cfg;
         this.providers = providers;
         this.compilation = compilation;
@@ -78,7 +81,7 @@ final class Planner {
     }
 
     private Map<LoopBeginNode, Outcome<PlannedLoop>> planNest(CFGLoop<HIRBlock> loop) {
-        if (skipsInlined && !PlannedLoop.isOwn(begin(loop))) {
+        if (straight.contains(begin(loop)) || (skipsInlined && !PlannedLoop.isOwn(begin(loop)))) {
             return Map.of();
         }
         Outcome<PlannedLoop> outer = byProfile.computeIfAbsent(

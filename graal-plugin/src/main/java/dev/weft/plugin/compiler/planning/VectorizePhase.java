@@ -2,6 +2,7 @@ package dev.weft.plugin.compiler.planning;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.cost.MethodCost;
+import dev.weft.plugin.compiler.block.ShortNest;
 import dev.weft.plugin.compiler.floats.Contraction;
 import dev.weft.plugin.compiler.floats.MultiplyAddChains;
 import dev.weft.plugin.compiler.lift.Region;
@@ -43,17 +44,34 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
     protected void run(StructuredGraph graph, HighTierContext context) {
         Map<ValueNode, Integer> fusions = new Contraction(graph, compilation.target()).sites();
         Map<ValueNode, Integer> chains = MultiplyAddChains.sites(graph, compilation.target());
+        ShortNest.addEntryBlocks(graph);
         ControlFlowGraph cfg = Region.controlFlow(graph);
-        Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new Planner(cfg, context, compilation)
+        NestPlanner nestPlanner = new NestPlanner(cfg, context, compilation);
+        List<ShortNest> straight = nestPlanner.planAll();
+        Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new Planner(
+                        cfg,
+                        context,
+                        compilation,
+                        straight.stream().map(ShortNest::begin).toList())
                 .planAll(compilation.settings().force() || !fusions.isEmpty() || !chains.isEmpty());
         withoutRestOfTakenNests(outcomes, cfg).forEach(this::report);
+        List<ShortNest> nests = nestPlanner.outside(compilation.plannedLoops(), straight);
+        nests.forEach(nest -> compilation.report(
+                LoopOutcome.Planned.of(Sources.method(nest.begin()), Sources.line(nest.begin()), nest.likeliest())));
         List<PlannedLoop> planned = compilation.plannedLoops();
-        if (!planned.isEmpty() || !fusions.isEmpty() || !chains.isEmpty()) {
-            MethodParts parts = new MethodParts(graph, planned, compilation.target());
+        boolean hasKernels = !planned.isEmpty() || !nests.isEmpty();
+        if (hasKernels || !fusions.isEmpty() || !chains.isEmpty()) {
+            MethodParts parts = new MethodParts(graph, planned, nests, compilation.target());
             MethodCost cost = parts.cost();
             // A method that only inlines a planned loop gains as much by calling the method that has it.
-            boolean gains = planned.stream().anyMatch(PlannedLoop::isMethodsOwn) && cost.favoursKernels();
-            if (gains || (compilation.settings().force() && !planned.isEmpty())) {
+            // But a short nest takes little longer than that call.
+            boolean isOwn = planned.stream().anyMatch(PlannedLoop::isMethodsOwn)
+                    || nests.stream().map(ShortNest::begin).anyMatch(PlannedLoop::isOwn)
+                    || cost.repaysInlining(nests.stream()
+                            .map(ShortNest::begin)
+                            .mapToDouble(parts::runs)
+                            .sum());
+            if ((isOwn && cost.favoursKernels()) || (compilation.settings().force() && hasKernels)) {
                 compilation.markWorthwhile();
             } else if (cost.favoursFusion(parts.perCall(fusions))) {
                 compilation.markWorthwhile();
@@ -63,7 +81,7 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
                 reportMultiplyAdds("balance-fp-ops", graph.method(), chains);
             }
             compilation.backend(context.getMetaAccess()).ifPresent(backend -> {
-                new Splicing(compilation, graph, context, backend).run(parts);
+                new Splicing(compilation, graph, context, backend).run(parts, nests);
                 CanonicalizerPhase.create().apply(graph, context);
             });
         }

@@ -60,10 +60,10 @@ public final class LoopSplicer {
 
     private final LiftedLoop lifted;
     private final Backend backend;
-    private final HeaderStates states;
+    private final LoopStates states;
     private final Cursor cursor;
 
-    private LoopSplicer(LiftedLoop lifted, Backend backend, HeaderStates states, Cursor cursor) {
+    private LoopSplicer(LiftedLoop lifted, Backend backend, LoopStates states, Cursor cursor) {
         this.lifted = lifted;
         this.backend = backend;
         this.states = states;
@@ -72,7 +72,7 @@ public final class LoopSplicer {
 
     public static void splice(
             LiftedLoop lifted, List<Alternative> alternatives, Backend backend, Optional<StopwatchCode> timing) {
-        HeaderStates states = new HeaderStates(lifted.begin(), lifted.phis());
+        LoopStates states = LoopStates.atHeader(lifted.begin(), lifted.phis());
         if (alternatives.stream().anyMatch(each -> each.plan().entry().hasDetours())) {
             Resumption resumption = new Resumption(lifted.begin(), lifted.phis(), states);
             new LoopSplicer(lifted, backend, states, resumption.cursor()).attempt(alternatives, timing, resumption);

@@ -140,6 +140,15 @@ public final class PlanCode {
         List<ValueNode> unused = cursor.merge(paths, _ -> after.get());
     }
 
+    /** Stores to an element that the checks have covered, on a branch. */
+    public void storeIf(Node place, Node promoted, Node condition, Supplier<FrameState> after) {
+        ValueNode value = code.value(promoted);
+        place.args().forEach(code::value);
+        Cursor skipped = cursor.require(code.condition(condition), 0.5);
+        heap.write(place, value, after.get(), code);
+        List<ValueNode> unused = cursor.merge(List.of(cursor.end(List.of()), skipped.end(List.of())), _ -> after.get());
+    }
+
     private ValueNode supply(Node leaf, ScalarCode scalars) {
         return switch (leaf.op()) {
             case DONE -> Objects.requireNonNull(kernel);

@@ -44,7 +44,7 @@ final class Resumption {
 
     private final LoopBeginNode loop;
     private final List<ValuePhiNode> phis;
-    private final HeaderStates states;
+    private final LoopStates states;
     private final FixedNode body;
     private final Cursor cursor;
     private final List<ValueNode> current = new ArrayList<>();
@@ -54,7 +54,7 @@ final class Resumption {
     /** The countdown less one, over the patience. It is negative when an attempt is due. */
     private final ValuePhiNode schedule;
 
-    Resumption(LoopBeginNode loop, List<ValuePhiNode> phis, HeaderStates states) {
+    Resumption(LoopBeginNode loop, List<ValuePhiNode> phis, LoopStates states) {
         this.loop = loop;
         this.phis = phis;
         this.states = states;

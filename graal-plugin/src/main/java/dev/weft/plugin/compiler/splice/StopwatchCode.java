@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.splice;
 
+import dev.weft.plugin.agent.bridge.Bursts;
 import dev.weft.plugin.agent.bridge.Stopwatch;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
 import java.util.List;
@@ -21,6 +22,8 @@ import jdk.graal.compiler.nodes.StructuredGraph;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.calc.AddNode;
 import jdk.graal.compiler.nodes.calc.AndNode;
+import jdk.graal.compiler.nodes.calc.ConditionalNode;
+import jdk.graal.compiler.nodes.calc.IntegerBelowNode;
 import jdk.graal.compiler.nodes.calc.IntegerEqualsNode;
 import jdk.graal.compiler.nodes.calc.IntegerTestNode;
 import jdk.graal.compiler.nodes.calc.LeftShiftNode;
@@ -74,11 +77,7 @@ public final class StopwatchCode {
     /** Times each run of a loop, as if it were a call. */
     public static StopwatchCode around(LiftedLoop lifted, CoreProviders providers, Stopwatch stopwatch) {
         LoopBeginNode loop = lifted.begin();
-        FrameState atEntry = new HeaderStates(loop, lifted.phis())
-                .with(lifted.phis().stream()
-                        .map(phi -> phi.valueAt(loop.forwardEnd()))
-                        .toList());
-        StopwatchCode code = new StopwatchCode(loop.forwardEnd(), atEntry, providers, stopwatch);
+        StopwatchCode code = new StopwatchCode(loop.forwardEnd(), LoopStates.onEntry(loop), providers, stopwatch);
         for (LoopExitNode exit : loop.loopExits().snapshot()) {
             FixedNode next = exit.next();
             Cursor untimed = Cursor.before(next);
@@ -91,16 +90,22 @@ public final class StopwatchCode {
         return code;
     }
 
+    /** Times the way from one arrival at a node to a later one, for a stopwatch that times {@link Bursts}. */
+    public static StopwatchCode before(
+            FixedNode first, FrameState state, CoreProviders providers, Stopwatch stopwatch) {
+        return new StopwatchCode(first, state, providers, stopwatch);
+    }
+
     private StopwatchCode(FixedNode first, FrameState state, CoreProviders providers, Stopwatch stopwatch) {
         this.graph = first.graph();
         this.providers = providers;
         words = ConstantNode.forConstant(
                 providers.getSnippetReflection().forObject(stopwatch.words()), providers.getMetaAccess(), graph);
-        ticket = start(first, state);
+        ticket = start(first, state, stopwatch.timesBursts());
     }
 
     /** Continues where this call may use kernels, and gives the path on which it may not. */
-    Cursor requireKernels(Cursor cursor, Supplier<FrameState> state) {
+    public Cursor requireKernels(Cursor cursor, Supplier<FrameState> state) {
         Cursor scalar = cursor.require(cursor.add(new IntegerTestNode(ticket, constant(Stopwatch.SCALAR))), UNTIMED);
         ValueNode maySkip = scalar.append(new ReadNode(
                 address(constant(Stopwatch.MAY_SKIP)),
@@ -113,7 +118,7 @@ public final class StopwatchCode {
         return scalar;
     }
 
-    private ValueNode start(FixedNode next, FrameState state) {
+    private ValueNode start(FixedNode next, FrameState state, boolean inBursts) {
         Cursor untimed = Cursor.before(next);
         ValueNode callsLeft = read(constant(Stopwatch.CALLS_LEFT), untimed);
         Cursor timed = untimed.require(isZero(callsLeft), UNTIMED);
@@ -121,11 +126,8 @@ public final class StopwatchCode {
         ValueNode call = timed.add(new SubNode(callsLeft, constant(1)));
         write(constant(Stopwatch.CALLS_LEFT), call, timed);
         ValueNode lapShift = new NarrowNode(read(constant(Stopwatch.LAP_SHIFT), timed), Integer.SIZE);
-        ValueNode lap = lapIn(new RightShiftNode(call, lapShift));
-        // Reading the clock takes as long as a short call does, so the start is put off by one more reading.
-        ValueNode first = now(timed);
-        ValueNode second = now(timed);
-        ValueNode then = new AddNode(second, new SubNode(second, first));
+        ValueNode lap = timed.add(lapIn(new RightShiftNode(call, lapShift)));
+        ValueNode then = inBursts ? endBurst(call, lap, timed, state) : startOfCall(timed);
         ValueNode issued = timed.add(new OrNode(shiftLeft(then, TIME_SHIFT), new OrNode(lap, constant(TIMED))));
 
         ValueNode merged = untimed.merge(
@@ -133,6 +135,28 @@ public final class StopwatchCode {
                 .getFirst();
         untimed.finish(next);
         return merged;
+    }
+
+    /** Reading the clock takes as long as a short call does, so the start is put off by one more reading. */
+    private ValueNode startOfCall(Cursor cursor) {
+        ValueNode first = now(cursor);
+        ValueNode second = now(cursor);
+        return new AddNode(second, new SubNode(second, first));
+    }
+
+    /** Every so many calls, adds the time since it last did. The ticket needs none. */
+    private ValueNode endBurst(ValueNode call, ValueNode lap, Cursor cursor, FrameState state) {
+        Cursor within = cursor.require(isZero(new AndNode(call, constant((1 << Bursts.SHIFT) - 1))), 0.5);
+        ValueNode now = now(cursor);
+        ValueNode elapsed = cursor.add(new SubNode(now, read(constant(Stopwatch.BURST_START), cursor)));
+        ValueNode longest = read(constant(Stopwatch.LONGEST_BURST), cursor);
+        write(constant(Stopwatch.BURST_START), now, cursor);
+        ValueNode counted = new ConditionalNode(cursor.add(new IntegerBelowNode(elapsed, longest)), elapsed, longest);
+        ValueNode oneBurst = new AddNode(shiftLeft(counted, Stopwatch.CALL_BITS), constant(1));
+        write(lap, cursor.add(new AddNode(read(lap, cursor), oneBurst)), cursor);
+        List<ValueNode> unused = cursor.merge(
+                List.of(cursor.end(List.of()), within.end(List.of())), _ -> state.duplicateWithVirtualState());
+        return constant(0);
     }
 
     /** Continues where the call was not timed, and gives the path on which it was, after its time has been added. */
