@@ -62,6 +62,11 @@ final class ScalarLoop {
         return nodes;
     }
 
+    /** Whether an index comes from the data. */
+    boolean looksUp() {
+        return nodes.stream().anyMatch(node -> node.is(Op.LOAD) && demand.has(node.arg(1)));
+    }
+
     /** The size of that code, as C2's limit on unrolling sees it. */
     double size() {
         return operations(node -> Math.min(Timings.scalarWeight(node), LARGEST_OPERATION));

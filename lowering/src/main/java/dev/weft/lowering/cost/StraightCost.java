@@ -50,10 +50,12 @@ public final class StraightCost implements Cost {
 
     private final double stockCycles;
     private final double scalarCycles;
+    private final boolean usesTables;
 
     /** The code is as it was lifted. */
     public StraightCost(Loop code, Target target) {
         ScalarLoop scalar = new ScalarLoop(code);
+        this.usesTables = scalar.looksUp();
         this.stockCycles = scalar.cycles(target.scalarRates());
         this.scalarCycles = scalar.checkedCycles(target.scalarRates());
     }
@@ -104,7 +106,7 @@ public final class StraightCost implements Cost {
 
     private Plan.Estimate estimate(double weft, Entry entry, Kernel kernel) {
         double stock = stockCycles + STOCK_CHECKS * KernelCost.entryCycles(entry);
-        boolean checksTables = kernel.body().stream().anyMatch(Statement.Leave.class::isInstance);
+        boolean checksTables = usesTables && kernel.body().stream().anyMatch(Statement.Leave.class::isInstance);
         String objection = checksTables
                 ? "checking its tables on every call would cost what vector code saves"
                 : "vector code for it would gain too little over C2";

@@ -29,6 +29,7 @@ import dev.weft.lowering.lanes.Narrowing;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.straight.BitFields;
+import dev.weft.lowering.straight.BitPacking;
 import dev.weft.lowering.straight.ReadsFirst;
 import dev.weft.lowering.straight.RunningSums;
 import dev.weft.lowering.straight.ScalarTails;
@@ -90,6 +91,7 @@ public final class Pipeline {
             onBody("affine-table", Stage.Use.AS_GUESS, unbound()),
             onBody("affine", Stage.Use.IF_CHEAPER, unbound()),
             always("fallbacks", Fallbacks::run),
+            ifCheaper("bit-packing", (body, lanes) -> BitPacking.run(body, lanes.target())),
             ifCheaper("bit-fields", (body, lanes) -> BitFields.run(body, lanes.target())),
             always("running-sums", (body, _) -> RunningSums.run(body)),
             new Stage.Write("vectorize", new Vectorizer()));
@@ -113,6 +115,8 @@ public final class Pipeline {
             new Order("merged-extremes", "scalar-tails", "a chain of comparisons has become a minimum"),
             new Order("scalar-tails", "bytes", "scalar code has only Java's own operations"),
             new Order("trees", "narrowing", "the sum of a few terms fits a narrow lane"),
+            new Order("bit-packing", "bit-fields", "a field that straddles two words is a bit field too"),
+            new Order("narrowing", "bit-packing", "it chooses its own lanes"),
             new Order("narrowing", "bit-fields", "narrowing would give each field a form of its own again"),
             new Order("narrowing", "running-sums", "a sum of bytes has lost the casts between its steps"),
             new Order("inductions", "strides", "a stride is what multiplies ITERATION"),

@@ -1,11 +1,13 @@
 package dev.weft.lowering.straight;
 
-import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.straight.Bits.Bit;
+import dev.weft.lowering.straight.Bits.Other;
+import dev.weft.lowering.straight.Bits.Read;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
@@ -15,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,25 +28,8 @@ import java.util.stream.Stream;
  * </pre>
  */
 public final class BitFields {
-    /** One bit of a value. */
-    private sealed interface Bit {}
-
-    private enum Other implements Bit {
-        ZERO,
-        UNKNOWN
-    }
-
-    /** @param index from the least significant bit of a MEMBER */
-    private record Read(Node member, int index) implements Bit {
-        Node inByte() {
-            return member.byteAt(index / Byte.SIZE);
-        }
-    }
-
     /** Consecutive bits of some bytes, from the least significant. */
     private record Field(List<Node> bytes, int shift, int width, Read first) {}
-
-    private final Map<Node, List<Bit>> bits = new HashMap<>();
 
     private BitFields() {}
 
@@ -53,13 +37,10 @@ public final class BitFields {
         if (!body.runsOnce()) {
             return body;
         }
-        BitFields pass = new BitFields();
+        Bits bits = new Bits(node -> node.is(Op.MEMBER) ? node.type().bits() : 0);
         Map<Node, Field> fields = new LinkedHashMap<>();
         for (Node node : Nodes.reachable(body.roots(), each -> !each.isInvariant())) {
-            if (Ranges.isTracked(node.type())) {
-                pass.bits.put(node, pass.follow(node));
-                field(pass.of(node)).ifPresent(field -> fields.put(node, field));
-            }
+            field(bits.of(node)).ifPresent(field -> fields.put(node, field));
         }
         // A packer only masks its words.
         if (2
@@ -119,59 +100,5 @@ public final class BitFields {
         return shift == 0 && reads.size() % Byte.SIZE == 0
                 ? Optional.empty()
                 : Optional.of(new Field(bytes, shift, reads.size(), reads.getFirst()));
-    }
-
-    private List<Bit> follow(Node node) {
-        List<List<Bit>> args = node.args().stream().map(this::of).toList();
-        return IntStream.range(0, node.type().bits())
-                .mapToObj(i -> follow(node, args, i))
-                .toList();
-    }
-
-    private static Bit follow(Node node, List<List<Bit>> args, int i) {
-        return switch (node.op()) {
-            case MEMBER -> new Read(node, i);
-            case TRUNC, ZEXT -> at(args.getFirst(), i);
-            case SEXT -> at(args.getFirst(), Math.min(i, args.getFirst().size() - 1));
-            case BYTE -> at(args.getFirst(), Byte.SIZE * (int) node.immediate() + i);
-            case CONCAT -> at(args.get(i / Byte.SIZE), i % Byte.SIZE);
-            case SHL, SHR, USHR -> {
-                int count = (int) node.arg(1).immediate();
-                int from = node.is(Op.SHL) ? i - count : i + count;
-                yield node.arg(1).isConstant()
-                        ? at(
-                                args.getFirst(),
-                                node.is(Op.SHR) ? Math.min(from, node.type().bits() - 1) : from)
-                        : Other.UNKNOWN;
-            }
-            case AND ->
-                !node.arg(1).isConstant()
-                        ? Other.UNKNOWN
-                        : (node.arg(1).immediate() >> i & 1) == 0 ? Other.ZERO : at(args.getFirst(), i);
-            case OR, XOR -> either(args, i);
-            // A sum is an OR as far up as nothing has carried.
-            case ADD -> IntStream.range(0, i).allMatch(below -> hasZero(args, below)) ? either(args, i) : Other.UNKNOWN;
-            default -> Other.UNKNOWN;
-        };
-    }
-
-    private static boolean hasZero(List<List<Bit>> operands, int i) {
-        return operands.get(0).get(i) == Other.ZERO || operands.get(1).get(i) == Other.ZERO;
-    }
-
-    private static Bit either(List<List<Bit>> operands, int i) {
-        Bit first = operands.get(0).get(i);
-        return !hasZero(operands, i)
-                ? Other.UNKNOWN
-                : first == Other.ZERO ? operands.get(1).get(i) : first;
-    }
-
-    private static Bit at(List<Bit> bits, int index) {
-        return index >= 0 && index < bits.size() ? bits.get(index) : Other.ZERO;
-    }
-
-    private List<Bit> of(Node node) {
-        List<Bit> known = bits.get(node);
-        return known != null ? known : Collections.nCopies(node.type().bits(), Other.UNKNOWN);
     }
 }

@@ -55,7 +55,7 @@ public final class Trees {
         return body.map(latest);
     }
 
-    private static Node tree(Op op, List<Node> terms) {
+    static Node tree(Op op, List<Node> terms) {
         List<Node> level = terms.stream().filter(term -> !term.isInvariant()).toList();
         while (level.size() > 1) {
             int size = Integer.highestOneBit(level.size() - 1);

@@ -53,6 +53,12 @@ public record Body(
         return new Body(graph, origin, newEntry, streams, stores, results, laneGuards, tableChecks, maxStep, resume);
     }
 
+    public Body withLaneGuard(Node guard) {
+        List<Node> guards = new ArrayList<>(laneGuards);
+        guards.add(guard);
+        return new Body(graph, origin, entry, streams, stores, results, guards, tableChecks, maxStep, resume);
+    }
+
     /** Whether it is straight-line code. */
     public boolean runsOnce() {
         return origin.runsOnce();

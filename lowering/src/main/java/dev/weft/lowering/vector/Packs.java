@@ -80,6 +80,7 @@ final class Packs {
                 .collect(Collectors.groupingBy(packs.outlines::shape, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .forEach(packs::packAsTheyAre);
+        body.laneGuards().forEach(guard -> packs.packAsTheyAre(List.of(guard)));
         while (packs.packWaiting()) {
             // Each round takes at least one node out, and puts only lower ones in.
         }

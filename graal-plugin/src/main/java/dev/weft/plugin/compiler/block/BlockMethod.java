@@ -133,7 +133,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions, boolean
             Loop loop = asLoop.apply(trace);
             if (versions.isEmpty() || KeySizes.isPlausible(loop)) {
                 ScalarStores split = ScalarStores.of(loop);
-                Outcome<Plan> outcome = plan(loop, split, settings, target);
+                Outcome<Plan> outcome = plan(loop, split, settings, target, isCipher);
                 if (outcome instanceof Outcome.Done<Plan>(Plan plan)) {
                     versions.put(
                             loop,
@@ -154,7 +154,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions, boolean
     }
 
     /** The last plan is the one that guesses at no table. */
-    private static Outcome<Plan> plan(Loop whole, ScalarStores split, Settings settings, Target target) {
+    private static Outcome<Plan> plan(Loop whole, ScalarStores split, Settings settings, Target target, boolean isCipher) {
         Pipeline pipeline = Intrinsics.pipeline().with(settings.switches());
         return pipeline.plan(split.rest(), target)
                 .map(List::getLast)
@@ -162,7 +162,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions, boolean
                         .reweigh(plan, split.places().size()))
                 .then(plan -> {
                     Optional<String> objection = plan.estimate().objection();
-                    String hint = plan.mayStopEarly()
+                    String hint = isCipher && plan.mayStopEarly()
                             ? "keep the tables in private static final fields, and set weft.tables.check=false"
                             : "";
                     return objection.isEmpty() || settings.force()
