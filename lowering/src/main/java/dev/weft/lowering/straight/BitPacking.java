@@ -47,7 +47,9 @@ public final class BitPacking {
         List<Body.Store> stores = body.stores().stream()
                 .sorted(Comparator.comparingInt(Body.Store::offset))
                 .toList();
-        if (!body.runsOnce() || stores.isEmpty() || !stores.stream().allMatch(store -> isWord(store, stores.getFirst()))) {
+        if (!body.runsOnce()
+                || stores.isEmpty()
+                || !stores.stream().allMatch(store -> isWord(store, stores.getFirst()))) {
             return body;
         }
         List<Node> words = stores.stream().map(Body.Store::value).toList();
@@ -58,7 +60,9 @@ public final class BitPacking {
                 || width * sources.size() != bits
                 || width >= Integer.SIZE
                 || width % Byte.SIZE == 0
-                || !sources.stream().allMatch(source -> !source.isInvariant() && source.type().bits() > width)) {
+                || !sources.stream()
+                        .allMatch(
+                                source -> !source.isInvariant() && source.type().bits() > width)) {
             return body;
         }
         BitPacking pass = new BitPacking(body.graph(), target);
@@ -101,7 +105,8 @@ public final class BitPacking {
                 && switch (node.op()) {
                     case TRUNC, ZEXT, SEXT, BYTE, CONCAT, OR -> true;
                     case SHL, SHR, USHR, AND -> node.arg(1).isConstant();
-                    case ADD, XOR -> node.args().stream().anyMatch(arg -> arg.is(Op.SHL) || (arg.is(node.op()) && movesBits(arg)));
+                    case ADD, XOR ->
+                        node.args().stream().anyMatch(arg -> arg.is(Op.SHL) || (arg.is(node.op()) && movesBits(arg)));
                     default -> false;
                 };
     }
@@ -122,13 +127,19 @@ public final class BitPacking {
     }
 
     private static Node allFit(Set<Node> sources, int width) {
-        Type widest = Collections.max(sources, Comparator.comparingInt(node -> node.type().bytes())).type();
+        Type widest = Collections.max(
+                        sources, Comparator.comparingInt(node -> node.type().bytes()))
+                .type();
         List<Node> terms = sources.stream()
                 .sorted(new Positions().thenComparingInt(Node::id))
                 .map(source -> source.to(Op.ZEXT, widest))
                 .toList();
         Node any = Trees.tree(Op.OR, terms).apply(Op.AND, -1L << width);
-        return (widest == Type.I64 ? any.to(Op.TRUNC, Type.I32).apply(Op.OR, any.apply(Op.USHR, Integer.SIZE).to(Op.TRUNC, Type.I32)) : any).apply(Op.EQ, 0);
+        return (widest == Type.I64
+                        ? any.to(Op.TRUNC, Type.I32)
+                                .apply(Op.OR, any.apply(Op.USHR, Integer.SIZE).to(Op.TRUNC, Type.I32))
+                        : any)
+                .apply(Op.EQ, 0);
     }
 
     /** The new value of each word. */
@@ -141,7 +152,9 @@ public final class BitPacking {
         while (width % Byte.SIZE != 0
                 && pieces.size() % 2 == 0
                 && pieces.getFirst().type() != Type.I64
-                && (width < Byte.SIZE || fitsWhenShifted(2 * width, 2 * pieces.getFirst().type().bits()))) {
+                && (width < Byte.SIZE
+                        || fitsWhenShifted(
+                                2 * width, 2 * pieces.getFirst().type().bits()))) {
             pieces = joinPairs(pieces, width);
             width *= 2;
         }
@@ -159,7 +172,8 @@ public final class BitPacking {
         for (int i = 0; i < pieces.size(); i += 2) {
             Node both = graph.concat(
                     pieces.subList(i, i + 2).stream().flatMap(BitPacking::bytes).toList());
-            boolean multiplies = both.type() != Type.I64 && width < half - 1 && target.supports(Op.PAIR_MADD, both.type());
+            boolean multiplies =
+                    both.type() != Type.I64 && width < half - 1 && target.supports(Op.PAIR_MADD, both.type());
             pairs.add(
                     multiplies
                             ? both.apply(Op.PAIR_MADD, 1 + (1L << (half + width)))
@@ -173,7 +187,9 @@ public final class BitPacking {
     private Map<Node, Node> place(List<Node> pieces, int width, List<Node> words) {
         int size = words.getFirst().type().bytes();
         boolean isAligned = width % Byte.SIZE == 0;
-        Type lane = fitsWhenShifted(width, pieces.getFirst().type().bits()) ? pieces.getFirst().type() : Type.I64;
+        Type lane = fitsWhenShifted(width, pieces.getFirst().type().bits())
+                ? pieces.getFirst().type()
+                : Type.I64;
         List<List<Node>> layers = Stream.<List<Node>>generate(
                         () -> new ArrayList<>(Collections.nCopies(size * words.size(), graph.constant(Type.I8, 0))))
                 .limit(2)

@@ -37,7 +37,9 @@ final class Bits {
 
     /** From the least significant. */
     List<Bit> of(Node root) {
-        Nodes.reachable(List.of(root), node -> Ranges.isTracked(node.type()) && !node.isInvariant() && !bits.containsKey(node))
+        Nodes.reachable(
+                        List.of(root),
+                        node -> Ranges.isTracked(node.type()) && !node.isInvariant() && !bits.containsKey(node))
                 .forEach(node -> bits.put(node, follow(node)));
         return known(root);
     }
@@ -93,6 +95,8 @@ final class Bits {
 
     private List<Bit> known(Node node) {
         List<Bit> known = bits.get(node);
-        return known != null ? known : Collections.nCopies(Math.max(1, node.type().bits()), node.isConstant(0) ? Other.ZERO : Other.UNKNOWN);
+        return known != null
+                ? known
+                : Collections.nCopies(Math.max(1, node.type().bits()), node.isConstant(0) ? Other.ZERO : Other.UNKNOWN);
     }
 }

@@ -223,7 +223,8 @@ final class StraightLine {
     }
 
     @Case
-    static void packFromTheTop(@Length(per = 0, plus = 64) int[] in, @Offset int p, @Length(per = 0, plus = 40) byte[] out) {
+    static void packFromTheTop(
+            @Length(per = 0, plus = 64) int[] in, @Offset int p, @Length(per = 0, plus = 40) byte[] out) {
         for (int group = 0; group < 8; group++) {
             long bits = 0;
             for (int k = 0; k < 8; k++) bits = bits << 5 | in[p++] & 31;
@@ -233,11 +234,22 @@ final class StraightLine {
 
     /** It takes for granted that the fields fit, and some do not. */
     @Case(Expect.ANYTHING)
-    static void packWithoutMasks(@Length(per = 0, plus = 32) @Range(max = 64) int[] in, @Length(per = 0, plus = 6) int[] out) {
+    static void packWithoutMasks(
+            @Length(per = 0, plus = 32) @Range(max = 64) int[] in, @Length(per = 0, plus = 6) int[] out) {
         for (int p = 0, q = 0; p < 32; p += 16, q += 3) {
             out[q] = in[p] | in[p + 1] << 6 | in[p + 2] << 12 | in[p + 3] << 18 | in[p + 4] << 24 | in[p + 5] << 30;
-            out[q + 1] = in[p + 5] >>> 2 | in[p + 6] << 4 | in[p + 7] << 10 | in[p + 8] << 16 | in[p + 9] << 22 | in[p + 10] << 28;
-            out[q + 2] = in[p + 10] >>> 4 | in[p + 11] << 2 | in[p + 12] << 8 | in[p + 13] << 14 | in[p + 14] << 20 | in[p + 15] << 26;
+            out[q + 1] = in[p + 5] >>> 2
+                    | in[p + 6] << 4
+                    | in[p + 7] << 10
+                    | in[p + 8] << 16
+                    | in[p + 9] << 22
+                    | in[p + 10] << 28;
+            out[q + 2] = in[p + 10] >>> 4
+                    | in[p + 11] << 2
+                    | in[p + 12] << 8
+                    | in[p + 13] << 14
+                    | in[p + 14] << 20
+                    | in[p + 15] << 26;
         }
     }
 

@@ -71,8 +71,9 @@ final class HotMethods {
         Class<?>[] loaded = instrumentation.getAllLoadedClasses();
         for (HotSpotResolvedJavaMethod method :
                 vm.methods().resolve(hot, loaded, type -> !PluginLoader.isCompilerClass(type))) {
+            // HotSpot hands a method to C2 at once if it has nothing to profile.
             if (method.getDeclaringClass().isLinked()
-                    && method.getProfilingInfo().isMature()) {
+                    && (method.getProfilingInfo().isMature() || method.hasCompiledCodeAtLevel(Nmethod.TOP_TIER))) {
                 methods.add(method);
             } else {
                 settled.remove(JvmciInternals.address(method)); // The code only names it. It may get hot later.

@@ -101,6 +101,11 @@ final class ProfiledCode {
         return profile;
     }
 
+    /** Code without a jump needs no profile, and HotSpot may hand it to C2 long before it has a mature one. */
+    boolean isProfiled() {
+        return profile.isMature() || firstJump.targets().isEmpty();
+    }
+
     List<BytecodeLoop> loops() {
         return loops;
     }

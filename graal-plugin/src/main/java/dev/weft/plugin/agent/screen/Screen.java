@@ -72,7 +72,7 @@ public final class Screen {
             return new Rejected(0, Cause.CODE, tooLarge(method.getCodeSize()));
         }
         ProfiledCode code = new ProfiledCode(method);
-        if (!code.profile().isMature()) {
+        if (!code.isProfiled()) {
             return UNRELATED;
         }
         Verdict byLoops = examineLoops(code);

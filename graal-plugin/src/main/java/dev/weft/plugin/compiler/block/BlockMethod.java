@@ -154,7 +154,8 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions, boolean
     }
 
     /** The last plan is the one that guesses at no table. */
-    private static Outcome<Plan> plan(Loop whole, ScalarStores split, Settings settings, Target target, boolean isCipher) {
+    private static Outcome<Plan> plan(
+            Loop whole, ScalarStores split, Settings settings, Target target, boolean isCipher) {
         Pipeline pipeline = Intrinsics.pipeline().with(settings.switches());
         return pipeline.plan(split.rest(), target)
                 .map(List::getLast)

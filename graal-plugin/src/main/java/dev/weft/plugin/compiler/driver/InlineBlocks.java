@@ -64,6 +64,7 @@ final class InlineBlocks implements NodePlugin {
                 && !callee.isConstructor()
                 && callee.getCodeSize() <= Screen.LARGEST_METHOD
                 && (callee.getProfilingInfo().isMature()
+                        || ((HotSpotResolvedJavaMethod) callee).hasCompiledCode()
                         || !root.getProfilingInfo().isMature())
                 && callee instanceof HotSpotResolvedJavaMethod method
                 && Screen.isBlock(method);

@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.function.IntUnaryOperator;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -171,6 +172,14 @@ class ScreenTest {
             butterfly(a, 19, 23);
         }
 
+        public static void neverProfiled(int[] a) {
+            a[0] = a[8] | a[9] << 8 | a[10] << 16 | a[11] << 24;
+            a[1] = a[12] | a[13] << 8 | a[14] << 16 | a[15] << 24;
+            a[2] = a[16] | a[17] << 8 | a[18] << 16 | a[19] << 24;
+            a[3] = a[20] | a[21] << 8 | a[22] << 16 | a[23] << 24;
+            a[4] = a[24] | a[25] << 8 | a[26] << 16 | a[27] << 24;
+        }
+
         public static void oneOfManyWays(int[] a, int n) {
             switch (a[63]++ & 7) {
                 case 0 -> butterfly(a, 10, 14);
@@ -201,6 +210,13 @@ class ScreenTest {
         private static int mix(int[] t, int x, int y) {
             return t[x & 63] ^ t[y >>> 26];
         }
+    }
+
+    @Test
+    void codeWithoutAJumpNeedsNoProfile() throws ReflectiveOperationException {
+        HotSpotResolvedJavaMethod method = Jvmci.method(Loops.class.getMethod("neverProfiled", int[].class));
+        assertThat(method.getProfilingInfo().isMature()).isFalse();
+        assertThat(Screen.examine(method)).isInstanceOf(Screen.Candidate.class);
     }
 
     @ParameterizedTest
