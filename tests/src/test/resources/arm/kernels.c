@@ -31,6 +31,9 @@ void alphaChannel(ARRAY(u8, rgba), ARRAY(u8, alpha), int n) { EACH(n) alpha[i] =
 void splitStereo(ARRAY(int16_t, pcm), ARRAY(float, left), ARRAY(float, right), int n) {
     EACH(n) left[i] = pcm[2 * i] * (1.f / 32768), right[i] = pcm[2 * i + 1] * (1.f / 32768);
 }
+void midAndSide(ARRAY(int16_t, pcm), ARRAY(int16_t, mid), ARRAY(int16_t, side), int n) {
+    EACH(n) mid[i] = (pcm[2 * i] + pcm[2 * i + 1]) >> 1, side[i] = (pcm[2 * i] - pcm[2 * i + 1]) >> 1;
+}
 void joinStereo(ARRAY(int16_t, left), ARRAY(int16_t, right), ARRAY(int16_t, pcm), int n) {
     EACH(n) pcm[2 * i] = left[i], pcm[2 * i + 1] = right[i];
 }

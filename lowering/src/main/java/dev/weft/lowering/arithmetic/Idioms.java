@@ -46,7 +46,7 @@ public final class Idioms {
         Node found =
                 switch (node.op()) {
                     case MIN, MAX -> narrowest(node, lane -> saturatingSum(node, lane));
-                    case SHR, USHR -> node.arg(1).isConstant(1) ? narrowest(node, lane -> average(node, lane)) : null;
+                    case SHR, USHR -> node.arg(1).isConstant(1) ? half(node) : null;
                     case ABS -> narrowest(node, lane -> absoluteDifference(node, lane));
                     case TRUNC -> saturatingCast(node.arg(0), node.type());
                     case BYTE -> node.immediate() == 0 ? saturatingCast(node.arg(0), Type.I8) : null;
@@ -105,6 +105,28 @@ public final class Idioms {
         }
         boolean inTwoSteps = x.type() == Type.I32 && lanes.supports(Op.SAT_NARROW, twice);
         return inTwoSteps ? x.to(Op.SAT_NARROW, twice).to(op, lane) : null;
+    }
+
+    private @Nullable Node half(Node shift) {
+        Node mean = narrowest(shift, lane -> average(shift, lane));
+        return mean != null ? mean : narrowest(shift, lane -> halfDifference(shift, lane));
+    }
+
+    /** The bits that differ count half, less the borrows. The result fits the lane as a signed number. */
+    private @Nullable Node halfDifference(Node half, Type lane) {
+        Node difference = half.arg(0);
+        if (!half.is(Op.SHR) || !difference.is(Op.SUB)) {
+            return null;
+        }
+        Node a = difference.arg(0);
+        Node b = difference.arg(1);
+        boolean signed = !ranges.of(a).isNonNegative() || !ranges.of(b).isNonNegative();
+        Node differing = inLane(Op.XOR, lane, signed, a, b);
+        if (differing == null) {
+            return null;
+        }
+        Node borrows = differing.apply(Op.AND, b.to(Op.TRUNC, lane));
+        return Lanes.resize(differing.apply(signed ? Op.SHR : Op.USHR, 1).apply(Op.SUB, borrows), half.type(), true);
     }
 
     private @Nullable Node average(Node half, Type lane) {

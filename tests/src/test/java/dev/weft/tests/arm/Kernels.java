@@ -71,6 +71,16 @@ final class Kernels {
     }
 
     @Case
+    static void midAndSide(@Length(per = 2) short[] pcm, short[] mid, short[] side, @Count int n) {
+        for (int i = 0; i < n; i++) {
+            int left = pcm[2 * i];
+            int right = pcm[2 * i + 1];
+            mid[i] = (short) ((left + right) >> 1);
+            side[i] = (short) ((left - right) >> 1);
+        }
+    }
+
+    @Case
     static void joinStereo(short[] left, short[] right, @Length(per = 2) short[] pcm, @Count int n) {
         for (int i = 0; i < n; i++) {
             pcm[2 * i] = left[i];

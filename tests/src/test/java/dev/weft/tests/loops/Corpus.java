@@ -30,6 +30,7 @@ public final class Corpus {
                 BitMaps.class,
                 StraightLine.class,
                 Butterflies.class,
+                Halves.class,
                 Hazards.class);
     }
 }

@@ -100,7 +100,18 @@ abstract sealed class ArmEmitter implements Emitter permits NeonEmitter, MveEmit
             default ->
                 lane.isFloat()
                         ? floating(op, lane, List.of(operands))
-                        : ownInteger(op, lane, a, b).orElseGet(() -> integer(op, lane, operands));
+                        : halving(op, lane, a, b)
+                                .or(() -> ownInteger(op, lane, a, b))
+                                .orElseGet(() -> integer(op, lane, operands));
+        };
+    }
+
+    private Optional<Value> halving(Op op, Type lane, Value a, Value b) {
+        Halving halving = new Halving(selector, lane.bytes());
+        return switch (op) {
+            case ADD -> lane == Type.I64 ? Optional.empty() : halving.sum(a, b);
+            case SUB -> lane == Type.I64 ? Optional.empty() : halving.difference(a, b);
+            default -> Optional.empty();
         };
     }
 
