@@ -159,8 +159,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- These JVMs end before C2's work on them would pay. -->
-            <argLine>-XX:TieredStopAtLevel=1 ${test.jvm.options}</argLine>
+            <argLine>${test.jvm.options}</argLine>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
             </systemPropertyVariables>

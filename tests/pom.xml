@@ -13,7 +13,8 @@
   <description>End-to-end tests in real JVMs and emulators.</description>
 
   <properties>
-    <test.jvm.options>${jvmci.options}</test.jvm.options>
+    <!-- These JVMs mostly wait for others, which need the cores more than C2 does. -->
+    <test.jvm.options>-XX:TieredStopAtLevel=1 ${jvmci.options}</test.jvm.options>
     <test.forks>2</test.forks>
   </properties>
 
