@@ -23,15 +23,11 @@ public sealed interface ArmTarget extends Target permits NeonTarget, MveTarget {
 
     boolean flushes();
 
-    /** A model's cost of one machine instruction, where a plain vector operation is 1. */
-    double cost(Insn insn);
-
-    @Override
-    default double cycles(List<Instruction> instructions) {
+    /** The machine instructions that these stand for. */
+    static List<Insn> expanded(List<Instruction> instructions) {
         return instructions.stream()
                 .flatMap(instruction -> Snippet.of(instruction).work().stream())
-                .mapToDouble(this::cost)
-                .sum();
+                .toList();
     }
 
     @Override

@@ -8,16 +8,11 @@ import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.targets.arm.backend.TailPredication;
-import dev.weft.targets.arm.isa.Insn;
-import dev.weft.targets.arm.isa.Mve;
 import dev.weft.targets.arm.select.MveEmitter;
 import java.util.List;
 
 /** Armv8.1-M with MVE. */
 public record MveTarget(Cpu cpu, boolean flushes) implements ArmTarget {
-    /** A share of a block's head, which does not overlap with its neighbours. */
-    private static final double PREDICATION = 0.5;
-
     private static final double LENGTH_PENALTY = 0.002;
 
     @Override
@@ -53,13 +48,13 @@ public record MveTarget(Cpu cpu, boolean flushes) implements ArmTarget {
     /** Of two equally fast loops the shorter wins: it saves flash, and is likelier to be tail-predicated. */
     @Override
     public double cycles(List<Instruction> instructions) {
-        return ArmTarget.super.cycles(instructions) * (1 + LENGTH_PENALTY * instructions.size());
+        return CortexM55.cycles(ArmTarget.expanded(instructions)) * (1 + LENGTH_PENALTY * instructions.size());
     }
 
     /** A store and a load. */
     @Override
     public double spillCycles() {
-        return 2;
+        return 3;
     }
 
     /** A hardware loop branches for free. */
@@ -76,18 +71,6 @@ public record MveTarget(Cpu cpu, boolean flushes) implements ArmTarget {
     @Override
     public Emitter emitter(KernelBuilder kernel, int vectorSize) {
         return new MveEmitter(kernel, flushes);
-    }
-
-    /** A gather or a scatter gets through about two lanes in the time of a plain instruction. */
-    @Override
-    public double cost(Insn insn) {
-        double own =
-                switch (insn.encoding()) {
-                    case Mve.GATHER_B, Mve.GATHER_B_S, Mve.GATHER_H, Mve.GATHER_H_S, Mve.GATHER_W -> 8.0 / insn.size();
-                    case Mve.SCATTER_B, Mve.SCATTER_H, Mve.SCATTER_W -> 8.0 / insn.size();
-                    default -> 1;
-                };
-        return own + (insn.isPredicated() ? PREDICATION : 0);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.weft.targets.arm;
 
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.KernelBuilder;
 import dev.weft.lowering.target.Cpu;
 import dev.weft.lowering.target.Emitter;
@@ -9,6 +10,7 @@ import dev.weft.targets.arm.isa.Insn;
 import dev.weft.targets.arm.isa.Neon;
 import dev.weft.targets.arm.isa.Vfp;
 import dev.weft.targets.arm.select.NeonEmitter;
+import java.util.List;
 
 /** Armv7-A with NEON. */
 public record NeonTarget(Cpu cpu, boolean flushes) implements ArmTarget {
@@ -58,7 +60,14 @@ public record NeonTarget(Cpu cpu, boolean flushes) implements ArmTarget {
     }
 
     @Override
-    public double cost(Insn insn) {
+    public double cycles(List<Instruction> instructions) {
+        return ArmTarget.expanded(instructions).stream()
+                .mapToDouble(NeonTarget::cost)
+                .sum();
+    }
+
+    /** A plain vector operation costs 1. */
+    private static double cost(Insn insn) {
         return switch (insn.encoding()) {
             case Neon.VLD2, Neon.VLD3, Neon.VLD4, Neon.VST2, Neon.VST3, Neon.VST4 -> 2;
             case Neon.VZIP, Neon.VUZP, Neon.VTRN, Neon.VTBL_2, Neon.VTBX_2 -> 1.5;

@@ -16,15 +16,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * How many instructions Weft's code and clang's execute for each element. QEMU logs every one, and the
- * difference between two lengths leaves out the code around the loop.
+ * How many instructions Weft's code and clang's execute for each element, and on MVE in how many of a model's cycles.
+ * QEMU logs every one, and the difference between two lengths leaves out the code around the loop.
  */
 record InstructionCounts(Unit unit, Path scratch) {
     private static final int SHORT = 128;
     private static final int LONG = 384;
     private static final int C_CODE = Board.CODE + Board.CODE_SIZE / 2;
 
-    /** Gives the geometric mean of clang's count over Weft's. */
+    /** Gives the geometric mean of clang's figure over Weft's: in cycles on MVE, and otherwise in instructions. */
     double printAgainstClang(List<Compiled> kernels) throws IOException {
         Path log = scratch.resolve("executed.log");
         try (Board board =
@@ -45,9 +45,26 @@ record InstructionCounts(Unit unit, Path scratch) {
                 }
             }
         }
-        List<Integer> counts = instructionsPerCall(log);
-        assertThat(counts).hasSize(4 * kernels.size());
-        System.out.printf("%-20s %6s %6s %6s%n", unit.core, "Weft", "clang", "ratio");
+        List<List<Integer>> calls = addressesByCall(log);
+        assertThat(calls).hasSize(4 * kernels.size());
+        double byCount =
+                print("instructions", kernels, calls.stream().map(List::size).toList());
+        return unit == Unit.MVE ? print("cycles", kernels, cycles(kernels, calls)) : byCount;
+    }
+
+    private List<Integer> cycles(List<Compiled> kernels, List<List<Integer>> calls) throws IOException {
+        M55Cycles model = new M55Cycles();
+        Map<Integer, String> listing = M55Cycles.listing(scratch.resolve("kernels"), 0);
+        for (int i = 0; i < kernels.size(); i++) {
+            listing.putAll(M55Cycles.listing(kernels.get(i).object(), Board.CODE));
+            calls.subList(4 * i, 4 * i + 4).forEach(call -> model.add(call, listing));
+        }
+        return model.estimate(scratch);
+    }
+
+    /** @param counts for each kernel: Weft's short call and long call, and then clang's */
+    private double print(String measure, List<Compiled> kernels, List<Integer> counts) {
+        System.out.printf("%s, %s%n%-20s %6s %6s %6s%n", unit.core, measure, "", "Weft", "clang", "ratio");
         double logSum = 0;
         for (int i = 0; i < kernels.size(); i++) {
             double weft = (double) (counts.get(4 * i + 1) - counts.get(4 * i)) / (LONG - SHORT);
@@ -87,17 +104,18 @@ record InstructionCounts(Unit unit, Path scratch) {
     }
 
     /** A line reads "Trace 0: host [flags/address/...". A call is a run of addresses outside the loader. */
-    private static List<Integer> instructionsPerCall(Path log) throws IOException {
-        List<Integer> counts = new ArrayList<>(List.of(0));
+    private static List<List<Integer>> addressesByCall(Path log) throws IOException {
+        List<List<Integer>> calls = new ArrayList<>(List.of(new ArrayList<>()));
         try (Stream<String> lines = Files.lines(log)) {
             lines.filter(line -> line.startsWith("Trace")).forEach(line -> {
-                if (Long.parseLong(line.split("/", 3)[1], 16) >= Board.CODE) {
-                    counts.add(counts.removeLast() + 1);
-                } else if (counts.getLast() > 0) {
-                    counts.add(0);
+                long address = Long.parseLong(line.split("/", 3)[1], 16);
+                if (address >= Board.CODE) {
+                    calls.getLast().add((int) address);
+                } else if (!calls.getLast().isEmpty()) {
+                    calls.add(new ArrayList<>());
                 }
             });
         }
-        return counts.subList(0, counts.size() - 1);
+        return calls.subList(0, calls.size() - 1);
     }
 }

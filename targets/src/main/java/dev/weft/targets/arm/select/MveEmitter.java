@@ -57,9 +57,11 @@ public final class MveEmitter extends ArmEmitter {
         }
         List<Source> low = spread(from, to, bytes, 0);
         return memory.loadSigned(from, to, low).orElseGet(() -> {
-            Value value = gather(low);
-            Optional<Made> odd = Selector.madeBy(value, Simd.VSHR_U, 2 * from.bytes())
-                    .filter(shift -> shift.insn().immediate() == from.bits());
+            Value gathered = gather(low);
+            Optional<Made> odd = Selector.madeBy(gathered, Simd.VSHR_U, 2 * from.bytes())
+                    .filter(shift -> shift.insn().immediate() == from.bits())
+                    .or(() -> Selector.madeBy(gathered, from == Type.I8 ? Simd.VREV16 : Simd.VREV32, from.bytes()));
+            Value value = gathered;
             for (int size = from.bytes(); size < to.bytes(); size *= 2) {
                 value = odd.isPresent() && size == from.bytes()
                         ? selector.op(Mve.VMOVLT_S.on(size), odd.get().input(0))

@@ -53,7 +53,7 @@ final class MveMemory {
         Optional<LaneMap> contiguous = maps.stream()
                 .filter(map -> map.isContiguous() && map.start() >= window.from())
                 .findFirst();
-        if (contiguous.isEmpty()) {
+        if (contiguous.isEmpty() || passesTheEnd(contiguous.get(), window)) {
             Optional<Value> shuffled = alone ? shuffles.withinLanes(inChunks(window, bytes)) : Optional.empty();
             if (shuffled.isPresent()) {
                 return shuffled.get();
@@ -73,6 +73,11 @@ final class MveMemory {
                                 : Source.ANY)
                 .toList();
         return gather(replaced(bytes, given, loaded));
+    }
+
+    /** Such a load needs a predicate, which costs more than a shift of the load that its neighbours make anyway. */
+    private static boolean passesTheEnd(LaneMap map, Window window) {
+        return window.size() % SIZE == 0 && map.start() + SIZE / map.lane() * map.element() > window.to();
     }
 
     /** Lanes that one load can sign-extend. The bytes are in the low part of each lane. */
