@@ -41,7 +41,7 @@ final class InlineBlocks implements NodePlugin {
         if ((receiver == null && !named.canBeStaticallyBound())
                 || callee == null
                 || HelperCalls.isRecursive(callee, site)
-                || !isBlock(callee)) {
+                || !isBlock(callee, caller.getDepth() == 0)) {
             return false;
         }
         GraphBuilderContext outer = replacing;
@@ -58,13 +58,16 @@ final class InlineBlocks implements NodePlugin {
         return true;
     }
 
-    /** The direction that a running program has not used is left as a call. */
-    private boolean isBlock(ResolvedJavaMethod callee) {
+    /**
+     * The direction that a running program has not used is left as a call. Code without a jump has no profile to show that
+     * it is used, and a helper that chooses among such blocks may have dozens.
+     */
+    private boolean isBlock(ResolvedJavaMethod callee, boolean isCalledByRoot) {
         return !callee.isSynchronized()
                 && !callee.isConstructor()
                 && callee.getCodeSize() <= Screen.LARGEST_METHOD
                 && (callee.getProfilingInfo().isMature()
-                        || ((HotSpotResolvedJavaMethod) callee).hasCompiledCode()
+                        || (isCalledByRoot && ((HotSpotResolvedJavaMethod) callee).hasCompiledCode())
                         || !root.getProfilingInfo().isMature())
                 && callee instanceof HotSpotResolvedJavaMethod method
                 && Screen.isBlock(method);
