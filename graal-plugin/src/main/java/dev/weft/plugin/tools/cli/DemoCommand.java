@@ -32,6 +32,10 @@ final class DemoCommand implements Callable<Integer> {
         List<Race.Result> results = Race.run(Objects.requireNonNull(weft).lib(), List.of(Sample.values()));
         print("Whole jobs", Sample.Kind.JOB, results);
         print("Single loops of 4,096 elements", Sample.Kind.LOOP, results);
+        if (!results.stream().allMatch(Race.Result::isWarm)) {
+            System.out.printf(
+                    "%nWeft had not finished compiling, for which it waits for an idle core. Try a quieter machine.%n");
+        }
         return results.stream().allMatch(Race.Result::matches) ? 0 : 1;
     }
 

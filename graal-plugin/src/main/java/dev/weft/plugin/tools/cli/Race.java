@@ -27,8 +27,12 @@ final class Race {
 
     private static final int ROUNDS = 9;
 
-    /** Medians, in nanoseconds a call. */
-    record Result(Sample sample, double stock, double weft, boolean matches) {
+    /**
+     * Medians, in nanoseconds a call.
+     *
+     * @param isWarm whether Weft had finished its work
+     */
+    record Result(Sample sample, double stock, double weft, boolean matches, boolean isWarm) {
         double speedUp() {
             return stock / weft;
         }
@@ -66,6 +70,7 @@ final class Race {
     private static Result measure(Sample sample, Jvm stock, Jvm weft) throws IOException {
         double[] stockTimes = new double[ROUNDS];
         double[] weftTimes = new double[ROUNDS];
+        boolean isWarm = weft.hasSettled;
         boolean matches = true;
         for (int i = 0; i < ROUNDS; i++) {
             Reply expected = stock.run(sample);
@@ -76,7 +81,7 @@ final class Race {
         }
         Arrays.sort(stockTimes);
         Arrays.sort(weftTimes);
-        return new Result(sample, stockTimes[ROUNDS / 2], weftTimes[ROUNDS / 2], matches);
+        return new Result(sample, stockTimes[ROUNDS / 2], weftTimes[ROUNDS / 2], matches, isWarm);
     }
 
     /** A process that runs {@link Worker}. */

@@ -45,7 +45,7 @@ public final class Summary {
                 .sorted(Row.HOTTEST_FIRST)
                 .toList();
         if (rows.isEmpty()) {
-            return List.of("Weft decided nothing: it found no hot loop over arrays before the program ended.");
+            return List.of("The report is empty. Weft writes nothing until a loop over arrays is hot.");
         }
         List<String> lines = new ArrayList<>(List.of(ROW.formatted("share", "speed-up", "method")));
         for (Row row : rows.subList(0, Math.min(mostMethods, rows.size()))) {
