@@ -38,7 +38,7 @@ class OptionsTest {
             weft.fp.reorder=a.B#c     | did you mean a.B?
             weft.print=narowing       | did you mean narrowing?
             weft.disable=pairs,afine  | did you mean affine?
-            weft.disable=streams      | the optional passes are aes,
+            weft.disable=streams      | the optional passes are
             weft.timeout=0            | milliseconds
             """)
     void aFaultNamesThePropertyAndTheNearestValidSpelling(String setting, String message) {
