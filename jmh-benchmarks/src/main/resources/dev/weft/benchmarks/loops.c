@@ -127,3 +127,75 @@ LOOP(argmax, int32_t, u8, u8) {
   }
   return at;
 }
+
+/* In the next two, the low six bits of the count are the taps. */
+LOOP(fir, float, float, float) {
+  long taps = n & 63;
+  for (long i = 0; i < n >> 6; i++) {
+    float sum = 0;
+    for (long k = 0; k < taps; k++) sum += b[k] * a[i + k];
+    c[i] = sum;
+  }
+  return 0;
+}
+
+enum { WIDTH = 256 };
+
+static long within(long x, long last) { return x < 0 ? 0 : x > last ? last : x; }
+
+LOOP(blur, float, float, float) {
+  long taps = n & 63, radius = taps / 2, height = n >> 6, half = WIDTH * height;
+  for (long y = 0; y < height; y++)
+    for (long x = 0; x < WIDTH; x++) {
+      float sum = 0;
+      for (long k = 0; k < taps; k++) sum += b[k] * a[y * WIDTH + within(x + k - radius, WIDTH - 1)];
+      c[y * WIDTH + x] = sum;
+    }
+  __builtin_memcpy(a + half, c, half * sizeof(float));
+  for (long y = 0; y < height; y++)
+    for (long x = 0; x < WIDTH; x++) {
+      float sum = 0;
+      for (long k = 0; k < taps; k++) sum += b[k] * a[half + within(y + k - radius, height - 1) * WIDTH + x];
+      c[y * WIDTH + x] = sum;
+    }
+  return 0;
+}
+
+static int32_t toByte(int32_t sixteenths) {
+  int32_t x = sixteenths >> 4;
+  return x < 0 ? 0 : x > 255 ? 255 : x;
+}
+
+LOOP(argb3x3, uint32_t, int32_t, uint32_t) {
+  for (long y = 1; y <= n; y++)
+    for (long x = 1; x < WIDTH - 1; x++) {
+      int32_t red = 0, green = 0, blue = 0;
+      for (long dy = 0; dy < 3; dy++)
+        for (long dx = 0; dx < 3; dx++) {
+          uint32_t pixel = a[(y + dy - 1) * WIDTH + x + dx - 1];
+          int32_t weight = b[3 * dy + dx];
+          red += weight * (int32_t)(pixel >> 16 & 255);
+          green += weight * (int32_t)(pixel >> 8 & 255);
+          blue += weight * (int32_t)(pixel & 255);
+        }
+      c[y * WIDTH + x] = (a[y * WIDTH + x] & 0xFF000000) | toByte(red) << 16 | toByte(green) << 8 | toByte(blue);
+    }
+  return 0;
+}
+
+LOOP(productIjk, float, float, float) {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < n; j++) {
+      float sum = 0;
+      for (long k = 0; k < n; k++) sum += a[i * n + k] * b[k * n + j];
+      c[i * n + j] = sum;
+    }
+  return 0;
+}
+
+LOOP(productIkj, float, float, float) {
+  for (long i = 0; i < n; i++)
+    for (long k = 0; k < n; k++)
+      for (long j = 0; j < n; j++) c[i * n + j] += a[i * n + k] * b[k * n + j];
+  return 0;
+}

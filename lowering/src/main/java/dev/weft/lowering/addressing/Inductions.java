@@ -24,6 +24,13 @@ public final class Inductions {
     private Inductions() {}
 
     public static Loop run(Loop loop) {
+        Map<Node, Node> formulas = formulas(loop);
+        // One counter may be defined by another, as in j = i + 1.
+        return formulas.isEmpty() ? loop : run(loop.map(Nodes.replacer(formulas)));
+    }
+
+    /** By the CARRIED nodes that they replace. */
+    static Map<Node, Node> formulas(Loop loop) {
         Map<Node, Node> formulas = new HashMap<>();
         List<Node> inUse = Nodes.reachable(loop.roots());
         for (Loop.Carried carried : loop.carried()) {
@@ -31,8 +38,7 @@ public final class Inductions {
                 formula(carried).ifPresent(formula -> formulas.put(carried.value(), formula));
             }
         }
-        // One counter may be defined by another, as in j = i + 1.
-        return formulas.isEmpty() ? loop : run(loop.map(Nodes.replacer(formulas)));
+        return formulas;
     }
 
     private static Optional<Node> formula(Loop.Carried carried) {

@@ -72,7 +72,9 @@ public final class Lookups {
         List<Node> assumed = new ArrayList<>();
         // An assumption needs a scalar loop to fall back on.
         Linear form = Linear.of(target.finishesEveryTrip() ? position : asSum(position, assumed));
-        if (form.isAffine()) {
+        boolean onlyCounts =
+                position.loops() != 0 && !Nodes.dependsOn(position, node -> node.is(Op.LOAD) && !node.isInvariant());
+        if (form.isAffine() || onlyCounts) {
             return load;
         }
         Node base = form.start().withConstant(0).toNode();

@@ -2,11 +2,13 @@ package dev.weft.lowering.addressing;
 
 import dev.weft.lowering.analysis.Counters;
 import dev.weft.lowering.analysis.Linear;
+import dev.weft.lowering.analysis.Slopes;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,8 +31,41 @@ public final class Strides {
 
     private Strides() {}
 
+    /** The last version serves any other stride, an element at a time, where the target can. */
+    public static List<Loop> specialize(Loop loop, Target target) {
+        List<Node> strides = of(loop);
+        if (strides.isEmpty() || !target.runsNests()) {
+            return specialize(loop);
+        }
+        List<Loop> versions = new ArrayList<>(loop.isNest() ? specializeNest(loop, strides) : specialize(loop));
+        if (!versions.contains(loop)) {
+            versions.add(loop);
+        }
+        return versions;
+    }
+
+    /** Outside the inner loops a stride costs little. Where their counts vary, a step is one iteration anyway. */
+    private static List<Loop> specializeNest(Loop loop, List<Node> strides) {
+        List<Node> inRounds = Counters.positions(loop).stream()
+                .filter(position -> position.loops() != 0)
+                .toList();
+        boolean countVaries = Nodes.reachable(inRounds).stream()
+                .anyMatch(node ->
+                        node.is(Op.ROUND) && Nodes.dependsOn(node, part -> part.is(Op.LOAD) && !part.isInvariant()));
+        if (countVaries) {
+            return List.of();
+        }
+        if (inRounds.stream()
+                .anyMatch(position -> Slopes.of(position, loop.graph().iteration())
+                        .filter(slope -> !slope.isConstant())
+                        .isPresent())) {
+            return specialize(loop);
+        }
+        return strides.size() == 1 ? List.of(assume(loop, strides.getFirst(), 1)) : List.of();
+    }
+
     /** Of two strides, both are equal or one is 1. */
-    public static List<Loop> specialize(Loop loop) {
+    private static List<Loop> specialize(Loop loop) {
         List<Node> strides = of(loop);
         if (strides.isEmpty()) {
             return specializeCount(loop);
@@ -89,13 +124,17 @@ public final class Strides {
         Set<Node> strides = new LinkedHashSet<>();
         for (Node node : Counters.among(roots)) {
             for (int side = 0; node.is(Op.MUL) && node.type().isInteger() && side < 2; side++) {
-                if (node.arg(side).isInvariant()
-                        && Linear.of(unwidened(node.arg(1 - side))).isAffine()) {
+                if (node.arg(side).isInvariant() && followsIteration(Linear.of(unwidened(node.arg(1 - side))))) {
                     Linear.of(node.arg(side)).terms().keySet().forEach(term -> strides.add(unwidened(term)));
                 }
             }
         }
         return List.copyOf(strides);
+    }
+
+    private static boolean followsIteration(Linear form) {
+        Linear inFirstRound = form.keeping(term -> !term.is(Op.ROUND));
+        return inFirstRound.isAffine() && (inFirstRound.slope() != 0 || inFirstRound.equals(form));
     }
 
     private static Node unwidened(Node node) {

@@ -119,7 +119,10 @@ public final class KernelCost {
 
     private double stepCycles(Sketch sketch) {
         List<Instruction> loop = sketch.step();
-        double cycles = Math.max(target.cycles(loop) + target.spillCycles() * spills(loop), sketch.carriedLatency());
+        double throughput = body.hasScalarCode()
+                ? new NestCost(body, target).cycles(sketch.kernel().mainLoop())
+                : target.cycles(loop) + target.spillCycles() * spills(loop);
+        double cycles = Math.max(throughput, sketch.carriedLatency());
         for (Lag each : lags) {
             cycles = Math.max(cycles, each.stepCycles(sketch.iterations()));
         }

@@ -40,7 +40,8 @@ record Lag(Stream stream, List<Body.Store> stores, List<Node> reads, Linear elem
         stores.forEach((to, itsStores) -> reads.forEach((from, itsReads) -> {
             Stream written = body.streams().get(to);
             Stream read = body.streams().get(from);
-            if (read.memory().equals(written.memory())
+            if (!read.isIndexed()
+                    && read.memory().equals(written.memory())
                     && read.space() == written.space()
                     && read.stride() == written.stride()) {
                 Linear elements = Linear.of(written.start()).minus(Linear.of(read.start()));

@@ -21,6 +21,12 @@ public final class LoopCost implements Cost {
     /** Searches vary widely in length, so with a lower mean most of them end within the first step. */
     private static final int SHORTEST_SEARCH = 64;
 
+    /** The model knows least about scalar code in a kernel, and a failed check of it costs the rest of the run. */
+    private static final double LEAST_GAIN_OF_A_NEST = 1.25;
+
+    /** A loop that only gathers is over sooner, and C2's unrolled loads are as good as a kernel's. */
+    private static final double LEAST_GAIN_WITH_GATHERS = 1.6;
+
     /** The highest break-even count. */
     private static final int MOST_TRIPS_LEFT_TO_SCALAR_CODE = 32;
 
@@ -64,7 +70,9 @@ public final class LoopCost implements Cost {
         boolean loses = KernelCost.entryCycles(entry) + running - shortest > Timings.GRAAL_SLOWDOWN * stock;
         Optional<String> objection = loses
                 ? Optional.of(whySlower(written))
-                : shortSearch().or(() -> weft > stock ? likelyOverlap() : Optional.empty());
+                : shortSearch()
+                        .or(() -> tooLittleGain(stock, weft))
+                        .or(() -> weft > stock ? likelyOverlap() : Optional.empty());
         return new Plan.Estimate(
                 stock,
                 weft,
@@ -141,6 +149,20 @@ public final class LoopCost implements Cost {
                 .findFirst()
                 .map(each -> "vector code for it would keep waiting for its own stores to " + array(each))
                 .orElse("vector code for it would be slower than scalar code");
+    }
+
+    private Optional<String> tooLittleGain(double stock, double weft) {
+        double least = body.nest().loops().isEmpty() ? LEAST_GAIN_WITH_GATHERS : LEAST_GAIN_OF_A_NEST;
+        if (!body.hasScalarCode() || stock > least * weft) {
+            return Optional.empty();
+        }
+        return body.streams().stream()
+                .filter(stream -> stream.isScattered())
+                .findFirst()
+                .map(stream ->
+                        "the elements of %s that it uses lie apart, and fetching them one by one costs what vectors would gain"
+                                .formatted(loop.origin().name(stream.memory())))
+                .or(() -> Optional.of("vector code around its inner loop would gain too little"));
     }
 
     private Optional<String> shortSearch() {

@@ -2,6 +2,7 @@ package dev.weft.lowering.cost;
 
 import dev.weft.lowering.analysis.Counters;
 import dev.weft.lowering.analysis.Logic;
+import dev.weft.lowering.ir.InnerLoop;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -24,6 +25,12 @@ final class ScalarLoop {
     /** To C2's limit on unrolling, a slow operation such as a division is no larger than this. */
     private static final double LARGEST_OPERATION = 2;
 
+    /** C2 splits an inner loop in three, and works out the limits of each, every time that it starts. */
+    private static final double INNER_LOOP_CYCLES = 5;
+
+    /** A core has room for about this many rounds, so a loop of fewer overlaps with the next iteration's. */
+    private static final double ROUNDS_IN_FLIGHT = 16;
+
     private static final double LOOP_OPERATIONS = 3;
     private static final double OPERATIONS_PER_CHECK = 1.5;
 
@@ -31,6 +38,7 @@ final class ScalarLoop {
     private final List<Node> nodes;
     private final Set<Node> addresses;
     private final Demand demand;
+    private final List<Node> rounds;
 
     /** The loop is as it was lifted. */
     ScalarLoop(Loop loop) {
@@ -44,6 +52,7 @@ final class ScalarLoop {
                 : Nodes.reachable(this.loop.roots(), node -> !node.isInvariant());
         this.addresses = Counters.among(Counters.positions(loop));
         this.demand = new Demand(this.loop, nodes);
+        this.rounds = nodes.stream().filter(node -> node.is(Op.ROUND)).toList();
     }
 
     /** In straight-line code nothing varies, and all that is not computed from an element is taken for an index. */
@@ -78,8 +87,11 @@ final class ScalarLoop {
 
     /** The same for code that counts, polls and checks every index in each iteration, as Graal's does. */
     double checkedCycles(ScalarRates rates) {
-        long accesses = loop.stores().size()
-                + nodes.stream().filter(node -> node.is(Op.LOAD)).count();
+        double accesses = loop.stores().size()
+                + nodes.stream()
+                        .filter(node -> node.is(Op.LOAD))
+                        .mapToDouble(node -> runs(node.loops()))
+                        .sum();
         return cycles(rates, LOOP_OPERATIONS + OPERATIONS_PER_CHECK * accesses);
     }
 
@@ -89,13 +101,38 @@ final class ScalarLoop {
         double stores = loop.stores().stream().mapToDouble(demand::of).sum();
         double throughput = Math.max(
                 (operations + stores) / rates.operations(), Math.max(loads / rates.loads(), stores / rates.stores()));
-        return Math.max(throughput, latency()) + Timings.MISPREDICTION * mispredictions();
+        double starts = rounds.stream()
+                .mapToDouble(round -> runs(InnerLoop.of(round).enclosing()))
+                .sum();
+        return Math.max(throughput, Math.max(latency(), innerLatency()))
+                + INNER_LOOP_CYCLES * starts
+                + Timings.MISPREDICTION * mispredictions();
+    }
+
+    /** How often one iteration runs the body of an inner loop. */
+    private double runs(int path) {
+        return rounds.stream()
+                .filter(round -> (InnerLoop.of(round).path() & ~path) == 0)
+                .mapToDouble(InnerLoop::likelyRounds)
+                .reduce(1, (a, b) -> a * b);
+    }
+
+    private double innerLatency() {
+        return nodes.stream()
+                .filter(node -> node.is(Op.FINAL))
+                .mapToDouble(last -> {
+                    double runs = runs(InnerLoop.of(last).path());
+                    return Timings.chain(InnerLoop.partialOf(last), last.arg(1), Timings::scalarLatency)
+                            * runs
+                            * Math.min(1, runs / (2 * ROUNDS_IN_FLIGHT));
+                })
+                .reduce(0, Math::max);
     }
 
     private double operations(ToDoubleFunction<Node> weight) {
         return nodes.stream()
                 .filter(node -> !addresses.contains(node))
-                .mapToDouble(weight)
+                .mapToDouble(node -> weight.applyAsDouble(node) * runs(node.loops()))
                 .sum();
     }
 
@@ -123,7 +160,8 @@ final class ScalarLoop {
         double rarerWays = 0;
         for (Node test : Logic.atoms(conditions)) {
             double probability = loop.origin().probability(test).orElse(0.5);
-            rarerWays += demand.of(test) * Math.min(probability, 1 - probability);
+            // A core learns the pattern of a test that is the same for every output.
+            rarerWays += test.loops() != 0 ? 0 : demand.of(test) * Math.min(probability, 1 - probability);
         }
         return SURPRISES_PER_RARER_WAY * rarerWays;
     }

@@ -83,6 +83,7 @@ final class SuperWord {
     /** An int counter, unit strides in one direction, and no branch. */
     private boolean hasPlainShape() {
         return !body.streams().isEmpty()
+                && !body.hasScalarCode()
                 && body.streams().stream()
                         .allMatch(stream -> stream.stride()
                                 == direction() * stream.space().element().bytes())

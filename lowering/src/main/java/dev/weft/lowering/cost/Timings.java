@@ -31,7 +31,7 @@ public final class Timings {
             return 1;
         }
         return switch (node.op()) {
-            case CARRIED, ITERATION, TRUNC, ZEXT, SEXT, BYTE -> 0;
+            case CARRIED, ITERATION, ROUND, PARTIAL, FINAL, TRUNC, ZEXT, SEXT, BYTE -> 0;
             case NOT -> node.type() == Type.BOOL ? 0 : 1;
             case DIV, REM, UDIV, SQRT -> node.type().isInteger() && node.arg(1).isConstant() ? 5 : 16;
             case REVERSE_BITS -> 12;

@@ -41,7 +41,7 @@ public final class BodyInterpreter {
         this.nodes = Nodes.reachable(body.roots());
         this.heap = heap;
         this.step = Math.min(step, body.maxStep());
-        this.scalars = new Evaluator(heap, this::readScalar);
+        this.scalars = new Evaluator(heap, List.of(), this::readScalar);
         this.results = List.of();
     }
 
@@ -92,7 +92,10 @@ public final class BodyInterpreter {
         List<Long> state = results;
         for (int iteration = done; iteration < done + iterations; iteration++) {
             Evaluator lane = lane(iteration, state);
-            nodes.forEach(lane::valueOf);
+            if (!body.nest().checks().stream().allMatch(check -> lane.holds(check.condition()))) {
+                return false;
+            }
+            nodes.stream().filter(node -> node.loops() == 0).forEach(lane::valueOf);
             if (!body.laneGuards().stream().allMatch(lane::holds)) {
                 return false;
             }
@@ -100,7 +103,7 @@ public final class BodyInterpreter {
                 for (int i = 0;
                         lane.holds(store.mask()) && i < store.value().type().bytes();
                         i++) {
-                    Heap.Location at = locate(store.stream(), iteration).plus(store.offset() + i);
+                    Heap.Location at = locate(store.stream(), iteration, lane).plus(store.offset() + i);
                     if (writes.put(at, lane.valueOf(store.value()) >> (8 * i)) != null) {
                         throw new Heap.Fault("two stores to " + at);
                     }
@@ -115,12 +118,12 @@ public final class BodyInterpreter {
     }
 
     private Evaluator lane(int iteration, List<Long> state) {
-        return new Evaluator(heap, (node, lane) -> switch (node.op()) {
+        return new Evaluator(heap, body.nest().loops(), (node, lane) -> switch (node.op()) {
             case SCAN -> scan(node, iteration, lane);
             case ITERATION -> iteration;
-            case MEMBER -> heap.read(locate(node.stream(), iteration).plus(node.offset()), node.type());
+            case MEMBER -> heap.read(locate(node.stream(), iteration, lane).plus(node.offset()), node.type());
             case CARRIED -> state.get(recurrenceOf(node));
-            default -> scalars.valueOf(node);
+            default -> node.isInvariant() || node.args().isEmpty() ? scalars.valueOf(node) : readScalar(node, lane);
         });
     }
 
@@ -148,11 +151,12 @@ public final class BodyInterpreter {
                 .orElseThrow();
     }
 
-    private Heap.Location locate(int index, int iteration) {
+    private Heap.Location locate(int index, int iteration, Evaluator lane) {
         Stream stream = body.streams().get(index);
-        Heap.Location at = Heap.locate(
-                        stream.space(), scalars.valueOf(stream.memory()), scalars.valueOf(stream.start()))
-                .plus((long) iteration * stream.stride());
+        Heap.Location at = stream.isIndexed()
+                ? Heap.locate(stream.space(), lane.valueOf(stream.memory()), lane.valueOf(stream.start()))
+                : Heap.locate(stream.space(), scalars.valueOf(stream.memory()), scalars.valueOf(stream.start()))
+                        .plus((long) iteration * stream.stride());
         if (!heap.contains(at, Type.I8) || !heap.contains(at.plus(stream.extent() - 1L), Type.I8)) {
             throw new Heap.Fault("stream " + index + " leaves its array at " + at);
         }

@@ -2,7 +2,10 @@ package dev.weft.lowering.interpreter;
 
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.stream.Nest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +40,11 @@ public final class LoopInterpreter {
     }
 
     private Run run(int limit) {
-        Evaluator before = new Evaluator(heap, this::read);
+        List<Nest.Inner> loops = Nodes.reachable(loop.roots()).stream()
+                .filter(node -> node.is(Op.ROUND))
+                .map(round -> new Nest.Inner(round, round.arg(0)))
+                .toList();
+        Evaluator before = new Evaluator(heap, loops, this::read);
         List<Long> carried =
                 loop.carried().stream().map(c -> before.valueOf(c.initial())).toList();
         List<Node> roots = loop.roots();
@@ -45,7 +52,7 @@ public final class LoopInterpreter {
             for (int i = 0; i < carried.size(); i++) {
                 state.put(loop.carried().get(i).value(), carried.get(i));
             }
-            Evaluator now = new Evaluator(heap, this::read);
+            Evaluator now = new Evaluator(heap, loops, this::read);
             Optional<Loop.Guard> failed = loop.guards().stream()
                     .filter(guard -> !now.holds(guard.holds()))
                     .findFirst();

@@ -7,7 +7,7 @@ public final class Arithmetic {
     /** Whether {@link #evaluate} can compute the operation from its arguments alone. */
     public static boolean defines(Op op, Type type) {
         return switch (op) {
-            case HOST, LENGTH, LOAD, ENTRY, SCAN, LINEAR -> false;
+            case HOST, LENGTH, LOAD, ENTRY, SCAN, ROUND, FINAL, LINEAR -> false;
             default -> type != Type.I128;
         };
     }

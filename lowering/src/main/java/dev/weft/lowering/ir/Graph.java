@@ -69,7 +69,12 @@ public final class Graph {
     }
 
     public Node member(Type type, int stream, int offset) {
-        return leaf(Op.MEMBER, type, (long) stream << 32 | Integer.toUnsignedLong(offset));
+        return member(type, stream, offset, 0);
+    }
+
+    /** Of a stream that moves with the rounds of an inner loop, whose {@linkplain InnerLoop#path path} is given. */
+    public Node member(Type type, int stream, int offset, int loops) {
+        return leaf(Op.MEMBER, type, (long) loops << 48 | (long) stream << 32 | Integer.toUnsignedLong(offset));
     }
 
     /** The operation is ADD, AND, OR, XOR, or an integer minimum or maximum. */

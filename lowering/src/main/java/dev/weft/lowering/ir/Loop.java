@@ -107,6 +107,11 @@ public record Loop(
                 .anyMatch(guard -> Nodes.dependsOn(guard.holds(), node -> node.is(Op.LOAD) && !node.isInvariant()));
     }
 
+    /** Whether an inner loop's result is used. */
+    public boolean isNest() {
+        return Nodes.reachable(roots()).stream().anyMatch(node -> node.is(Op.FINAL));
+    }
+
     /** The nodes that the loop's parts refer to directly. */
     public List<Node> roots() {
         List<Node> roots = new ArrayList<>();

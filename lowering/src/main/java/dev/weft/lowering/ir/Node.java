@@ -12,6 +12,7 @@ public final class Node {
     private final List<Node> args;
     private final long immediate;
     private final boolean invariant;
+    private final int loops;
 
     Node(Graph graph, int id, Op op, Type type, List<Node> args, long immediate) {
         this.graph = graph;
@@ -21,6 +22,12 @@ public final class Node {
         this.args = args;
         this.immediate = immediate;
         this.invariant = !op.varies() && type != Type.I128 && args.stream().allMatch(Node::isInvariant);
+        this.loops = switch (op) {
+            case MEMBER -> (int) (immediate >> 48);
+            case ROUND, PARTIAL -> InnerLoop.of(this).path();
+            case FINAL -> InnerLoop.of(this).enclosing();
+            default -> args.stream().mapToInt(Node::loops).reduce(0, (a, b) -> a | b);
+        };
     }
 
     public Graph graph() {
@@ -57,6 +64,11 @@ public final class Node {
         return invariant;
     }
 
+    /** The {@linkplain InnerLoop#path path} of the inner loop outside which this has no value, or 0. */
+    public int loops() {
+        return loops;
+    }
+
     public boolean is(Op other) {
         return op == other;
     }
@@ -91,7 +103,7 @@ public final class Node {
 
     /** The number of a MEMBER's stream. */
     public int stream() {
-        return (int) (immediate >> 32);
+        return (char) (immediate >> 32);
     }
 
     /** A MEMBER's byte offset in its stream. */

@@ -20,6 +20,18 @@ public enum Op {
     /** The value at the start of this iteration of {@code Loop.carried().get(immediate)}. */
     CARRIED,
 
+    // Inner loops. See InnerLoop for their immediates.
+
+    /** {@code (count)}: how many rounds of an inner loop precede this one. In a body it is a leaf. */
+    ROUND,
+    /** A leaf: a variable of an inner loop, at the start of a round. */
+    PARTIAL,
+    /**
+     * {@code (initial, next, round)}: what the PARTIAL with the same immediate holds after the last round. The next
+     * value needs no other variable of that loop. In a body there is no third argument.
+     */
+    FINAL,
+
     // Memory.
     /** The length of an array. */
     LENGTH,
@@ -183,6 +195,7 @@ public enum Op {
     boolean varies() {
         return switch (this) {
             case ITERATION, CARRIED, ENTRY, MEMBER, REMAINING, POINTER, DONE, RESULT -> true;
+            case ROUND, PARTIAL, FINAL -> true;
             case SCAN, LOOKUP, AFFINE, RECIPROCAL, S_BOX, CRC, GHASH -> true;
             default -> false;
         };

@@ -17,6 +17,11 @@ public interface Origin {
         return false;
     }
 
+    /** Whether a kernel may load references, which under some collectors takes a barrier. */
+    default boolean allowsRowReads() {
+        return true;
+    }
+
     /** The mean number of iterations in the profile. */
     OptionalDouble expectedTrips();
 

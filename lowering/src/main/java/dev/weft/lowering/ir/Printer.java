@@ -101,6 +101,7 @@ public final class Printer {
             case CONST -> constant(node);
             case HOST, CARRIED -> origin.name(node);
             case ITERATION, STEP, DONE, REMAINING, UNDEFINED -> name;
+            case ROUND, PARTIAL, FINAL -> innerName(node) + (args.isEmpty() ? "" : "(" + String.join(", ", args) + ")");
             case RESULT, POINTER -> name + node.immediate();
             case LENGTH -> args.getFirst() + ".length";
             case MEMBER -> "s%d[%d].%s".formatted(node.stream(), node.offset(), suffix(node.type()));
@@ -111,6 +112,13 @@ public final class Printer {
                 yield name + (type == Type.BOOL ? "" : "." + suffix(type)) + "(" + String.join(", ", args) + ")";
             }
         };
+    }
+
+    private static String innerName(Node node) {
+        String name = node.op().name().toLowerCase(Locale.ROOT)
+                + Integer.numberOfTrailingZeros(
+                        Integer.highestOneBit(InnerLoop.of(node).path()));
+        return node.is(Op.ROUND) ? name : name + "_" + (node.immediate() >> Integer.SIZE);
     }
 
     private static String constant(Node node) {

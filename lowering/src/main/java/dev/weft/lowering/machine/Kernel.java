@@ -21,7 +21,8 @@ public record Kernel(List<Stream> streams, List<Statement> body, List<Statement>
                 case Instruction instruction -> found.add(instruction);
                 case Statement.Repeat repeat -> found.addAll(instructions(repeat.body()));
                 case Statement.When when -> found.addAll(instructions(when.body()));
-                case Statement.Advance _, Statement.Assign _, Statement.Leave _ -> {}
+                case Statement.Rounds rounds -> found.addAll(instructions(rounds.body()));
+                case Statement.Advance _, Statement.Assign _, Statement.Leave _, Statement.Require _ -> {}
             }
         }
         return found;

@@ -133,6 +133,15 @@ public final class KernelBuilder {
         open.getLast().statements.add(new Statement.Repeat(minimum, nested));
     }
 
+    public void require(Node condition, int iteration) {
+        open.getLast().statements.add(new Statement.Require(condition, iteration));
+    }
+
+    public void rounds(Node round, Node count, Runnable contents) {
+        List<Statement> nested = nest(true, contents);
+        open.getLast().statements.add(new Statement.Rounds(round, count, nested));
+    }
+
     /** Ends the body. What is added from now on is the epilogue. */
     public void startEpilogue() {
         body = open.removeLast().statements;
@@ -159,7 +168,7 @@ public final class KernelBuilder {
     private boolean isInvariant(Form form) {
         Address address = form.address();
         return !form.outputs().isEmpty()
-                && (address == null || streams.get(address.stream()).stride() == 0)
+                && (address == null || streams.get(address.stream()).isFixed())
                 && form.operands().stream().allMatch(this::isInvariant);
     }
 
@@ -170,7 +179,10 @@ public final class KernelBuilder {
                 return known;
             }
         }
-        Block home = open.get(open.size() - (open.getLast().repeats ? 2 : 1));
+        Block home = open.reversed().stream()
+                .filter(block -> !block.repeats)
+                .findFirst()
+                .orElseThrow();
         Instruction instruction = new Instruction(form);
         home.statements.add(instruction);
         home.invariants.put(form, instruction);
@@ -196,7 +208,11 @@ public final class KernelBuilder {
                 case Instruction instruction -> instruction.operands().forEach(operand -> keep(operand, live));
                 case Statement.Assign assign -> keep(assign.value(), live);
                 case Statement.Leave leave -> keep(leave.flag(), live);
-                case Statement.Repeat _, Statement.When _, Statement.Advance _ -> {}
+                case Statement.Repeat _,
+                        Statement.When _,
+                        Statement.Advance _,
+                        Statement.Rounds _,
+                        Statement.Require _ -> {}
             }
             kept.add(
                     switch (statement) {
@@ -204,6 +220,8 @@ public final class KernelBuilder {
                             new Statement.Repeat(minimum, withoutDead(nested, live));
                         case Statement.When(Node condition, var nested) ->
                             new Statement.When(condition, withoutDead(nested, live));
+                        case Statement.Rounds(Node round, Node count, var nested) ->
+                            new Statement.Rounds(round, count, withoutDead(nested, live));
                         default -> statement;
                     });
         }

@@ -43,6 +43,10 @@ public final class KernelPrinter {
             case Instruction instruction -> text(instruction);
             case Statement.Repeat(int minimum, var body) -> nest("repeat while " + minimum + " remain", body);
             case Statement.When(Node condition, var body) -> nest("if " + text(condition), body);
+            case Statement.Rounds(Node round, Node count, var body) ->
+                nest("for " + text(round) + " < " + text(count), body);
+            case Statement.Require(Node condition, int iteration) ->
+                "leave unless " + text(condition) + (iteration == 0 ? "" : " @" + iteration);
             case Statement.Advance(Node iterations) -> "advance " + text(iterations);
             case Statement.Assign(Value variable, Value value) -> text(variable) + " = " + text(value);
             case Statement.Leave(Value flag) -> "leave if " + text(flag);

@@ -53,7 +53,8 @@ public final class KernelRewriter {
                 case Statement.Leave leave -> uses.merge(leave.flag(), 1, Integer::sum);
                 case Statement.Repeat repeat -> countUses(repeat.body(), uses);
                 case Statement.When when -> countUses(when.body(), uses);
-                case Statement.Advance _ -> {}
+                case Statement.Rounds rounds -> countUses(rounds.body(), uses);
+                case Statement.Advance _, Statement.Require _ -> {}
             }
         }
     }
@@ -70,7 +71,9 @@ public final class KernelRewriter {
                 case Statement.Assign(var variable, Value value) ->
                     result.add(new Statement.Assign(variable, value(value)));
                 case Statement.Leave(Value flag) -> result.add(new Statement.Leave(value(flag)));
-                case Statement.Advance advance -> result.add(advance);
+                case Statement.Rounds(Node round, Node count, var body) ->
+                    result.add(new Statement.Rounds(round, count, statements(body)));
+                case Statement.Advance _, Statement.Require _ -> result.add(statement);
             }
         }
         return List.copyOf(result);

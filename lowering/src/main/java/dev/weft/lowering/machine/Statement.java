@@ -8,10 +8,26 @@ import java.util.List;
  * get out through variables. Nodes are scalar expressions, as in {@link Value.Scalar}.
  */
 public sealed interface Statement
-        permits Instruction, Statement.Repeat, Statement.When, Statement.Advance, Statement.Assign, Statement.Leave {
+        permits Instruction,
+                Statement.Repeat,
+                Statement.When,
+                Statement.Advance,
+                Statement.Assign,
+                Statement.Leave,
+                Statement.Rounds,
+                Statement.Require {
 
     /** {@code do body while (REMAINING >= minimum)}. The code around it makes sure that the first round is due. */
     record Repeat(int minimum, List<Statement> body) implements Statement {}
+
+    /** An inner loop: {@code for (round = 0; round < count; round++) body}. The count is at least 1. */
+    record Rounds(Node round, Node count, List<Statement> body) implements Statement {}
+
+    /**
+     * Skips to the kernel's epilogue unless a condition holds in an iteration, counted from the pointers. What the
+     * condition reads from memory is not read again for that iteration, so no other thread can undo the test.
+     */
+    record Require(Node condition, int iteration) implements Statement {}
 
     /** {@code if (condition) body}. */
     record When(Node condition, List<Statement> body) implements Statement {}

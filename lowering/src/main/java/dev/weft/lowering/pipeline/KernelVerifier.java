@@ -44,6 +44,11 @@ record KernelVerifier(Kernel kernel, String after) {
                     scalar(condition, Type.BOOL, "a branch");
                     check(body, new HashSet<>(defined));
                 }
+                case Statement.Rounds rounds -> {
+                    scalar(rounds.count(), Type.I32, "an inner loop");
+                    check(rounds.body(), new HashSet<>(defined));
+                }
+                case Statement.Require check -> scalar(check.condition(), Type.BOOL, "a check");
                 case Statement.Advance(Node iterations) -> scalar(iterations, Type.I32, "an advance");
                 case Statement.Assign(Value.Variable variable, Value value) -> {
                     use(value, defined, "an assignment");
@@ -69,7 +74,7 @@ record KernelVerifier(Kernel kernel, String after) {
             require(
                     !instruction.isStore()
                             || isStraightLine()
-                            || kernel.streams().get(address.stream()).stride() != 0,
+                            || !kernel.streams().get(address.stream()).isFixed(),
                     instruction,
                     "writes a table");
         }
@@ -79,7 +84,7 @@ record KernelVerifier(Kernel kernel, String after) {
     }
 
     private boolean isStraightLine() {
-        return kernel.streams().stream().allMatch(stream -> stream.stride() == 0);
+        return kernel.streams().stream().allMatch(stream -> stream.isFixed());
     }
 
     private void use(Value value, Set<Value> defined, Object user) {
@@ -93,7 +98,11 @@ record KernelVerifier(Kernel kernel, String after) {
     private void scalar(Node root, Type type, Object user) {
         require(root.type() == type, user, "has a scalar of the wrong type");
         for (Node node : Nodes.reachable(List.of(root), node -> !node.isInvariant())) {
-            boolean isKnown = !node.args().isEmpty() || node.is(Op.REMAINING) || node.is(Op.POINTER);
+            boolean isKnown = !node.args().isEmpty()
+                    || node.is(Op.REMAINING)
+                    || node.is(Op.POINTER)
+                    || node.is(Op.ITERATION)
+                    || node.is(Op.ROUND);
             require(isKnown, user, "needs a scalar that has no value in a kernel");
         }
     }

@@ -5,6 +5,7 @@ import dev.weft.lowering.Switches;
 import dev.weft.lowering.addressing.Forwarding;
 import dev.weft.lowering.addressing.Indices;
 import dev.weft.lowering.addressing.Inductions;
+import dev.weft.lowering.addressing.Interior;
 import dev.weft.lowering.addressing.Lookups;
 import dev.weft.lowering.addressing.Periods;
 import dev.weft.lowering.addressing.Strides;
@@ -57,9 +58,10 @@ public final class Pipeline {
             new Stage.OnLoop("ghash", unbound()),
             new Stage.OnLoop("aes", unbound()),
             new Stage.OnLoop("sha", unbound()),
+            new Stage.OnLoop("interior", Interior::run),
             onLoop("inductions", Inductions::run),
             onLoop("vector-reads", VectorReads::run),
-            new Stage.Split("strides", (loop, _) -> Strides.specialize(loop)),
+            new Stage.Split("strides", Strides::specialize),
             new Stage.Split("periods", Periods::unroll),
             onLoop("indices", Indices::run),
             new Stage.Split("lags", Lags::specialize),
@@ -119,6 +121,7 @@ public final class Pipeline {
             new Order("narrowing", "bit-packing", "it chooses its own lanes"),
             new Order("narrowing", "bit-fields", "narrowing would give each field a form of its own again"),
             new Order("narrowing", "running-sums", "a sum of bytes has lost the casts between its steps"),
+            new Order("interior", "inductions", "a cursor that stops at a border is a counter inside it"),
             new Order("inductions", "strides", "a stride is what multiplies ITERATION"),
             new Order("strides", "indices", "only a constant slope can be widened or divided"),
             new Order("periods", "forwarding", "one copy of the body may read what another stored"),
@@ -145,6 +148,7 @@ public final class Pipeline {
             "ghash",
             "aes",
             "sha",
+            "interior",
             "strides",
             "periods",
             "indices",

@@ -12,6 +12,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
+import dev.weft.lowering.plan.Strips;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
 import dev.weft.lowering.target.Target;
@@ -118,7 +119,7 @@ final class Planner {
         long period = Math.max(
                 1, Math.round(lifted.origin().likelyTrips() / body.origin().likelyTrips()));
         Node left = entry.safeTrips()
-                .apply(Op.UMIN, Plan.STRIP)
+                .apply(Op.UMIN, Strips.length(written.kernel(), body.graph()))
                 .apply(Op.SUB, body.graph().leaf(Op.DONE, Type.I32, 0));
         return left.apply(Op.ADD, 1).apply(Op.UMIN, written.step()).apply(Op.MUL, period);
     }

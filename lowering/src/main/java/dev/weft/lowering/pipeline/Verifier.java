@@ -12,6 +12,8 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
+import dev.weft.lowering.stream.Nest;
+import dev.weft.lowering.stream.Scalars;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -50,6 +52,7 @@ public final class Verifier {
                     "is not carried by the loop");
         }
         for (Loop.Carried carried : loop.carried()) {
+            requireClosed(carried.next());
             require(carried.initial().isInvariant(), carried.initial(), "varies, but is an initial value");
             requireType(carried.initial(), carried.value().type());
             requireType(carried.next(), carried.value().type());
@@ -60,6 +63,8 @@ public final class Verifier {
         }
         for (Loop.Store store : loop.stores()) {
             requireType(store.memory(), Type.REF);
+            List.of(store.memory(), store.position(), store.value(), store.mask())
+                    .forEach(this::requireClosed);
             requireType(store.position(), positionType(store.space()));
             requireType(store.mask(), Type.BOOL);
         }
@@ -74,6 +79,11 @@ public final class Verifier {
                     node,
                     "is outside its stream");
             require(!node.is(Op.CARRIED) || isRecurrence(body, node), node, "is carried, but not by the kernel");
+        }
+        body.roots().forEach(this::requireClosed);
+        for (Nest.Check check : body.nest().checks()) {
+            requireType(check.condition(), Type.BOOL);
+            require(Scalars.canCompute(check.condition()), check.condition(), "has no scalar code");
         }
         Set<List<Integer>> written = new HashSet<>();
         for (Body.Store store : body.stores()) {
@@ -136,6 +146,9 @@ public final class Verifier {
         return switch (node.op()) {
             case HOST -> true;
             case CONST, UNDEFINED, ITERATION, CARRIED, MEMBER, STEP, REMAINING, POINTER, DONE, RESULT -> args.isEmpty();
+            case PARTIAL -> args.isEmpty();
+            case ROUND -> type == Type.I32 && first == type && args.size() <= 1;
+            case FINAL -> args.size() >= 2 && args.subList(0, 2).equals(List.of(type, type));
             case LENGTH -> args.equals(List.of(Type.REF));
             case LOAD, ENTRY -> args.equals(List.of(Type.REF, positionType(node.space())));
             case EQ, LT, ULT, LE -> type == Type.BOOL && args.equals(List.of(first, first));
@@ -163,6 +176,10 @@ public final class Verifier {
 
     private static Type positionType(Space space) {
         return space == Space.RAW ? Type.I64 : Type.I32;
+    }
+
+    private void requireClosed(Node node) {
+        require(node.loops() == 0, node, "is used outside its inner loop");
     }
 
     private void requireType(Node node, Type type) {

@@ -67,13 +67,13 @@ public record Plan(
         checks.addAll(entry.safetyChecks());
         checks.add(isEnough(entry.safeTrips()));
         checks.addAll(entry.overlapChecks());
+        checks.add(Strips.isBounded(kernel, entry.trips().graph()));
         return checks.stream().filter(check -> !check.isConstant(1)).distinct().toList();
     }
 
     /** Whether it takes one count only, and that in one strip. */
     public boolean isFixed() {
-        return entry.safeTrips().isConstant()
-                && Long.compareUnsigned(entry.safeTrips().immediate(), STRIP) <= 0;
+        return entry.safeTrips().isConstant() && count().equals(entry.safeTrips());
     }
 
     /** Whether the contents of a table or of an array can make the kernel do less than it was offered. */
@@ -85,20 +85,30 @@ public record Plan(
         return statements.stream().anyMatch(statement -> switch (statement) {
             case Statement.Repeat repeat -> leaves(repeat.body());
             case Statement.When when -> leaves(when.body());
-            default -> statement instanceof Statement.Leave;
+            case Statement.Rounds rounds -> leaves(rounds.body());
+            default -> statement instanceof Statement.Leave || statement instanceof Statement.Require;
         });
     }
 
+    /** Whether it loads or stores some elements one by one. */
+    public boolean scatters() {
+        return kernel.streams().stream().anyMatch(stream -> stream.isScattered());
+    }
+
     public Node count() {
-        return entry.safeTrips().apply(Op.UMIN, STRIP);
+        return entry.safeTrips().apply(Op.UMIN, strip());
+    }
+
+    private Node strip() {
+        return Strips.length(kernel, entry.trips().graph());
     }
 
     /** Whether another strip is worth trying: this one was cut short for a safepoint, not by the data. */
     public Node again() {
-        Node limit = entry.safeTrips().constant(STRIP);
+        Node limit = strip();
         Node done = limit.graph().leaf(Op.DONE, limit.type(), 0);
         return limit.apply(Op.ULT, entry.safeTrips())
-                .apply(Op.AND, done.constant(STRIP / 2).apply(Op.LT, done));
+                .apply(Op.AND, limit.apply(Op.USHR, 1).apply(Op.LT, done));
     }
 
     private Node isEnough(Node trips) {

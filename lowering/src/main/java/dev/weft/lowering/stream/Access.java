@@ -10,14 +10,19 @@ import dev.weft.lowering.ir.Op;
  *
  * @param node what is read, or the value that is written
  * @param order a store's number, or how many stores come before a read
+ * @param isIndexed whether its stream is
  */
-record Access(Place place, Node node, boolean isStore, int order, int line) {
+record Access(Place place, Node node, boolean isStore, int order, int line, boolean isIndexed) {
     static Access read(Node node) {
-        return new Access(Place.of(node), node, false, node.is(Op.LOAD) ? node.storesBefore() : 0, 0);
+        return new Access(Place.of(node), node, false, node.is(Op.LOAD) ? node.storesBefore() : 0, 0, false);
     }
 
     static Access write(Loop.Store store, int number) {
-        return new Access(Place.of(store), store.value(), true, number, store.line());
+        return new Access(Place.of(store), store.value(), true, number, store.line(), false);
+    }
+
+    Access asIndexed() {
+        return new Access(place, node, isStore, order, line, true);
     }
 
     int length() {

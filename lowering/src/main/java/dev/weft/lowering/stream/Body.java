@@ -29,7 +29,23 @@ public record Body(
         List<Node> laneGuards,
         List<TableCheck> tableChecks,
         int maxStep,
-        List<Node> resume) {
+        List<Node> resume,
+        Nest nest) {
+
+    /** A body with no scalar code in its kernel. */
+    public Body(
+            Graph graph,
+            Origin origin,
+            Entry entry,
+            List<Stream> streams,
+            List<Store> stores,
+            List<Result> results,
+            List<Node> laneGuards,
+            List<TableCheck> tableChecks,
+            int maxStep,
+            List<Node> resume) {
+        this(graph, origin, entry, streams, stores, results, laneGuards, tableChecks, maxStep, resume, Nest.NONE);
+    }
 
     public record Store(int stream, int offset, Node value, Node mask, int line) {
         public Store withValue(Node newValue) {
@@ -38,11 +54,13 @@ public record Body(
     }
 
     public Body withStores(List<Store> newStores) {
-        return new Body(graph, origin, entry, streams, newStores, results, laneGuards, tableChecks, maxStep, resume);
+        return new Body(
+                graph, origin, entry, streams, newStores, results, laneGuards, tableChecks, maxStep, resume, nest);
     }
 
     public Body withResults(List<Result> newResults, List<Node> newResume) {
-        return new Body(graph, origin, entry, streams, stores, newResults, laneGuards, tableChecks, maxStep, newResume);
+        return new Body(
+                graph, origin, entry, streams, stores, newResults, laneGuards, tableChecks, maxStep, newResume, nest);
     }
 
     public Body withTableChecks(List<TableCheck> newChecks) {
@@ -50,7 +68,13 @@ public record Body(
     }
 
     public Body withEntry(Entry newEntry) {
-        return new Body(graph, origin, newEntry, streams, stores, results, laneGuards, tableChecks, maxStep, resume);
+        return new Body(
+                graph, origin, newEntry, streams, stores, results, laneGuards, tableChecks, maxStep, resume, nest);
+    }
+
+    /** Whether its kernel has inner loops, or computes addresses as it goes. */
+    public boolean hasScalarCode() {
+        return !nest.loops().isEmpty() || streams.stream().anyMatch(Stream::isIndexed);
     }
 
     public Body withLaneGuard(Node guard) {
@@ -84,7 +108,8 @@ public record Body(
                 laneGuards.stream().map(f).toList(),
                 tableChecks.stream().map(check -> check.map(f)).toList(),
                 maxStep,
-                resume);
+                resume,
+                nest);
     }
 
     /** The nodes that the vector unit must compute. */

@@ -28,6 +28,10 @@ public final class BodyPrinter {
     public static String print(Body body) {
         Printer printer = new Printer(body.origin(), body.roots());
         printer.tableChecks(body.tableChecks());
+        body.nest()
+                .loops()
+                .forEach(inner -> printer.line(printer.text(inner.round()) + " < " + printer.text(inner.count())));
+        body.nest().checks().forEach(check -> printer.line("leave unless scalar " + printer.text(check.condition())));
         body.laneGuards().forEach(guard -> printer.line("leave unless " + printer.text(guard)));
         for (Body.Store store : body.stores()) {
             printer.line("s%d[%d] = %s%s"

@@ -27,7 +27,11 @@ public final class FixedTrips {
         double mean = body.origin().likelyTrips();
         long count = Math.round(mean);
         Entry entry = body.entry();
-        if (entry.trips().isConstant() || count < FEWEST || count > MOST || Math.abs(mean - count) > TOLERANCE) {
+        if (body.hasScalarCode()
+                || entry.trips().isConstant()
+                || count < FEWEST
+                || count > MOST
+                || Math.abs(mean - count) > TOLERANCE) {
             return Optional.empty();
         }
         Node trips = entry.trips().constant(count);

@@ -2,6 +2,7 @@ package dev.weft.lowering.stream;
 
 import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.analysis.Place;
+import dev.weft.lowering.analysis.Slopes;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Stream;
@@ -29,7 +30,7 @@ record Group(List<Access> accesses) {
             family.sort(
                     Comparator.comparingLong(access -> access.place().position().constant()));
             Group whole = new Group(family);
-            long gap = whole.stride() == 0 ? MAX_TABLE_GAP_BYTES : MAX_GAP_BYTES;
+            long gap = whole.stride() == 0 && !whole.isIndexed() ? MAX_TABLE_GAP_BYTES : MAX_GAP_BYTES;
             long reach = Math.max(gap / whole.elementSize(), Math.abs(whole.stride()));
             int from = 0;
             for (int i = 1; i <= family.size(); i++) {
@@ -52,8 +53,22 @@ record Group(List<Access> accesses) {
         return accesses.getFirst().place();
     }
 
+    boolean isIndexed() {
+        return accesses.getFirst().isIndexed();
+    }
+
+    /** Of an indexed group: zero, unless a step's iterations lie side by side. */
     long stride() {
-        return lowest().position().slope();
+        Place lowest = lowest();
+        if (!isIndexed()) {
+            return lowest.position().slope();
+        }
+        Node iteration = lowest.memory().graph().iteration();
+        return Slopes.of(lowest.position().toNode(), iteration)
+                .filter(slope -> slope.isConstant() && !Slopes.moves(lowest.memory(), iteration))
+                .map(Node::immediate)
+                .filter(slope -> IndexedAccesses.isNear(slope, lowest.space()))
+                .orElse(0L);
     }
 
     Linear start() {
@@ -85,7 +100,7 @@ record Group(List<Access> accesses) {
     }
 
     Stream toStream() {
-        Node start = start().plus(-lead()).toNode();
+        Node start = (isIndexed() ? lowest().position() : start()).plus(-lead()).toNode();
         return new Stream(lowest().space(), lowest().memory(), start, bytes(stride()), bytes(lead() + extent()));
     }
 
@@ -96,6 +111,7 @@ record Group(List<Access> accesses) {
     private long lead() {
         long stride = stride();
         if (lowest().space() == Space.RAW
+                || isIndexed()
                 || !stores().isEmpty()
                 || stride <= 1
                 || Long.bitCount(stride) != 1

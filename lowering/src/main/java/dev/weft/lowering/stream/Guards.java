@@ -32,23 +32,31 @@ public final class Guards {
     private final List<Test> tests = new ArrayList<>();
     private final Set<Node> laneGuards = new LinkedHashSet<>();
 
+    /** What is tested for a guard. */
+    static List<Node> conjuncts(Loop.Guard guard) {
+        return Logic.conjuncts(unmasks(guard) ? guard.condition() : Masks.shorten(guard.holds()));
+    }
+
+    /** A check is made whatever its mask, since the reads that it protects are. */
+    private static boolean unmasks(Loop.Guard guard) {
+        return guard.kind() != Loop.Guard.Kind.EXIT
+                && guard.kind() != Loop.Guard.Kind.DETOUR
+                && !guard.condition().isConstant();
+    }
+
     /** The guards are in program order. */
     public Guards(Graph graph, List<Loop.Guard> guards) {
         this.graph = graph;
         this.hasDetours = guards.stream().anyMatch(guard -> guard.kind() == Loop.Guard.Kind.DETOUR);
         for (Loop.Guard guard : guards) {
             boolean isExit = guard.kind() == Loop.Guard.Kind.EXIT;
-            // A check is made whatever its mask, since the reads that it protects are.
-            boolean unmasks = !isExit
-                    && guard.kind() != Loop.Guard.Kind.DETOUR
-                    && !guard.condition().isConstant();
-            for (Node condition : Logic.conjuncts(unmasks ? guard.condition() : Masks.shorten(guard.holds()))) {
+            for (Node condition : conjuncts(guard)) {
                 Comparison comparison =
                         Comparison.of(condition).filter(Comparison::isSlow).orElse(null);
                 if (comparison != null || condition.isInvariant()) {
                     tests.add(new Test(isExit, condition, comparison));
                 } else {
-                    laneGuards.add(unmasks ? guard.mask().apply(Op.NOT).apply(Op.OR, condition) : condition);
+                    laneGuards.add(unmasks(guard) ? guard.mask().apply(Op.NOT).apply(Op.OR, condition) : condition);
                 }
             }
         }

@@ -36,12 +36,18 @@ public final class Streams {
 
     /** The loop's inductions are replaced, and its stores forwarded. */
     public static Outcome<Body> form(Loop loop, Target target) {
-        List<Access> accesses = new ArrayList<>();
         for (Node node : Nodes.reachable(loop.roots())) {
             if (node.type() == Type.REF && !node.isInvariant()) {
                 return new Outcome.Declined<>(
                         0, "each iteration works on a different object or row", "keep the data in one primitive array");
             }
+        }
+        return InnerLoops.detach(loop).then(nest -> form(nest, target));
+    }
+
+    private static List<Access> accesses(Loop loop) {
+        List<Access> accesses = new ArrayList<>();
+        for (Node node : Nodes.reachable(loop.roots())) {
             if (node.is(Op.LOAD) || node.is(Op.ENTRY)) {
                 accesses.add(Access.read(node));
             }
@@ -49,8 +55,15 @@ public final class Streams {
         for (int i = 0; i < loop.stores().size(); i++) {
             accesses.add(Access.write(loop.stores().get(i), i));
         }
+        return accesses;
+    }
+
+    private static Outcome<Body> form(InnerLoops nest, Target target) {
+        Loop loop = nest.loop();
+        List<Access> accesses = IndexedAccesses.mark(accesses(loop), loop, target);
         for (Access access : accesses) {
-            Optional<Outcome<Body>> irregular = whyIrregular(access, loop.origin());
+            Optional<Outcome<Body>> irregular =
+                    access.isIndexed() ? Optional.empty() : whyIrregular(access, loop.origin());
             if (irregular.isPresent()) {
                 return irregular.get();
             }
@@ -60,8 +73,17 @@ public final class Streams {
         List<Group> scalarReads =
                 Group.of(accesses.stream().filter(access -> !isVector(access)).toList());
         Outcome<Integer> longestStep =
-                loop.origin().runsOnce() ? Outcome.done(1) : Dependences.maxStep(groups, loop.origin());
-        return longestStep.then(maxStep -> form(loop, Carries.of(loop, target), groups, scalarReads, maxStep));
+                loop.origin().runsOnce() ? Outcome.done(1) : Dependences.maxStep(strided(groups), loop.origin());
+        List<Group> all = new ArrayList<>(groups);
+        all.addAll(scalarReads);
+        int shared = nest.countsVary() ? 1 : groups.equals(strided(groups)) ? Integer.MAX_VALUE : Nest.MOST_ITERATIONS;
+        return longestStep.then(maxStep -> new Indexing(nest, all)
+                .split()
+                .then(split -> form(loop, Carries.of(loop, target), groups, all, split, Math.min(maxStep, shared))));
+    }
+
+    private static List<Group> strided(List<Group> groups) {
+        return groups.stream().filter(group -> !group.isIndexed()).toList();
     }
 
     private static boolean isVector(Access access) {
@@ -107,14 +129,13 @@ public final class Streams {
     }
 
     private static Outcome<Body> form(
-            Loop loop, Carries carries, List<Group> groups, List<Group> scalarReads, int maxStep) {
-        Guards guards = new Guards(loop.graph(), allGuards(loop, groups, carries));
-        List<Group> all = new ArrayList<>(groups);
-        all.addAll(scalarReads);
+            Loop loop, Carries carries, List<Group> groups, List<Group> all, Indexing.Split split, int maxStep) {
+        Guards guards = new Guards(loop.graph(), allGuards(loop.withGuards(split.guards()), strided(groups), carries));
         Entry limits = guards.entry();
         // Straight-line code has guards for that already.
-        Entry entry =
-                loop.origin().runsOnce() ? limits : limits.withOverlapChecks(Overlaps.checks(all, limits.safeTrips()));
+        Entry entry = loop.origin().runsOnce()
+                ? limits
+                : limits.withOverlapChecks(Overlaps.checks(strided(all), limits.safeTrips()));
 
         Map<Node, Node> members = new HashMap<>();
         SortedMap<Integer, Body.Store> stores = new TreeMap<>();
@@ -126,7 +147,8 @@ public final class Streams {
                     Node mask = loop.stores().get(access.order()).mask();
                     stores.put(access.order(), new Body.Store(stream, offset, access.node(), mask, access.line()));
                 } else {
-                    members.put(access.node(), loop.graph().member(access.node().type(), stream, offset));
+                    Node read = access.node();
+                    members.put(read, loop.graph().member(read.type(), stream, offset, read.loops()));
                 }
             }
         }
@@ -140,7 +162,8 @@ public final class Streams {
                         guards.laneGuards(),
                         loop.tableChecks(),
                         maxStep,
-                        carries.resume())
+                        carries.resume(),
+                        split.nest())
                 .map(Nodes.replacer(members));
         return checkUseful(body.withStores(Stores.merge(body.stores())));
     }

@@ -70,6 +70,11 @@ public interface Target {
         return false;
     }
 
+    /** Whether a kernel may hold inner loops, and compute and check addresses as it goes. It stops at a failed check. */
+    default boolean runsNests() {
+        return !finishesEveryTrip();
+    }
+
     /** Shuffles are cheap only within blocks of this many bytes. */
     default int shuffleSpan() {
         return vectorSizes().getFirst();

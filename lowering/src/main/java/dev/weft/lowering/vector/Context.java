@@ -14,10 +14,10 @@ import java.util.Collections;
 import java.util.List;
 
 /** The kernel being written, and who selects its instructions. */
-record Context(Target target, KernelBuilder kernel, Emitter emitter, int vectorSize) {
+record Context(Body body, Target target, KernelBuilder kernel, Emitter emitter, int vectorSize) {
     static Context of(Body body, Target target, int vectorSize) {
         KernelBuilder kernel = new KernelBuilder(body.graph(), body.streams());
-        return new Context(target, kernel, target.emitter(kernel, vectorSize), vectorSize);
+        return new Context(body, target, kernel, target.emitter(kernel, vectorSize), vectorSize);
     }
 
     Value splat(Type lane, long bits) {

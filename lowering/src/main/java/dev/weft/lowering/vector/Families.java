@@ -1,6 +1,7 @@
 package dev.weft.lowering.vector;
 
 import dev.weft.lowering.carried.Scans;
+import dev.weft.lowering.ir.InnerLoop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -166,7 +167,8 @@ final class Families {
         return (a.op() == b.op() || (SignedSums.isOne(a) && SignedSums.isOne(b)))
                 && a.type() == b.type()
                 && laneType(a) == laneType(b)
-                && a.immediate() == b.immediate()
+                && a.loops() == b.loops()
+                && (a.is(Op.FINAL) ? InnerLoop.of(a).equals(InnerLoop.of(b)) : a.immediate() == b.immediate())
                 && a.args().size() == b.args().size()
                 && IntStream.range(0, a.args().size())
                         .allMatch(i -> i < perLaneArguments(a)

@@ -3,6 +3,7 @@ package dev.weft.lowering.vector;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.carried.Recurrences;
 import dev.weft.lowering.carried.Result.Recurrence;
+import dev.weft.lowering.ir.InnerLoop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -12,11 +13,11 @@ import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Whether the target has what a body needs. */
 final class Legality {
-    /** Beyond this, a step would load mostly bytes that it does not use. */
-    private static final int MAX_STRIDE = 256;
 
     private static final int MAX_EXTENT = 1024;
 
@@ -34,17 +35,28 @@ final class Legality {
                     0, "it relies on a table that may change", "make the table a private static final array");
         }
         for (Stream stream : body.streams()) {
-            if (Math.abs(stream.stride()) > MAX_STRIDE || (stream.stride() != 0 && stream.extent() > MAX_EXTENT)) {
+            if (Math.abs(stream.stride()) > Stream.MOST_STRIDE
+                    || (stream.stride() != 0 && stream.extent() > MAX_EXTENT)) {
                 return new Outcome.Declined<>(
                         0,
                         "the elements of " + body.origin().name(stream.memory()) + " that it uses are too far apart",
                         "walk neighbouring elements in the inner loop");
             }
         }
+        Set<Integer> written = Rounds.finalsOf(body).stream()
+                .map(last -> InnerLoop.of(last).path())
+                .collect(Collectors.toSet());
+        if (body.nest().checks().stream()
+                .map(check -> check.condition().loops())
+                .anyMatch(path -> path != 0 && !written.contains(path))) {
+            return Outcome.declined(0, "it holds an inner loop that does nothing but check indices");
+        }
         for (StoreGroup group : StoreGroup.of(body)) {
             boolean canStore = group.isConditional()
                     ? target.masksStores(group.granule())
-                    : !group.hasGaps() || target.skipsGaps(group.granule());
+                    : body.streams().get(group.stream()).isScattered()
+                            || !group.hasGaps()
+                            || target.skipsGaps(group.granule());
             if (!canStore) {
                 String name =
                         body.origin().name(body.streams().get(group.stream()).memory());
@@ -106,6 +118,7 @@ final class Legality {
     private static boolean isSupported(Node node, Target target) {
         return switch (node.op()) {
             case MEMBER, ITERATION, CARRIED, UNDEFINED, TRUNC, ZEXT, SEXT, REINTERPRET, BYTE, CONCAT, SELECT -> true;
+            case ROUND, PARTIAL, FINAL -> target.runsNests();
             case LOAD, ENTRY, HOST, LENGTH, CRC -> false;
             case SCAN -> supports(target, node.scanned(), node.type());
             case CONVERT -> target.converts(node.arg(0).type(), node.type());

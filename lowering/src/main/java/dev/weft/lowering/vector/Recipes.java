@@ -116,7 +116,7 @@ final class Recipes {
                 .filter(size -> size <= widest && size >= stateBytes)
                 .toList();
         int filling = sizes.isEmpty() ? 0 : fillingIterations(sizes.getFirst(), families);
-        boolean isLong = Vectorizer.trips(body) >= 4.0 * filling && maxStep() >= filling;
+        boolean isLong = Vectorizer.trips(body) >= (body.hasScalarCode() ? 1.0 : 4.0) * filling && maxStep() >= filling;
         return isLong && !sizes.isEmpty() ? sizes.subList(0, 1) : sizes;
     }
 
@@ -132,6 +132,9 @@ final class Recipes {
         choices.add(Math.min(model.stepThatHidesStalls(filling), maxStep()));
         if (strategies.longStep(size) > filling) {
             choices.add(Math.min(strategies.longStep(size), maxStep()));
+            if (body.hasScalarCode()) {
+                choices.add(Math.min(strategies.longStep(size) / 2, maxStep()));
+            }
         }
         // Part-filled narrow registers may be better than spilled wide ones.
         if (widest * filling > size && (target.vectorRegisters() <= 16 || widest * filling > 4 * size)) {
@@ -168,7 +171,8 @@ final class Recipes {
         boolean reversed =
                 body.streams().stream().mapToInt(stream -> stream.stride()).sum() < 0;
         Set<Layout> layouts = new LinkedHashSet<>(List.of(new Layout(Layout.Order.NATURAL, 0, reversed)));
-        if (computed.isEmpty() || strategies.needOrder()) {
+        // An inner loop loads and widens in order. What comes after it counts for too little to sketch more long steps.
+        if (computed.isEmpty() || strategies.needOrder() || !body.nest().loops().isEmpty()) {
             return layouts;
         }
         if (computed.stream().anyMatch(node -> Families.laneType(node).bytes() * iterations > size)) {
@@ -204,6 +208,7 @@ final class Recipes {
         for (int size : sizes) {
             Type lane = Type.integer(size);
             if (!layout.reversed()
+                    && !body.hasScalarCode()
                     && body.streams().stream()
                             .anyMatch(s -> s.stride() % size == 0
                                     && s.stride() > size

@@ -26,7 +26,9 @@ final class Results implements Step.State {
     }
 
     void start(Strategies strategies, int unroll) {
-        boolean alwaysSteps = body.laneGuards().isEmpty() && body.tableChecks().isEmpty();
+        boolean alwaysSteps = body.laneGuards().isEmpty()
+                && body.tableChecks().isEmpty()
+                && body.nest().checks().isEmpty();
         Strategy.Start start = new Strategy.Start(context, outsideLoop(), recipe, unroll, alwaysSteps);
         strategies.all().forEach(strategy -> carries.add(strategy.start(start)));
     }

@@ -127,9 +127,13 @@ final class Stages {
 
     private void mainLoop(int unroll, int slack) {
         int iterations = unroll * recipe.iterations();
-        align(iterations + slack);
+        if (!body.hasScalarCode()) {
+            align(iterations + slack);
+        }
         kernel.repeat(iterations + slack + ends.spared(), () -> {
-            Prefetches.write(body, iterations, context);
+            if (!body.hasScalarCode()) {
+                Prefetches.write(body, iterations, context);
+            }
             steps(recipe, unroll);
         });
     }
@@ -138,6 +142,7 @@ final class Stages {
     private boolean isStraight(int slack) {
         Node trips = body.entry().trips();
         return trips.isConstant()
+                && !body.hasScalarCode()
                 && slack == 0
                 && ends.spared() == 0
                 && trips.immediate() >= recipe.iterations()
@@ -214,7 +219,7 @@ final class Stages {
 
     private void steps(Recipe each, int count) {
         // A step that leaves must find the pointers and REMAINING up to date.
-        int perAdvance = body.laneGuards().isEmpty() ? count : 1;
+        int perAdvance = body.laneGuards().isEmpty() && !body.hasScalarCode() ? count : 1;
         for (int i = 0; i < count; i++) {
             step(each, i % perAdvance * each.iterations(), null);
             if ((i + 1) % perAdvance == 0) {
@@ -230,6 +235,7 @@ final class Stages {
 
     private void step(Recipe each, int first, @Nullable Node active) {
         Step step = new Step(context, each, results, first, active);
+        step.check();
         body.laneGuards().forEach(guard -> leaveUnless(step, guard));
         Runnable assignments = results.step(step);
         kernel.storesLast(() -> stores.forEach(group -> group.write(step, context.emitter())));

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,7 @@ final class Step {
     private final State state;
     private final int first;
     private final @Nullable Node active;
+    private final Rounds rounds;
     private final Lane free;
     private final Lane zero;
     private final Map<List<Integer>, Placement> placements = new HashMap<>();
@@ -71,6 +73,7 @@ final class Step {
         this.active = active;
         this.free = new Lane(graph.leaf(Op.UNDEFINED, Type.I8, 0), 0);
         this.zero = new Lane(graph.constant(Type.I8, 0), 0);
+        this.rounds = new Rounds(this, context, first);
     }
 
     Recipe recipe() {
@@ -83,6 +86,36 @@ final class Step {
 
     Lane free() {
         return free;
+    }
+
+    /** Writes the scalar checks that come before any load. */
+    void check() {
+        rounds.check(0);
+    }
+
+    /** How many registers a family fills. */
+    int registers(List<Node> family) {
+        return placement(Families.leader(family).type(), family.size()).registers();
+    }
+
+    /** One register of an argument that has its family's type. */
+    Value argument(List<Node> family, int position, int register) {
+        Type type = Families.leader(family).type();
+        return vector(operand(family, position, type, register), type);
+    }
+
+    /** Computes a node now, so that an inner loop finds it done. */
+    void prepare(Node node) {
+        for (Node part : Families.computed(node)) {
+            IntStream.range(0, recipe.iterations()).forEach(iteration -> start(part, iteration));
+        }
+    }
+
+    /** Writes some code whose values cannot be used after it. */
+    void inScope(Runnable contents) {
+        Set<Home> outside = Set.copyOf(homes.keySet());
+        contents.run();
+        homes.keySet().retainAll(outside);
     }
 
     /** Some nodes in every iteration, as registers of lanes in the layout's order. The rest hold {@code filler}. */
@@ -221,6 +254,9 @@ final class Step {
         if (node.is(Op.CARRIED)) {
             return state.carried(node);
         }
+        if (node.is(Op.PARTIAL)) {
+            return start(rounds.ownerOf(node), iteration);
+        }
         List<Node> family = recipe.families().of(node);
         Type lane = Families.laneType(node);
         boolean narrows = node.is(Op.SAT_NARROW)
@@ -265,6 +301,8 @@ final class Step {
         }
         return switch (node.op()) {
             case ITERATION -> iteration(register);
+            case ROUND -> emitter.broadcast(type, new Value.Scalar(node));
+            case FINAL -> rounds.register(family, register);
             case SCAN -> state.scanned(this, family, register);
             case SEXT -> {
                 List<Lane> narrow = operand.apply(0);
@@ -326,7 +364,7 @@ final class Step {
         if (known == null) {
             known = node.isInvariant()
                     || (node.is(Op.MEMBER)
-                            ? memory.offsetOf(node.stream(), 0) == memory.offsetOf(node.stream(), 1)
+                            ? memory.isUniform(node.stream())
                             : node.op().movesBytes() && node.args().stream().allMatch(this::isUniform));
             uniform.put(node, known);
         }

@@ -21,6 +21,7 @@ final class StepMemory {
     private final Recipe recipe;
     private final int first;
     private final List<Window> windows;
+    private final List<Boolean> scattered;
     private boolean readsAhead;
 
     /**
@@ -33,6 +34,7 @@ final class StepMemory {
         this.streams = streams;
         this.recipe = recipe;
         this.first = first;
+        this.scattered = streams.stream().map(Stream::isScattered).toList();
         this.windows = IntStream.range(0, streams.size())
                 .mapToObj(number -> makeWindow(number, active))
                 .toList();
@@ -40,6 +42,20 @@ final class StepMemory {
 
     Window window(int stream) {
         return windows.get(stream);
+    }
+
+    boolean isScattered(int stream) {
+        return scattered.get(stream);
+    }
+
+    /** Whether all the step's iterations read the same bytes. */
+    boolean isUniform(int stream) {
+        return streams.get(stream).stride() == 0 && (!isScattered(stream) || recipe.iterations() == 1);
+    }
+
+    /** One iteration's part of a scattered stream. */
+    Window window(int stream, int iteration) {
+        return new Window(stream, 0, streams.get(stream).extent(), null, first + iteration);
     }
 
     /** The window that ends {@code end} bytes into the part of the last iteration that runs. */
@@ -61,6 +77,9 @@ final class StepMemory {
     }
 
     Source byteOf(Node member, int iteration, int index) {
+        if (isScattered(member.stream())) {
+            return new Source.Memory(window(member.stream(), iteration), member.offset() + index);
+        }
         Window window = window(member.stream());
         int offset = offsetOf(member.stream(), iteration) + member.offset() + index;
         Stream stream = streams.get(member.stream());

@@ -64,6 +64,10 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
     }
 
     void write(Step step, Emitter emitter) {
+        if (step.memory().isScattered(stream)) {
+            IntStream.range(0, step.recipe().iterations()).forEach(iteration -> writeApart(step, emitter, iteration));
+            return;
+        }
         Optional<Type> structure = isConditional() || hasGaps()
                 ? Optional.empty()
                 : step.memory().structureLane(stream, values().getFirst().type());
@@ -73,6 +77,26 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
             stores.forEach(store -> scatter(step, emitter, store));
         } else {
             writeRegisters(step, emitter);
+        }
+    }
+
+    /** One iteration's stores to a scattered stream, a run of bytes at a time. */
+    private void writeApart(Step step, Emitter emitter, int iteration) {
+        Window window = step.memory().window(stream, iteration);
+        List<Lane> run = new ArrayList<>();
+        for (int i = 0; i < stores.size(); i++) {
+            Node value = stores.get(i).value();
+            for (int index = 0; index < value.type().bytes(); index++) {
+                run.add(new Lane(
+                        step.isUndefined(value, index) ? value.graph().bool(false) : value,
+                        iteration,
+                        step.isUndefined(value, index) ? 0 : index));
+            }
+            int end = stores.get(i).offset() + value.type().bytes();
+            if (i + 1 == stores.size() || stores.get(i + 1).offset() != end || run.size() > Layout.BLOCK - Long.BYTES) {
+                emitter.store(window, end - run.size(), step.sources(run, Type.I8));
+                run.clear();
+            }
         }
     }
 

@@ -44,6 +44,9 @@ record Strategies(List<Strategy> all) {
         if (!prefixes.scans().isEmpty()) {
             all.add(prefixes);
         }
+        if (body.hasScalarCode()) {
+            all.add(Rounds.Of.in(body));
+        }
         // These come last, since any other may be handed one of their variables.
         Recurrences recurrences = Recurrences.of(body.results());
         if (!recurrences.delays().isEmpty()) {

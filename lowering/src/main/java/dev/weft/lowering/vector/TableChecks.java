@@ -30,7 +30,7 @@ public final class TableChecks {
         }
         // Whatever size the loop uses, the widest registers get through a table soonest.
         int size = target.vectorSizes().getFirst();
-        Context context = new Context(target, kernel, target.emitter(kernel, size), size);
+        Context context = new Context(body, target, kernel, target.emitter(kernel, size), size);
         Emitter emitter = context.emitter();
         Recipe recipe = new Recipe(size, 1, Layout.NATURAL, new Families(target), null, false);
         Step step = new Step(context, recipe, new Results(context, body, recipe), 0, null);

@@ -69,7 +69,7 @@ public final class Vectorizer implements KernelWriter {
     }
 
     private static Written write(Body body, Target target, Costed best) {
-        int unroll = target.unroll(best.instructions());
+        int unroll = body.hasScalarCode() ? 1 : target.unroll(best.instructions());
         while (unroll > 1 && trips(body) < 2.0 * unroll * best.recipe().iterations()) {
             unroll /= 2;
         }

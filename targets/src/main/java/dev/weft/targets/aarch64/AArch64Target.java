@@ -27,11 +27,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import jdk.graal.compiler.core.aarch64.AArch64AddressNode;
 import jdk.graal.compiler.core.common.type.IntegerStamp;
 import jdk.graal.compiler.core.common.type.Stamp;
 import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
 import jdk.graal.compiler.lir.phases.LIRSuites;
+import jdk.graal.compiler.nodes.ConstantNode;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.calc.AddNode;
+import jdk.graal.compiler.nodes.calc.LeftShiftNode;
+import jdk.graal.compiler.nodes.memory.address.AddressNode;
 import jdk.graal.compiler.vector.nodes.simd.SimdStamp;
 import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.Value;
@@ -136,6 +142,16 @@ public final class AArch64Target implements GraalTarget {
     @Override
     public boolean hasPartialSteps() {
         return false;
+    }
+
+    @Override
+    public AddressNode address(ValueNode object, @Nullable ValueNode index, int size, int displacement) {
+        ValueNode offset = ConstantNode.forLong(displacement);
+        if (index != null) {
+            offset = new AddNode(
+                    new LeftShiftNode(index, ConstantNode.forInt(Integer.numberOfTrailingZeros(size))), offset);
+        }
+        return new AArch64AddressNode(Byte.SIZE * size, object, offset);
     }
 
     @Override

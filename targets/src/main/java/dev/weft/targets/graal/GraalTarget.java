@@ -7,11 +7,20 @@ import java.util.List;
 import jdk.graal.compiler.core.common.type.Stamp;
 import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
 import jdk.graal.compiler.lir.phases.LIRSuites;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.memory.address.AddressNode;
 import jdk.vm.ci.meta.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A target whose instructions Graal can schedule, allocate and assemble. */
 public interface GraalTarget extends Target {
+    /**
+     * The lowered address of an element of {@code size} bytes, at {@code object + displacement + size * index}.
+     *
+     * @param index a long, or null for zero
+     */
+    AddressNode address(ValueNode object, @Nullable ValueNode index, int size, int displacement);
+
     /** The stamp from which Graal derives the register class of a vector or mask. */
     Stamp stamp(Shape shape);
 

@@ -30,10 +30,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import jdk.graal.compiler.core.amd64.AMD64AddressNode;
+import jdk.graal.compiler.core.common.Stride;
 import jdk.graal.compiler.core.common.type.IntegerStamp;
 import jdk.graal.compiler.core.common.type.Stamp;
 import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.memory.address.AddressNode;
 import jdk.graal.compiler.vector.nodes.simd.LogicValueStamp;
 import jdk.graal.compiler.vector.nodes.simd.SimdStamp;
 import jdk.vm.ci.amd64.AMD64;
@@ -169,6 +173,14 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     @Override
     public int prefetchDistance(double footprint) {
         return footprint > FIRST_CACHE ? PREFETCH_DISTANCE : 0;
+    }
+
+    @Override
+    public AddressNode address(ValueNode object, @Nullable ValueNode index, int size, int displacement) {
+        AMD64AddressNode address = new AMD64AddressNode(object, index);
+        address.setScale(index == null ? Stride.S1 : Stride.fromInt(size));
+        address.setDisplacement(displacement);
+        return address;
     }
 
     @Override

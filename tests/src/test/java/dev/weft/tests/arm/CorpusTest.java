@@ -48,7 +48,8 @@ class CorpusTest {
 
     private static boolean fitsC(Method method) {
         return method.getAnnotation(Case.class).compile().length == 0
-                && !method.getDeclaringClass().getSimpleName().equals("StraightLine")
+                && !List.of("StraightLine", "Nests", "Borders")
+                        .contains(method.getDeclaringClass().getSimpleName())
                 && method.getReturnType().isPrimitive()
                 && Stream.of(method.getParameterTypes())
                         .allMatch(type -> (type.isArray() ? type.getComponentType() : type).isPrimitive());

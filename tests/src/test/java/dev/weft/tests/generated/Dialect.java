@@ -9,6 +9,8 @@ public enum Dialect {
 
     /** A method with no loop, whose statements are alike but for a few. */
     STRAIGHT,
+    /** A loop around inner loops, with borders, rows, index arrays and far strides. */
+    NEST,
 
     /**
      * What can be compiled ahead of time for a 32-bit CPU: one loop in a static method, on primitives of at most 32

@@ -42,6 +42,13 @@ class GeneratedProgramsTest {
     }
 
     @Test
+    void nestsAgreeWithTheInterpreter() {
+        try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-Dweft.force=true"), Dialect.NEST, scratch)) {
+            fuzzer.assertAgreement(1, 8);
+        }
+    }
+
+    @Test
     void runningValuesAgreeWithTheInterpreter() {
         try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-Dweft.force=true"), Dialect.RUNNING, scratch)) {
             fuzzer.assertAgreement(1, 50);

@@ -74,6 +74,16 @@ public final class Program {
                     code.parameters(),
                     code.body().indent(8));
         }
+        if (wanted == Dialect.NEST) {
+            LoopNest nest = new LoopNest(c);
+            return TEMPLATE.formatted(
+                    className,
+                    "",
+                    "long",
+                    METHOD,
+                    LoopNest.PARAMETERS.formatted(nest.element()),
+                    nest.body().indent(8));
+        }
         Dialect dialect = wanted == Dialect.RUNNING ? Dialect.FULL : wanted;
         Scope scope = new Scope();
         Palette palette = Palette.choose(c.next("palette"), dialect);

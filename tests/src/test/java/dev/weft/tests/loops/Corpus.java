@@ -31,6 +31,8 @@ public final class Corpus {
                 StraightLine.class,
                 Butterflies.class,
                 Halves.class,
+                Nests.class,
+                Borders.class,
                 Hazards.class);
     }
 }

@@ -9,7 +9,9 @@ import java.util.Map;
 import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderContext;
 import jdk.vm.ci.code.BytecodePosition;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.JavaType;
+import jdk.vm.ci.meta.ProfilingInfo;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,22 @@ final class HelperCalls {
     }
 
     boolean mustInline(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
-        return isHelper(callee) && !isRecursive(callee, site) && isInKernel(site);
+        return isHelper(callee) && !isRecursive(callee, site) && isInKernel(site) && !isUnusedProcedure(callee, site);
+    }
+
+    /**
+     * A call that has never been made, and computes no number for a select, is pruned anyway. What it calls in turn
+     * could use up the room for the helpers that matter.
+     */
+    private static boolean isUnusedProcedure(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
+        JavaKind result = callee.getSignature().getReturnKind();
+        if (site == null
+                || (result != JavaKind.Void && result != JavaKind.Object)
+                || BytecodeLoop.of(callee).isEmpty()) {
+            return false;
+        }
+        ProfilingInfo profile = site.getMethod().getProfilingInfo();
+        return profile.isMature() && profile.getExecutionCount(site.getBCI()) == 0;
     }
 
     /** Whether a call is made from a loop or a cipher's block, directly or not. */

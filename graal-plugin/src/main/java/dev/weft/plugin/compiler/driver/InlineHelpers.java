@@ -4,6 +4,7 @@ import jdk.graal.compiler.nodes.StructuredGraph;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderContext;
 import jdk.graal.compiler.nodes.graphbuilderconf.InlineInvokePlugin;
+import jdk.graal.compiler.phases.common.inlining.info.InlineInfo;
 import jdk.vm.ci.meta.ResolvedJavaMethod;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class InlineHelpers implements InlineInvokePlugin {
     private static final int DEEPEST = 10;
     private static final int MOST_NODES = 12_000;
+
+    /** A helper of so few bytes that the method's own loop calls finds room even after a large one. */
+    private static final int SMALL = 64;
 
     private final HelperCalls helpers;
 
@@ -21,7 +25,11 @@ final class InlineHelpers implements InlineInvokePlugin {
     @Override
     public @Nullable InlineInfo shouldInlineInvoke(
             GraphBuilderContext caller, ResolvedJavaMethod callee, ValueNode[] arguments) {
-        return hasRoom(caller.getGraph(), caller.getDepth()) && helpers.mustInline(callee, HelperCalls.site(caller))
+        boolean isSmallAndNear = caller.getDepth() == 0
+                && callee.getCodeSize() <= SMALL
+                && caller.getGraph().getNodeCount() < 2 * MOST_NODES;
+        return (isSmallAndNear || hasRoom(caller.getGraph(), caller.getDepth()))
+                        && helpers.mustInline(callee, HelperCalls.site(caller))
                 ? InlineInfo.createStandardInlineInfo(callee)
                 : null;
     }

@@ -24,13 +24,13 @@ final class Branches {
         }
     }
 
-    private final double rarestSide;
+    private final Limits limits;
     private final Guards guards;
     private final Choices choices;
     private final Consumer<Choices> alternatives;
 
-    Branches(Guards guards, Choices choices, Consumer<Choices> alternatives, double rarestSide) {
-        this.rarestSide = rarestSide;
+    Branches(Guards guards, Choices choices, Consumer<Choices> alternatives, Limits limits) {
+        this.limits = limits;
         this.guards = guards;
         this.choices = choices;
         this.alternatives = alternatives;
@@ -50,7 +50,7 @@ final class Branches {
         if (side == null) {
             side = probability >= 0.5;
             double other = Math.min(probability, 1 - probability);
-            if (other >= rarestSide) {
+            if (other >= limits.rarestSide()) {
                 Choices alternative = choices.copy(other);
                 alternative.conditions.put(condition, !side);
                 alternatives.accept(alternative);
@@ -79,6 +79,9 @@ final class Branches {
             return Optional.of(compareByGap(test, gap.constant()) == exitsIfTrue);
         }
         if (!gap.isInvariant()) {
+            if (limits.keepsLoops()) {
+                throw cannotUnroll(loop);
+            }
             return Optional.empty();
         }
         boolean ends = round >= chooseTrips(loop, likelyTrips);
@@ -87,6 +90,11 @@ final class Branches {
         }
         guards.add(exits.isInvariant() ? Guard.Kind.ASSUMPTION : Guard.Kind.CHECK, Operations.negateIf(!ends, exits));
         return Optional.of(ends);
+    }
+
+    /** What ends the execution then. The next one keeps the loop, if it may. */
+    RuntimeException cannotUnroll(LoopBeginNode loop) {
+        return limits.keepsLoops() && choices.kept.add(loop) ? new Choices.Revised() : Unliftable.longInnerLoop();
     }
 
     /** {@code x < x + gap} depends on the gap alone, unless the sum overflows. */
@@ -116,7 +124,7 @@ final class Branches {
             return chosen;
         }
         if (likelyTrips.isEmpty()) {
-            throw Unliftable.longInnerLoop();
+            throw cannotUnroll(loop);
         }
         for (int rank = 1; rank < likelyTrips.size(); rank++) {
             Choices alternative = choices.copy(OTHER_TRIP_COUNT / rank);

@@ -17,6 +17,9 @@ final class Choices {
     /** How often each inner loop is assumed to go round. */
     final Map<LoopBeginNode, Integer> trips = new HashMap<>();
 
+    /** The inner loops that are not unrolled. */
+    final Set<LoopBeginNode> kept = new HashSet<>();
+
     /** The invariants that those trip counts pin to a constant. */
     final Map<Node, Node> constants = new HashMap<>();
 
@@ -50,6 +53,7 @@ final class Choices {
         copy.trips.putAll(trips);
         copy.constants.putAll(constants);
         copy.cut.addAll(cut);
+        copy.kept.addAll(kept);
         copy.cells.addAll(cells);
         copy.edge.putAll(edge);
         copy.blockSize = blockSize;

@@ -45,7 +45,7 @@ import jdk.graal.compiler.nodes.java.TypeSwitchNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One symbolic execution of a region. It visits the blocks in order and unrolls inner loops. A branch on the data
+ * One symbolic execution of a region. It visits the blocks in order, and unrolls or keeps inner loops. A branch on the data
  * becomes masks, a branch out of the region a guard, and an invariant branch an assumption.
  *
  * <pre>
@@ -81,9 +81,12 @@ final class Executor {
     private final Laps laps;
     private final Map<HIRBlock, List<Path>> arrivals = new HashMap<>();
     private final Map<LoopBeginNode, Integer> rounds = new HashMap<>();
+    private final Map<LoopBeginNode, KeptLoop> open = new LinkedHashMap<>();
     private final List<Path> finished = new ArrayList<>();
     private HIRBlock block;
     private int executed;
+    private @Nullable KeptLoop innermost;
+    private int keptLoops;
 
     Executor(Explorer explorer, Choices choices, Consumer<Choices> alternatives) {
         Hosts hosts = explorer.hosts();
@@ -94,7 +97,12 @@ final class Executor {
         this.live = region.liveBlocks(choices.cut);
         this.continuing = choices.cut.isEmpty() ? live : region.liveBlocks(Set.of());
         this.guards = new Guards(hosts, choices.constants);
-        this.values = new Values(hosts, guards, region, explorer.providers().getConstantReflection());
+        this.values = new Values(
+                hosts,
+                guards,
+                region,
+                explorer.providers().getConstantReflection(),
+                explorer.limits().readsRows());
         this.memory = new Memory(
                 hosts, guards, values, region, choices, explorer.providers().getMetaAccess());
         this.sizes = new Sizes(region, choices);
@@ -104,8 +112,7 @@ final class Executor {
             memory.requireCurrent();
             alternatives.accept(alternative);
         };
-        this.branches = new Branches(
-                guards, choices, soundAlternatives, explorer.limits().rarestSide());
+        this.branches = new Branches(guards, choices, soundAlternatives, explorer.limits());
         this.block = region.entry();
     }
 
@@ -162,7 +169,9 @@ final class Executor {
         for (int i = first.getId() + 1; i < order.length; i++) {
             HIRBlock next = order[i];
             if (arrivals.containsKey(next) && (first == region.entry() || isInLoop(next, first))) {
-                if (next.isLoopHeader()) {
+                if (next.getBeginNode() instanceof LoopBeginNode loop && choices.kept.contains(loop)) {
+                    keep(next, loop);
+                } else if (next.isLoopHeader()) {
                     unroll(next);
                 } else {
                     joinArrivals(next).forEach(each -> run(next, each));
@@ -181,11 +190,35 @@ final class Executor {
         for (int round = 0; arrivals.containsKey(header); round++) {
             if (Math.max(round, expected - 1) > explorer.limits().maxTrips() || executed > MAX_UNROLLED_NODES) {
                 block = header;
-                throw Unliftable.longInnerLoop();
+                throw branches.cannotUnroll(loop);
             }
             rounds.put(loop, round);
             joinArrivals(header).forEach(each -> runFrom(header, each));
         }
+    }
+
+    private void keep(HIRBlock header, LoopBeginNode loop) {
+        KeptLoop enclosing = innermost;
+        KeptLoop kept = new KeptLoop(keptLoops++, enclosing, joinAll(header), explorer.hosts(), guards, memory);
+        open.put(loop, kept);
+        innermost = kept;
+        values.forgetDerived();
+        runFrom(header, kept.anyRound());
+        innermost = enclosing;
+        if (!arrivals.containsKey(header)) {
+            throw Unliftable.longInnerLoop();
+        }
+        Path last = kept.close(joinAll(header), Region.profiledTrips(region.cfg(), loop));
+        values.forgetDerived();
+        runFrom(header, last);
+        if (arrivals.containsKey(header)) {
+            throw Unliftable.longInnerLoop();
+        }
+        open.remove(loop);
+    }
+
+    private Path joinAll(HIRBlock header) {
+        return Path.join(joinArrivals(header), memory::onEntry);
     }
 
     /** Into one path, unless they disagree on how far a loop has counted. */
@@ -343,6 +376,13 @@ final class Executor {
         if (rest.stream().noneMatch(this::isLive)) {
             return avoid(branch, rest.isEmpty() ? arm : rest.getFirst(), condition, true);
         }
+        Optional<Boolean> kept = rest.size() > 1
+                ? Optional.empty()
+                : endsKeptLoop(condition, arm).or(() -> endsKeptLoop(condition.apply(Op.NOT), rest.getFirst())
+                        .map(ends -> !ends));
+        if (kept.isPresent()) {
+            return Follow.only(kept.get());
+        }
         if (condition.isConstant()) {
             return Follow.only(condition.isConstant(1));
         }
@@ -423,6 +463,11 @@ final class Executor {
         List<Integer> likelyTrips = sizes.trips(loop)
                 .orElseGet(() -> explorer.limits().likelyTrips().apply(Region.profiledTrips(region.cfg(), loop)));
         return branches.endsAt(condition, loop, rounds.getOrDefault(loop, 0), likelyTrips);
+    }
+
+    private Optional<Boolean> endsKeptLoop(Node condition, Arm arm) {
+        KeptLoop kept = arm.begin() instanceof LoopExitNode exit ? open.get(exit.loopBegin()) : null;
+        return Optional.ofNullable(kept).map(loop -> loop.leavesIf(condition));
     }
 
     private boolean isLive(Arm arm) {

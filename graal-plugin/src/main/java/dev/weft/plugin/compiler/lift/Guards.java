@@ -91,6 +91,25 @@ final class Guards {
                 && test.arg(1).is(Op.LENGTH);
     }
 
+    /** Removes the guards after the first so many, and gives them. What they show stays known. */
+    List<Guard> takeFrom(int first) {
+        List<Guard> taken = List.copyOf(guards.subList(first, guards.size()));
+        guards.subList(first, guards.size()).clear();
+        return taken;
+    }
+
+    /** Adds guards that take the place of some that were taken. */
+    void putBack(List<Guard> replacements) {
+        for (Guard guard : replacements) {
+            if (guard.condition().isConstant(0) && guard.mask().isConstant(1)) {
+                throw Unliftable.neverCompletes();
+            }
+            if (!guard.condition().isConstant(1)) {
+                guards.add(guard);
+            }
+        }
+    }
+
     void check(Node condition) {
         add(Guard.Kind.CHECK, condition);
     }

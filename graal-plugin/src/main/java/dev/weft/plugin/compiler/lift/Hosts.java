@@ -5,10 +5,12 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the HOST nodes of one IR graph, and remembers what each stands for, and how its branches went. */
@@ -49,6 +51,15 @@ public final class Hosts {
         } else {
             probabilities.putIfAbsent(condition, probability);
         }
+    }
+
+    /** Keeps the profile of an inner loop's branches when its nodes get their final form. */
+    void renameBranches(UnaryOperator<Node> rename) {
+        List<Node> conditions = probabilities.keySet().stream()
+                .sorted(Comparator.comparingInt(Node::id))
+                .toList();
+        conditions.forEach(
+                condition -> noteBranch(rename.apply(condition), probabilities.getOrDefault(condition, 0.5)));
     }
 
     OptionalDouble probability(Node condition) {

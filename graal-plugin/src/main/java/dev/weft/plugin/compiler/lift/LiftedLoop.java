@@ -31,11 +31,21 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
 
     public static Outcome<LiftedLoop> lift(
             LoopBeginNode begin, ControlFlowGraph cfg, CoreProviders providers, Settings settings, Limits limits) {
+        return lift(begin, cfg, providers, settings, limits, new Hosts());
+    }
+
+    /** The versions of two liftings with the same hosts can be spliced in together. */
+    public static Outcome<LiftedLoop> lift(
+            LoopBeginNode begin,
+            ControlFlowGraph cfg,
+            CoreProviders providers,
+            Settings settings,
+            Limits limits,
+            Hosts hosts) {
         List<ValuePhiNode> phis = begin.valuePhis().snapshot();
         if (!phis.stream().allMatch(phi -> phi.getStackKind().isPrimitive())) {
             return Unliftable.varyingObject().at(0);
         }
-        Hosts hosts = new Hosts();
         List<Node> inputs = IntStream.range(0, phis.size())
                 .mapToObj(i -> hosts.graph().leaf(Op.CARRIED, Kinds.of(phis.get(i)), i))
                 .toList();

@@ -13,17 +13,34 @@ import java.util.function.Function;
  *     counts to specialize for, best first
  * @param cutsColdPaths whether to leave rarely taken branches to the original code even if they can be lifted
  * @param rarestSide a side of an invariant branch that the profile has seen less often gets no version of its own
+ * @param keepsLoops whether an inner loop that is not unrolled may stay a loop
+ * @param readsRows whether a kernel may load references, which under some collectors it may not
  */
 public record Limits(
         int versions,
         int maxTrips,
         Function<OptionalDouble, List<Integer>> likelyTrips,
         boolean cutsColdPaths,
-        double rarestSide) {
+        double rarestSide,
+        boolean keepsLoops,
+        boolean readsRows) {
     private static final double RARE = 0.001;
 
     public Limits(
             int versions, int maxTrips, Function<OptionalDouble, List<Integer>> likelyTrips, boolean cutsColdPaths) {
         this(versions, maxTrips, likelyTrips, cutsColdPaths, RARE);
+    }
+
+    public Limits(
+            int versions,
+            int maxTrips,
+            Function<OptionalDouble, List<Integer>> likelyTrips,
+            boolean cutsColdPaths,
+            double rarestSide) {
+        this(versions, maxTrips, likelyTrips, cutsColdPaths, rarestSide, false, false);
+    }
+
+    public Limits forNests(boolean newKeepsLoops, boolean newReadsRows) {
+        return new Limits(versions, maxTrips, likelyTrips, cutsColdPaths, rarestSide, newKeepsLoops, newReadsRows);
     }
 }

@@ -203,6 +203,17 @@ final class Memory {
         return List.copyOf(stores);
     }
 
+    /** Removes the stores after the first so many, and gives them. */
+    List<Store> takeStoresFrom(int first) {
+        List<Store> taken = List.copyOf(stores.subList(first, stores.size()));
+        stores.subList(first, stores.size()).clear();
+        return taken;
+    }
+
+    void putBack(List<Store> replacements) {
+        stores.addAll(replacements);
+    }
+
     /** The current path, as it arrives somewhere. */
     Path path(Mask mask, List<Node> delivered) {
         return new Path(mask, storesBefore, written, delivered);
@@ -409,6 +420,9 @@ final class Memory {
             return hosts.node(host, type);
         }
         Node holder = values.of(access.object());
+        if (!holder.isInvariant()) {
+            throw Unliftable.varyingObject();
+        }
         guards.checkNotNull(holder);
         Node field = hosts.node(host, type, holder);
         fields.add(field);
@@ -428,7 +442,8 @@ final class Memory {
     private Node row(LoadIndexedNode load) {
         Node array = values.of(load.array());
         Node index = values.of(load.index());
-        if (!array.isInvariant() || !(index.isInvariant() || looksUpRow(load, index))) {
+        boolean isKnown = array.isInvariant() && (index.isInvariant() || looksUpRow(load, index));
+        if (!isKnown && !values.mayVary(load)) {
             throw Unliftable.varyingObject();
         }
         return hosts.node(new Host.Row(), Type.REF, array, checkedIndex(array, index));

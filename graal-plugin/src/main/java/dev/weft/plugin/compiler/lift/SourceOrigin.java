@@ -8,6 +8,7 @@ import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Type;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.compiler.tables.ConstantTables;
+import dev.weft.tests.harness.Case.Table;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,10 @@ import jdk.graal.compiler.nodes.calc.AddNode;
 import jdk.graal.compiler.nodes.calc.BinaryNode;
 import jdk.graal.compiler.nodes.calc.MulNode;
 import jdk.graal.compiler.nodes.calc.SubNode;
+import jdk.graal.compiler.nodes.gc.BarrierSet;
+import jdk.graal.compiler.nodes.gc.CardTableBarrierSet;
+import jdk.graal.compiler.nodes.gc.G1BarrierSet;
+import jdk.graal.compiler.nodes.gc.NoBarrierSet;
 import jdk.graal.compiler.nodes.java.LoadFieldNode;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.spi.CoreProviders;
@@ -89,6 +94,19 @@ public final class SourceOrigin implements Origin {
                 new SourceOrigin(hosts, providers, settings, state, line, OptionalDouble.of(1), List.of());
         origin.runsOnce = true;
         return origin;
+    }
+
+    /** Whether the collector lets a kernel load a reference with a plain instruction. */
+    public static boolean canReadRows(CoreProviders providers) {
+        BarrierSet barriers = providers.getPlatformConfigurationProvider().getBarrierSet();
+        return barriers instanceof CardTableBarrierSet
+                || barriers instanceof G1BarrierSet
+                || barriers instanceof NoBarrierSet;
+    }
+
+    @Override
+    public boolean allowsRowReads() {
+        return canReadRows(providers);
     }
 
     @Override

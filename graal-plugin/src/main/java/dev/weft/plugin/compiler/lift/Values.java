@@ -19,6 +19,7 @@ import jdk.graal.compiler.nodes.ProxyNode;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.extended.LoadHubNode;
 import jdk.graal.compiler.nodes.java.ArrayLengthNode;
+import jdk.graal.compiler.nodes.type.StampTool;
 import jdk.vm.ci.meta.ConstantReflectionProvider;
 import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.ResolvedJavaType;
@@ -29,10 +30,12 @@ final class Values {
     private final Guards guards;
     private final Region region;
     private final Operations operations;
+    private final boolean readsRows;
     private final Map<ValueNode, Node> bound = new HashMap<>();
     private final Map<ValueNode, Node> derived = new HashMap<>();
 
-    Values(Hosts hosts, Guards guards, Region region, ConstantReflectionProvider constants) {
+    Values(Hosts hosts, Guards guards, Region region, ConstantReflectionProvider constants, boolean readsRows) {
+        this.readsRows = readsRows;
         this.hosts = hosts;
         this.guards = guards;
         this.region = region;
@@ -63,6 +66,12 @@ final class Values {
 
     Node hasExactType(LoadHubNode hub, ResolvedJavaType type) {
         return operations.hasExactType(hub, type);
+    }
+
+    /** Whether a kernel can load this reference for itself: it is a row of a jagged array. */
+    boolean mayVary(ValueNode reference) {
+        ResolvedJavaType type = StampTool.typeOrNull(reference);
+        return readsRows && type != null && type.isArray();
     }
 
     private Node derive(ValueNode value) {

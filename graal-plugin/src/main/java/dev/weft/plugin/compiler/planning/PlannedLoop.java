@@ -5,6 +5,7 @@ import dev.weft.plugin.compiler.lift.LiftedLoop;
 import dev.weft.plugin.compiler.lift.Sources;
 import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;
 import java.util.List;
+import java.util.stream.Stream;
 import jdk.graal.compiler.nodes.LoopBeginNode;
 
 /**
@@ -14,6 +15,15 @@ import jdk.graal.compiler.nodes.LoopBeginNode;
  * @param coverage the share of the profile that they serve
  */
 public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, double coverage) {
+    /** With the plans of another lifting, with the same hosts, for the runs that these turn down. */
+    PlannedLoop orElse(PlannedLoop other) {
+        return new PlannedLoop(
+                lifted,
+                Stream.concat(alternatives.stream(), other.alternatives.stream())
+                        .toList(),
+                Math.max(coverage, other.coverage));
+    }
+
     Plan likeliest() {
         return alternatives.getFirst().plan();
     }

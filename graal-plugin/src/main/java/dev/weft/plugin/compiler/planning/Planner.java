@@ -4,20 +4,25 @@ import dev.weft.intrinsics.Intrinsics;
 import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.pipeline.Pipeline;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.block.RoundLoops;
+import dev.weft.plugin.compiler.lift.Hosts;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
 import dev.weft.plugin.compiler.lift.Limits;
 import dev.weft.plugin.compiler.lift.Region;
+import dev.weft.plugin.compiler.lift.SourceOrigin;
 import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
@@ -36,6 +41,9 @@ final class Planner {
     /** An inner loop that runs no longer than this is not worth a kernel of its own. */
     private static final int SHORT_LOOP = 8;
 
+    /** An inner loop that always runs no longer than this is taken to count bands, which do not change. */
+    private static final int MOST_BANDS = 4;
+
     /** What a band count or an element size usually is. */
     private static final List<Integer> SMALL_COUNTS = List.of(3, 4, 2, 1);
 
@@ -45,6 +53,9 @@ final class Planner {
     private final Pipeline pipeline;
     private final List<LoopBeginNode> straight;
     private final Map<LoopBeginNode, Outcome<PlannedLoop>> byProfile = new HashMap<>();
+    private final Map<LoopBeginNode, Optional<Outcome<PlannedLoop>>> asNests = new HashMap<>();
+    private final Map<LoopBeginNode, Hosts> hosts = new HashMap<>();
+    private final boolean readsRows;
     private boolean skipsInlined;
 
     /** @param straight the loops that have a plan as straight-line code */
@@ -53,6 +64,7 @@ final class Planner {
         this.cfg = cfg;
         this.providers = providers;
         this.compilation = compilation;
+        this.readsRows = compilation.target().runsNests() && SourceOrigin.canReadRows(providers);
         this.pipeline = Intrinsics.pipeline().with(compilation.settings().switches());
     }
 
@@ -81,12 +93,105 @@ final class Planner {
     }
 
     private Map<LoopBeginNode, Outcome<PlannedLoop>> planNest(CFGLoop<HIRBlock> loop) {
-        if (straight.contains(begin(loop)) || (skipsInlined && !PlannedLoop.isOwn(begin(loop)))) {
+        if (straight.contains(begin(loop)) || (!PlannedLoop.isOwn(begin(loop)) && (skipsInlined || hasNotRun(loop)))) {
             return Map.of();
         }
+        Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = planUnrolled(loop);
+        Outcome<PlannedLoop> unrolled = Objects.requireNonNull(outcomes.get(begin(loop)));
+        Outcome<PlannedLoop> nest =
+                isPlanned(unrolled) && onlyCountsBands(loop) ? null : kept(loop).orElse(null);
+        if (unrolled instanceof Outcome.Done<PlannedLoop>(PlannedLoop usual)) {
+            if (nest instanceof Outcome.Done<PlannedLoop>(PlannedLoop general)) {
+                outcomes.put(begin(loop), Outcome.done(usual.orElse(general)));
+            }
+        } else if (nest instanceof Outcome.Done<PlannedLoop>(PlannedLoop planned)) {
+            if (beatsInnerKernels(planned, outcomes.values())) {
+                outcomes.keySet()
+                        .removeIf(inner -> inner != begin(loop)
+                                && Region.profiledTrips(cfg, inner).orElse(0) <= SHORT_LOOP);
+                outcomes.put(begin(loop), nest);
+            }
+        } else if (nest != null) {
+            outcomes.put(begin(loop), nest);
+        }
+        return outcomes;
+    }
+
+    /** With its inner loops left as loops, unless it has none that would be. */
+    private Optional<Outcome<PlannedLoop>> kept(CFGLoop<HIRBlock> loop) {
+        return asNests.computeIfAbsent(begin(loop), _ -> planKept(loop));
+    }
+
+    private Optional<Outcome<PlannedLoop>> planKept(CFGLoop<HIRBlock> loop) {
+        if (!compilation.target().runsNests() || loop.getChildren().isEmpty() || RoundLoops.isIn(loop)) {
+            return Optional.empty();
+        }
+
+        Limits limits =
+                new Limits(MAX_VERSIONS, MAX_UNROLLED_TRIPS, Planner::bandCounts, false).forNests(true, readsRows);
+        Outcome<LiftedLoop> lifting = lift(begin(loop), limits);
+        boolean keepsNone = lifting instanceof Outcome.Done<LiftedLoop>(LiftedLoop lifted)
+                ? !lifted.versions().getFirst().loop().isNest()
+                : onlyCountsBands(loop);
+        return keepsNone ? Optional.empty() : Optional.of(lifting.then(this::plan));
+    }
+
+    /** Unrolling lets integers be narrowed and paired. It does nothing for ordered sums of floats but lengthen the code. */
+    private boolean gainsNothingUnrolled(CFGLoop<HIRBlock> loop) {
+        return !onlyCountsBands(loop)
+                && loop.getChildren().stream().allMatch(inner -> Region.profiledTrips(cfg, begin(inner))
+                        .isPresent())
+                && kept(loop).orElse(null) instanceof Outcome.Done<PlannedLoop>(PlannedLoop nest)
+                && Nodes.reachable(nest.lifted().versions().getFirst().loop().roots()).stream()
+                        .allMatch(node -> !node.is(Op.FINAL) || node.type().isFloat());
+    }
+
+    private Outcome<LiftedLoop> lift(LoopBeginNode loop, Limits limits) {
+        return LiftedLoop.lift(
+                loop, cfg, providers, compilation.settings(), limits, hosts.computeIfAbsent(loop, _ -> new Hosts()));
+    }
+
+    /** Whether it has no profile, though a loop of the method's own has one. */
+    private boolean hasNotRun(CFGLoop<HIRBlock> loop) {
+        return !compilation.settings().force()
+                && Region.profiledTrips(cfg, begin(loop)).isEmpty()
+                && cfg.getLoops().stream()
+                        .anyMatch(own -> PlannedLoop.isOwn(begin(own))
+                                && Region.profiledTrips(cfg, begin(own)).isPresent());
+    }
+
+    private boolean onlyCountsBands(CFGLoop<HIRBlock> loop) {
+        return loop.getChildren().stream()
+                .allMatch(inner ->
+                        !bandCounts(Region.profiledTrips(cfg, begin(inner))).isEmpty() && onlyCountsBands(inner));
+    }
+
+    private static List<Integer> bandCounts(OptionalDouble profile) {
+        double mean = profile.orElse(0);
+        int count = (int) Math.round(Math.min(mean, Integer.MAX_VALUE));
+        return count > 0 && count <= MOST_BANDS && Math.abs(mean - count) < 0.1 ? List.of(count) : List.of();
+    }
+
+    /** A long sum of integers may be better off with its own elements for lanes. */
+    private boolean beatsInnerKernels(PlannedLoop nest, Collection<Outcome<PlannedLoop>> inner) {
+        return inner.stream()
+                .allMatch(outcome -> !(outcome instanceof Outcome.Done<PlannedLoop>(PlannedLoop planned))
+                        || !planned.isLongEnough()
+                        || savingPerCall(nest) > savingPerCall(planned));
+    }
+
+    private double savingPerCall(PlannedLoop loop) {
+        Plan.Estimate estimate = loop.likeliest().estimate();
+        return cfg.blockFor(loop.lifted().begin()).getDominator().getRelativeFrequency()
+                * (estimate.stockCycles() - estimate.weftCycles());
+    }
+
+    private Map<LoopBeginNode, Outcome<PlannedLoop>> planUnrolled(CFGLoop<HIRBlock> loop) {
         Outcome<PlannedLoop> outer = byProfile.computeIfAbsent(
                 begin(loop),
-                begin -> plan(begin, RoundLoops.isIn(loop) ? KeySizes::likelyTrips : Planner::profiledCounts));
+                begin -> gainsNothingUnrolled(loop)
+                        ? Outcome.declined(0, "its inner loop gains more from a kernel of its own")
+                        : plan(begin, RoundLoops.isIn(loop) ? KeySizes::likelyTrips : Planner::profiledCounts));
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
         outcomes.put(begin(loop), outer);
         for (CFGLoop<HIRBlock> inner : loop.getChildren()) {
@@ -98,7 +203,7 @@ final class Planner {
                 .anyMatch(inner -> Region.profiledTrips(cfg, begin(inner)).isEmpty());
         if (lacksProfile && outcomes.values().stream().noneMatch(Planner::isPlanned)) {
             Outcome<PlannedLoop> guessed = plan(begin(loop), _ -> SMALL_COUNTS);
-            return isPlanned(guessed) ? Map.of(begin(loop), guessed) : outcomes;
+            return isPlanned(guessed) ? new LinkedHashMap<>(Map.of(begin(loop), guessed)) : outcomes;
         }
         return outcomes;
     }
@@ -107,13 +212,15 @@ final class Planner {
     private static List<Integer> profiledCounts(OptionalDouble profile) {
         double mean = profile.orElse(Double.MAX_VALUE);
         int count = (int) Math.round(Math.min(mean, Integer.MAX_VALUE));
-        if (count <= SHORT_LOOP) {
+        if (count <= MOST_BANDS) {
             return Stream.concat(Stream.of(count), SMALL_COUNTS.stream())
                     .filter(n -> n > 0)
                     .distinct()
                     .toList();
         }
-        return count <= MAX_UNROLLED_TRIPS / 2 && Math.abs(mean - count) < 0.1 ? List.of(count) : List.of();
+        return count <= SHORT_LOOP || (count <= MAX_UNROLLED_TRIPS / 2 && Math.abs(mean - count) < 0.1)
+                ? List.of(count)
+                : List.of();
     }
 
     /** If the whole loop is declined, it may still do without the paths that it hardly ever takes. */
@@ -128,8 +235,7 @@ final class Planner {
     }
 
     private Outcome<PlannedLoop> plan(LoopBeginNode loop, Limits limits) {
-        return LiftedLoop.lift(loop, cfg, providers, compilation.settings(), limits)
-                .then(this::plan);
+        return lift(loop, limits.forNests(false, readsRows)).then(this::plan);
     }
 
     private Outcome<PlannedLoop> plan(LiftedLoop lifted) {
@@ -153,7 +259,12 @@ final class Planner {
     /** Turns down plans that gain nothing. A loop that is always short is left whole, for Graal to unroll. */
     private Outcome<List<Alternative>> weigh(List<Plan> plans, LiftedLoop.Version version) {
         Origin origin = version.loop().origin();
+        // A version that fetches its elements one by one is there for any stride, and may lose where the others gain.
         List<Alternative> alternatives = plans.stream()
+                .filter(plan -> plan.equals(plans.getFirst())
+                        || compilation.settings().force()
+                        || !plan.scatters()
+                        || plan.estimate().objection().isEmpty())
                 .map(plan ->
                         new Alternative(plan, version.cells(), plan.estimate().fewestTrips()))
                 .toList();
@@ -166,8 +277,10 @@ final class Planner {
         if (trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)) {
             return Outcome.declined(0, "the loop runs only " + trips.immediate() + " times");
         }
-        boolean canStart = plans.stream().anyMatch(plan -> plan.checks().stream()
-                .noneMatch(check -> origin.onFirstEntry(check).isConstant(0)));
+        boolean canStart = plans.stream()
+                .anyMatch(plan -> plan.entry().hasDetours()
+                        || plan.checks().stream()
+                                .noneMatch(check -> origin.onFirstEntry(check).isConstant(0)));
         return canStart
                 ? Outcome.done(alternatives)
                 : Outcome.declined(0, "the values that it starts from fail the checks before its vector code");

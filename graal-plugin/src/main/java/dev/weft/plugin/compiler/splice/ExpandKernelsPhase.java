@@ -15,6 +15,6 @@ public final class ExpandKernelsPhase extends BasePhase<LowTierContext> {
 
     @Override
     protected void run(StructuredGraph graph, LowTierContext context) {
-        graph.getNodes(KernelNode.TYPE).snapshot().forEach(KernelExpansion::expand);
+        graph.getNodes(KernelNode.TYPE).snapshot().forEach(kernel -> KernelExpansion.expand(kernel, context));
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.splice;
 
+import dev.weft.lowering.analysis.Slopes;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Stream;
@@ -13,10 +14,14 @@ import dev.weft.plugin.compiler.splice.Cursor.Edge;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import jdk.graal.compiler.nodes.ConstantNode;
 import jdk.graal.compiler.nodes.EndNode;
 import jdk.graal.compiler.nodes.FixedNode;
@@ -30,6 +35,7 @@ import jdk.graal.compiler.nodes.calc.AddNode;
 import jdk.graal.compiler.nodes.calc.IntegerEqualsNode;
 import jdk.graal.compiler.nodes.calc.IntegerLessThanNode;
 import jdk.graal.compiler.nodes.extended.FixedValueAnchorNode;
+import jdk.graal.compiler.nodes.spi.CoreProviders;
 import jdk.graal.compiler.word.WordCastNode;
 import jdk.vm.ci.meta.JavaKind;
 
@@ -52,6 +58,11 @@ public final class KernelExpansion {
 
     private record Variable(Value.Variable variable) implements Slot {}
 
+    private record Round(Node round) implements Slot {}
+
+    /** A read or an indexed stream, and the iteration that it is for. */
+    private record InLane(Object what, int iteration) {}
+
     /** A way to the epilogue. */
     private record Departure(EndNode end, Map<Slot, ValueNode> slots) {}
 
@@ -63,8 +74,13 @@ public final class KernelExpansion {
     private final List<Departure> departures = new ArrayList<>();
     private final Map<Slot, ValueNode> slots = new LinkedHashMap<>();
     private final Cursor cursor;
+    private final KernelReads reads;
 
-    private KernelExpansion(KernelNode node) {
+    /** The reads and pointers of the current step and round so far. A value that was checked is never read again. */
+    private final Map<InLane, ValueNode> known = new HashMap<>();
+
+    private KernelExpansion(KernelNode node, CoreProviders providers) {
+        this.reads = new KernelReads(node.contents().target(), providers);
         this.node = node;
         this.contents = node.contents();
         this.streams = contents.kernel().streams();
@@ -72,15 +88,17 @@ public final class KernelExpansion {
         this.cursor = Cursor.before(node);
     }
 
-    public static void expand(KernelNode node) {
-        new KernelExpansion(node).run();
+    public static void expand(KernelNode node, CoreProviders providers) {
+        new KernelExpansion(node, providers).run();
     }
 
     private void run() {
         Kernel kernel = contents.kernel();
         slots.put(new Remaining(), scalar(contents.count()));
         for (int i = 0; i < streams.size(); i++) {
-            slots.put(new Pointer(i), startOf(i));
+            if (!streams.get(i).isIndexed()) {
+                slots.put(new Pointer(i), startOf(i, 0));
+            }
         }
         statements(kernel.body());
         departures.add(depart(cursor));
@@ -99,13 +117,44 @@ public final class KernelExpansion {
         node.safeDelete();
     }
 
-    private ValueNode startOf(int stream) {
-        ValueNode offset = scalar(contents.offsets().get(stream));
-        ValueNode object = scalar(streams.get(stream).memory());
+    private ValueNode startOf(int stream, int iteration) {
+        ScalarCode code = code(iteration);
+        ValueNode offset = code.value(contents.offsets().get(stream));
+        ValueNode object = code.value(streams.get(stream).memory());
         if (object.isNullConstant()) {
             return offset;
         }
-        return sum(cursor.append(WordCastNode.objectToUntrackedPointer(object, JavaKind.Long)), offset);
+        ValueNode base = once(
+                new InLane(object, 0),
+                () -> cursor.append(WordCastNode.objectToUntrackedPointer(object, JavaKind.Long)));
+        // The header's size comes last, where an address can take it in.
+        return offset instanceof AddNode header
+                        && header.getY().isConstant()
+                        && streams.get(stream).isIndexed()
+                ? sum(sum(base, header.getX()), header.getY())
+                : sum(base, offset);
+    }
+
+    private ValueNode pointer(int number, int iteration) {
+        Stream stream = streams.get(number);
+        if (!stream.isIndexed() || (iteration == 0 && slots.containsKey(new Pointer(number)))) {
+            return get(new Pointer(number));
+        }
+        return once(new InLane(number, iteration), () -> {
+            Node step = IndexedPointers.steps(stream).get(stream.start().graph().iteration());
+            return iteration == 0 || step == null
+                    ? startOf(number, iteration)
+                    : sum(pointer(number, iteration - 1), scalar(step));
+        });
+    }
+
+    private ValueNode once(InLane key, Supplier<ValueNode> compute) {
+        ValueNode value = known.get(key);
+        if (value == null) {
+            value = compute.get();
+            known.put(key, value);
+        }
+        return value;
     }
 
     private void statements(List<Statement> statements) {
@@ -118,13 +167,16 @@ public final class KernelExpansion {
                 case Statement.When(Node condition, List<Statement> body) -> when(condition, body);
                 case Statement.Repeat(int minimum, List<Statement> body) -> repeat(minimum, body);
                 case Statement.Leave(Value flag) -> leaveIf(flag);
+                case Statement.Require(Node condition, int iteration) ->
+                    leaveUnless(code(iteration).condition(condition));
+                case Statement.Rounds inner -> rounds(inner);
             }
         }
     }
 
     private void instruction(Instruction instruction) {
         Address address = instruction.address();
-        ValueNode pointer = address == null ? null : get(new Pointer(address.stream()));
+        ValueNode pointer = address == null ? null : pointer(address.stream(), address.iteration());
         Instruction emitted = instruction;
         // A table starts just after its array's header, and the address has room for that.
         if (address != null && pointer instanceof AddNode sum && fitsAddress(sum.getY())) {
@@ -153,7 +205,7 @@ public final class KernelExpansion {
     private void advance(Node iterations) {
         Map<Slot, ValueNode> steps = new LinkedHashMap<>();
         for (int i = 0; i < streams.size(); i++) {
-            if (streams.get(i).stride() != 0) {
+            if (streams.get(i).stride() != 0 && !streams.get(i).isIndexed()) {
                 steps.put(
                         new Pointer(i),
                         scalar(iterations
@@ -162,6 +214,7 @@ public final class KernelExpansion {
             }
         }
         steps.put(new Remaining(), scalar(iterations.apply(Op.NEG)));
+        known.clear();
         steps.forEach((slot, step) -> {
             ValueNode moved = sum(get(slot), step);
             slots.put(slot, loops.isEmpty() ? moved : cursor.append(new FixedValueAnchorNode(moved)));
@@ -176,8 +229,17 @@ public final class KernelExpansion {
     }
 
     private void repeat(int minimum, List<Statement> body) {
+        known.clear();
+        loop(List.copyOf(slots.keySet()), () -> {
+            statements(body);
+            ValueNode tooFew = cursor.add(ConstantNode.forInt(minimum));
+            return cursor.add(IntegerLessThanNode.create(get(new Remaining()), tooFew, NodeView.DEFAULT));
+        });
+    }
+
+    /** @param body writes the loop's body, and gives the condition that ends it */
+    private void loop(List<Slot> changed, Supplier<LogicNode> body) {
         LoopBeginNode loop = cursor.beginLoop();
-        List<Slot> changed = List.copyOf(slots.keySet());
         List<ValuePhiNode> phis = changed.stream()
                 .map(slot -> Cursor.phi(loop, List.of(get(slot))))
                 .toList();
@@ -185,19 +247,63 @@ public final class KernelExpansion {
             slots.put(changed.get(i), phis.get(i));
         }
         loops.push(loop);
-        statements(body);
+        LogicNode ends = body.get();
         loops.pop();
-
-        ValueNode tooFew = cursor.add(ConstantNode.forInt(minimum));
-        LogicNode ends = cursor.add(IntegerLessThanNode.create(get(new Remaining()), tooFew, NodeView.DEFAULT));
         Cursor again = cursor.require(ends, 1 - REPEATS);
         again.repeat(loop, phis, changed.stream().map(this::get).toList());
         cursor.append(new LoopExitNode(loop));
     }
 
+    private void rounds(Statement.Rounds inner) {
+        ValueNode count = scalar(inner.count());
+        Slot round = new Round(inner.round());
+        slots.put(round, cursor.add(ConstantNode.forInt(0)));
+        Map<Slot, ValueNode> steps = new LinkedHashMap<>();
+        for (int number : streamsOf(inner.body())) {
+            Stream stream = streams.get(number);
+            Node step = stream.loops() == inner.round().loops()
+                    ? IndexedPointers.steps(stream).get(inner.round())
+                    : null;
+            if (step != null) {
+                slots.put(new Pointer(number), startOf(number, 0));
+                steps.put(new Pointer(number), scalar(step));
+            }
+        }
+        steps.put(round, cursor.add(ConstantNode.forInt(1)));
+        List<Slot> changed = new ArrayList<>(steps.keySet());
+        for (Statement statement : inner.body()) {
+            if (statement instanceof Statement.Assign assign && slots.containsKey(new Variable(assign.variable()))) {
+                changed.add(new Variable(assign.variable()));
+            }
+        }
+        Set<InLane> outside = Set.copyOf(known.keySet());
+        loop(changed, () -> {
+            statements(inner.body());
+            steps.forEach(
+                    (slot, step) -> slots.put(slot, cursor.append(new FixedValueAnchorNode(sum(get(slot), step)))));
+            return cursor.add(IntegerEqualsNode.create(get(round), count, NodeView.DEFAULT));
+        });
+        known.keySet().retainAll(outside);
+        slots.keySet().removeAll(steps.keySet());
+    }
+
+    private static List<Integer> streamsOf(List<Statement> statements) {
+        return Kernel.instructions(statements).stream()
+                .flatMap(instruction -> Optional.ofNullable(instruction.address()).stream())
+                .map(Address::stream)
+                .distinct()
+                .toList();
+    }
+
     private void leaveIf(Value flag) {
         ValueNode zero = cursor.add(ConstantNode.forInt(0));
-        LogicNode stays = cursor.add(IntegerEqualsNode.create(value(flag), zero, NodeView.DEFAULT));
+        leaveUnless(cursor.add(IntegerEqualsNode.create(value(flag), zero, NodeView.DEFAULT)));
+    }
+
+    private void leaveUnless(LogicNode stays) {
+        if (stays.isTautology()) {
+            return;
+        }
         Cursor leaving = cursor.require(stays, 1 - LEAVES_EARLY);
         loops.forEach(loop -> leaving.append(new LoopExitNode(loop)));
         departures.add(depart(leaving));
@@ -218,6 +324,7 @@ public final class KernelExpansion {
                 .toList();
         List<ValueNode> merged = cursor.merge(edges, _ -> null);
         slots.clear();
+        known.clear();
         for (int i = 0; i < shared.size(); i++) {
             slots.put(shared.get(i), merged.get(i));
         }
@@ -245,8 +352,24 @@ public final class KernelExpansion {
 
     /** For the current statement only, since the next may see other pointers. */
     private ScalarCode code() {
-        ScalarCode code = new ScalarCode(
-                cursor, (leaf, _) -> get(leaf.is(Op.POINTER) ? new Pointer((int) leaf.immediate()) : new Remaining()));
+        return code(0);
+    }
+
+    /** The same, as of an iteration that lies ahead of the pointers. */
+    private ScalarCode code(int iteration) {
+        ScalarCode code = new ScalarCode(cursor, (leaf, scalars) -> switch (leaf.op()) {
+            case POINTER -> get(new Pointer((int) leaf.immediate()));
+            case REMAINING -> get(new Remaining());
+            case ROUND -> get(new Round(leaf));
+            case ITERATION ->
+                scalars.value(contents.count()
+                        .apply(Op.SUB, leaf.graph().leaf(Op.REMAINING, Type.I32, 0))
+                        .apply(Op.ADD, iteration));
+            default ->
+                once(
+                        new InLane(leaf, Slopes.moves(leaf, leaf.graph().iteration()) ? iteration : 0),
+                        () -> reads.read(leaf, scalars));
+        });
         for (int i = 0; i < contents.inputs().size(); i++) {
             code.bind(contents.inputs().get(i), node.arguments.get(i));
         }

@@ -106,6 +106,9 @@ public final class PlanCode {
         List<Node> used = new ArrayList<>(offsets);
         used.add(count);
         streams.forEach(stream -> used.add(stream.memory()));
+        streams.stream()
+                .filter(Stream::isIndexed)
+                .forEach(stream -> used.addAll(IndexedPointers.steps(stream).values()));
         collectScalars(part.body(), used);
         collectScalars(part.epilogue(), used);
         part.results().forEach(result -> collectScalar(result, used));
@@ -178,6 +181,11 @@ public final class PlanCode {
                     instruction.operands().forEach(operand -> collectScalar(operand, found));
                 case Statement.Assign assign -> collectScalar(assign.value(), found);
                 case Statement.Leave leave -> collectScalar(leave.flag(), found);
+                case Statement.Require check -> found.add(check.condition());
+                case Statement.Rounds rounds -> {
+                    found.add(rounds.count());
+                    collectScalars(rounds.body(), found);
+                }
                 case Statement.Advance advance -> found.add(advance.iterations());
                 case Statement.Repeat repeat -> collectScalars(repeat.body(), found);
                 case Statement.When when -> {

@@ -121,7 +121,7 @@ public final class ScalarCode {
     private ValueNode compute(Node node) {
         return switch (node.op()) {
             case CONST -> constant(node.type(), node.immediate());
-            case HOST, LENGTH, LOAD, REMAINING, POINTER, DONE, RESULT -> leaves.supply(node, this);
+            case HOST, LENGTH, LOAD, ITERATION, ROUND, REMAINING, POINTER, DONE, RESULT -> leaves.supply(node, this);
             case SELECT -> ConditionalNode.create(condition(node.arg(0)), value(node.arg(1)), value(node.arg(2)), VIEW);
             case NOT -> node.type() == Type.BOOL ? not(condition(node.arg(0))) : NotNode.create(value(node.arg(0)));
             case FMA -> FusedMultiplyAddNode.create(value(node.arg(0)), value(node.arg(1)), value(node.arg(2)), VIEW);

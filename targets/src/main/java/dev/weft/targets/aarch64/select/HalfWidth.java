@@ -60,7 +60,8 @@ public final class HalfWidth {
                 case Statement.Repeat repeat -> findWhole(repeat.body());
                 case Statement.When when -> findWhole(when.body());
                 case Statement.Assign(var variable, Value value) when whole.contains(variable) -> whole.add(value);
-                case Statement.Assign _, Statement.Advance _, Statement.Leave _ -> {}
+                case Statement.Rounds rounds -> findWhole(rounds.body());
+                case Statement.Assign _, Statement.Advance _, Statement.Leave _, Statement.Require _ -> {}
             }
         }
     }

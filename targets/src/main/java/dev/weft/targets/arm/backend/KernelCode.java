@@ -97,7 +97,8 @@ final class KernelCode {
                 case Statement.Advance(Node iterations) -> advance(iterations);
                 case Statement.Assign(Value.Variable variable, Value value) ->
                     out.add(Pseudo.copy(registerOf(variable), registerOf(value)));
-                case Statement.Leave _ -> throw new IllegalArgumentException("the kernel must finish every trip");
+                case Statement.Leave _, Statement.Require _, Statement.Rounds _ ->
+                    throw new IllegalArgumentException("the kernel must finish every trip");
             }
         }
     }

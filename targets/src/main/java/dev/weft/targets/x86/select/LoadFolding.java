@@ -61,6 +61,8 @@ public final class LoadFolding {
                 scan(repeat.body());
             } else if (statement instanceof Statement.When when) {
                 scan(when.body());
+            } else if (statement instanceof Statement.Rounds rounds) {
+                scan(rounds.body());
             }
         }
     }
