@@ -36,12 +36,7 @@ public final class Streams {
 
     /** The loop's inductions are replaced, and its stores forwarded. */
     public static Outcome<Body> form(Loop loop, Target target) {
-        for (Node node : Nodes.reachable(loop.roots())) {
-            if (node.type() == Type.REF && !node.isInvariant()) {
-                return new Outcome.Declined<>(
-                        0, "each iteration works on a different object or row", "keep the data in one primitive array");
-            }
-        }
+
         return InnerLoops.detach(loop).then(nest -> form(nest, target));
     }
 
@@ -61,6 +56,12 @@ public final class Streams {
     private static Outcome<Body> form(InnerLoops nest, Target target) {
         Loop loop = nest.loop();
         List<Access> accesses = IndexedAccesses.mark(accesses(loop), loop, target);
+        boolean changesRows =
+                Nodes.reachable(loop.roots()).stream().anyMatch(node -> node.type() == Type.REF && !node.isInvariant());
+        if (changesRows && accesses.stream().noneMatch(Access::isIndexed)) {
+            return new Outcome.Declined<>(
+                    0, "each iteration works on a different object or row", "keep the data in one primitive array");
+        }
         for (Access access : accesses) {
             Optional<Outcome<Body>> irregular =
                     access.isIndexed() ? Optional.empty() : whyIrregular(access, loop.origin());

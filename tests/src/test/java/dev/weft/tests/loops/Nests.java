@@ -105,7 +105,7 @@ final class Nests {
 
     @Case
     static void rowOfAJaggedProduct(
-            @Table(12) double[] a, @Rows(12) double[][] b, double[] c, @Range(min = 5, max = 12) int depth) {
+            @Table(16) double[] a, @Rows(16) double[][] b, double[] c, @Range(min = 9, max = 16) int depth) {
         for (int j = 0; j < c.length; j++) {
             for (int k = 0; k < depth; k++) {
                 c[j] += a[k] * b[k][j];
