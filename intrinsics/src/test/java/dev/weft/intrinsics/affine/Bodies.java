@@ -29,7 +29,7 @@ final class Bodies {
         return new Body(
                 graph,
                 new KnownTables(tables),
-                new Entry(List.of(), trips, List.of(), trips, List.of(), false),
+                new Entry(List.of(), trips, List.of(), trips, List.of(), false, false),
                 List.of(new Stream(Space.BYTES, table(graph), graph.int32(0), 0, 256), data),
                 List.of(new Body.Store(1, 0, value, graph.bool(true), 0)),
                 List.of(),

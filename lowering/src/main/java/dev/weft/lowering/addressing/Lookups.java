@@ -40,6 +40,9 @@ public final class Lookups {
     /** For each bounds test of a table, the guard condition that takes its place. */
     private final Map<Node, Node> bounds = new LinkedHashMap<>();
 
+    /** The two halves of each such test, which is what is left of it where the index is known to be small. */
+    private final Set<Node> implied = new HashSet<>();
+
     private final Set<Node> added = new LinkedHashSet<>();
 
     /** What has taken the place of the reads so far. */
@@ -86,7 +89,8 @@ public final class Lookups {
         Range likely = likelyRange(index);
         long first = base.isConstant() ? Math.max(likely.min(), 0) : likely.min();
         long last = Math.min(
-                likely.max(), table.map(t -> t.elements().size() - 1L).orElseGet(() -> largestTested(index, position)));
+                likely.max(),
+                table.map(t -> t.elements().size() - 1L).orElseGet(() -> IndexLimits.largest(loop, index, position)));
         if (last < first || last - first >= MAX_ENTRIES) {
             return load;
         }
@@ -96,6 +100,10 @@ public final class Lookups {
         bounds.put(
                 position.apply(Op.ULT, length),
                 covered ? loop.graph().bool(true) : lane.apply(Op.ULT, last - first + 1));
+        if (base.isConstant()) {
+            implied.add(position.apply(Op.LT, length));
+            implied.add(position.apply(Op.LT, 0).apply(Op.NOT));
+        }
         List<Node> entries = new ArrayList<>();
         Optional<Origin.Table> proved = table.filter(Origin.Table::proved);
         for (long i = first; i <= last; i++) {
@@ -139,31 +147,6 @@ public final class Lookups {
                 : range;
     }
 
-    /** The largest index that the branches around its reads allow, as in {@code c < 32 ? escapes[c] : c}. */
-    private long largestTested(Node index, Node position) {
-        return loop.guards().stream()
-                .filter(guard ->
-                        guard.condition().is(Op.ULT) && guard.condition().arg(0).equals(position))
-                .mapToLong(guard -> largestWhere(guard.mask(), index))
-                .max()
-                .orElse(Long.MAX_VALUE);
-    }
-
-    private static long largestWhere(Node mask, Node index) {
-        if (mask.is(Op.AND)) {
-            return Math.min(largestWhere(mask.arg(0), index), largestWhere(mask.arg(1), index));
-        }
-        boolean isNegated = mask.is(Op.NOT);
-        Node test = isNegated ? mask.arg(0) : mask;
-        if (!test.is(Op.LT) && !test.is(Op.ULT)) {
-            return Long.MAX_VALUE;
-        }
-        Node limit = test.arg(isNegated ? 0 : 1);
-        return test.arg(isNegated ? 1 : 0).equals(index) && limit.isConstant()
-                ? limit.immediate() - (isNegated ? 0 : 1)
-                : Long.MAX_VALUE;
-    }
-
     private static Node lookUp(Node index, List<Node> entries) {
         Type type = entries.getFirst().type();
         List<Node> bytes = new ArrayList<>();
@@ -178,6 +161,14 @@ public final class Lookups {
         return index.graph().concat(bytes).to(Op.REINTERPRET, type);
     }
 
+    /** Whether the whole test is there as well. Its replacement may then have a mask, and imply nothing elsewhere. */
+    private boolean isTested(Node half, List<Loop.Guard> guards) {
+        Node position = (half.is(Op.NOT) ? half.arg(0) : half).arg(0);
+        return guards.stream()
+                .flatMap(guard -> Logic.conjuncts(guard.condition()).stream())
+                .anyMatch(test -> bounds.containsKey(test) && test.arg(0).equals(position));
+    }
+
     private List<Loop.Guard> guards(List<Loop.Guard> old) {
         List<Loop.Guard> guards = new ArrayList<>();
         Map<Node, Node> unguarded = new LinkedHashMap<>(bounds);
@@ -186,6 +177,9 @@ public final class Lookups {
                 boolean replaced = guard.kind() == Loop.Guard.Kind.CHECK && bounds.containsKey(condition);
                 if (replaced) {
                     unguarded.remove(condition);
+                }
+                if (guard.kind() == Loop.Guard.Kind.CHECK && implied.contains(condition) && !isTested(condition, old)) {
+                    continue;
                 }
                 Node kept = replaced ? bounds.getOrDefault(condition, condition) : condition;
                 guards.add(new Loop.Guard(guard.kind(), kept, guard.mask(), guard.line()));

@@ -8,6 +8,7 @@ import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
+import dev.weft.lowering.stream.Runs;
 import dev.weft.lowering.target.Target;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,11 @@ public final class LoopCost implements Cost {
 
     /** A loop that only gathers is over sooner, and C2's unrolled loads are as good as a kernel's. */
     private static final double LEAST_GAIN_WITH_GATHERS = 1.6;
+
+    private static final int SHORTEST_EXACT_SEARCH = 16;
+
+    /** The step that finds the end of a run, and now and then a wrong guess at how wide a sweep the run fills. */
+    private static final double SWEEP_CYCLES = 8;
 
     /** The highest break-even count. */
     private static final int MOST_TRIPS_LEFT_TO_SCALAR_CODE = 32;
@@ -57,9 +63,7 @@ public final class LoopCost implements Cost {
     public Plan.Estimate estimate(Entry entry, KernelWriter.Written written) {
         double stock = STOCK_ENTRY_CYCLES + stockCycles(written.cycles());
         double shortest = KernelCost.shortestRun(entry, written, target);
-        double running = body.likelyTrips() < written.minTrips()
-                ? stock
-                : written.cycles() + exitCycles(written) + detours() * (shortest + stopCycles(written));
+        double running = body.likelyTrips() < written.minTrips() ? stock : written.cycles() + exitCycles(written);
         double turnedAway = chanceOfOverlap();
         double weft = KernelCost.entryCycles(entry)
                 + (1 - turnedAway) * running
@@ -70,13 +74,13 @@ public final class LoopCost implements Cost {
         boolean loses = KernelCost.entryCycles(entry) + running - shortest > Timings.GRAAL_SLOWDOWN * stock;
         Optional<String> objection = loses
                 ? Optional.of(whySlower(written))
-                : shortSearch()
+                : shortSearch(written)
                         .or(() -> tooLittleGain(stock, weft))
                         .or(() -> weft > stock ? likelyOverlap() : Optional.empty());
         return new Plan.Estimate(
-                stock,
-                weft,
-                trips * scalar.checkedCycles(target.scalarRates()),
+                runs() * stock,
+                runs() * weft,
+                runs() * trips * scalar.checkedCycles(target.scalarRates()),
                 Math.max(written.minTrips(), breakEven),
                 objection);
     }
@@ -94,27 +98,23 @@ public final class LoopCost implements Cost {
         return Math.min(trips * iterationCycles, scalarTrips * iterationCycles + vectorCycles);
     }
 
-    /** How many iterations of a run take a path that the kernel lacks. */
-    private double detours() {
-        return trips
-                * loop.guards().stream()
-                        .filter(guard -> guard.kind() == Loop.Guard.Kind.DETOUR)
-                        .mapToDouble(guard -> 1 - probability(guard.holds()))
-                        .sum();
+    /** How many runs of the expected length its detours cut the loop into. */
+    private double runs() {
+        double endedByDetour = loop.origin().expectedTrips().orElse(0) * loop.detourShare();
+        return 1 / Math.max(1 - endedByDetour, 1e-6);
     }
 
-    private double probability(Node holds) {
-        return holds.is(Op.NOT)
-                ? 1 - loop.origin().probability(holds.arg(0)).orElse(0)
-                : loop.origin().probability(holds).orElse(1);
-    }
-
+    /** The step that meets an odd element is wasted. Half of it is done again, by another step or by the scalar loop. */
     private double exitCycles(KernelWriter.Written written) {
-        return loop.endsOnData() ? stopCycles(written) : 0;
-    }
-
-    /** The step that meets an odd element is wasted, and the scalar loop does half of it again. */
-    private double stopCycles(KernelWriter.Written written) {
+        if (!loop.endsOnData() && loop.detourShare() * trips < 0.5) {
+            return 0;
+        }
+        if (written.kernel().stopsExactly()) {
+            return SWEEP_CYCLES;
+        }
+        if (Runs.endsOnACount(loop)) {
+            return 0;
+        }
         double stepsShare = Math.min(1, written.step() / Math.max(1, body.likelyTrips()));
         return stepsShare * (written.cycles() + trips / 2 * iterationCycles * Timings.GRAAL_SLOWDOWN);
     }
@@ -165,9 +165,11 @@ public final class LoopCost implements Cost {
                 .or(() -> Optional.of("vector code around its inner loop would gain too little"));
     }
 
-    private Optional<String> shortSearch() {
+    private Optional<String> shortSearch(KernelWriter.Written written) {
         double mean = loop.origin().likelyTrips();
-        return mean < SHORTEST_SEARCH && loop.endsOnData()
+        return mean < (written.kernel().stopsExactly() ? SHORTEST_EXACT_SEARCH : SHORTEST_SEARCH)
+                        && loop.endsOnData()
+                        && !body.entry().hasDetours()
                 ? Optional.of("it searches only %d elements on average".formatted(Math.round(mean)))
                 : Optional.empty();
     }

@@ -24,6 +24,7 @@ public final class Arithmetic {
                     case BYTE -> a >> (8 * immediate);
                     case CONCAT -> concat(args);
                     case LOOKUP -> args[1 + (int) (a & 255) % (args.length - 1)];
+                    case FLAGS -> EntryTest.of(immediate).flags(args);
                     case AFFINE -> affine(args, immediate);
                     case RECIPROCAL -> AesField.reciprocal((int) a & 255);
                     case S_BOX -> AesField.sBox((int) a & 255);

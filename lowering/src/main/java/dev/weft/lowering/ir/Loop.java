@@ -48,6 +48,10 @@ public record Loop(
             return new Guard(Kind.DETOUR, condition, condition.graph().bool(true), line);
         }
 
+        public boolean testsData() {
+            return Nodes.dependsOn(holds(), node -> node.is(Op.LOAD) && !node.isInvariant());
+        }
+
         /** Whether the iteration gets past this guard. */
         public Node holds() {
             return mask.apply(Op.NOT).apply(Op.OR, condition);
@@ -102,9 +106,18 @@ public record Loop(
 
     /** Whether an element's value can end the loop, as in a search. */
     public boolean endsOnData() {
+        return guards.stream().filter(guard -> guard.kind() == Guard.Kind.EXIT).anyMatch(Guard::testsData);
+    }
+
+    /** The share of the profile's iterations that take a detour. The loop is as it was lifted. */
+    public double detourShare() {
         return guards.stream()
-                .filter(guard -> guard.kind() == Guard.Kind.EXIT)
-                .anyMatch(guard -> Nodes.dependsOn(guard.holds(), node -> node.is(Op.LOAD) && !node.isInvariant()));
+                .filter(guard -> guard.kind() == Guard.Kind.DETOUR)
+                .map(Guard::holds)
+                .mapToDouble(holds -> holds.is(Op.NOT)
+                        ? origin.probability(holds.arg(0)).orElse(0)
+                        : 1 - origin.probability(holds).orElse(1))
+                .sum();
     }
 
     /** Whether an inner loop's result is used. */

@@ -119,6 +119,8 @@ public enum Op {
     PAIR_MADD,
     /** {@code (index, entry0, entry1, ...)}, all I8. An unsigned index past the last entry gives any value. */
     LOOKUP,
+    /** An entry of a LOOKUP whose bit {@code i} says whether argument {@code i} passes the immediate {@link EntryTest}. */
+    FLAGS,
 
     /**
      * {@code (term, start0, start1, ...)}: a running value, which is the term combined with what this node was as many
@@ -196,7 +198,7 @@ public enum Op {
         return switch (this) {
             case ITERATION, CARRIED, ENTRY, MEMBER, REMAINING, POINTER, DONE, RESULT -> true;
             case ROUND, PARTIAL, FINAL -> true;
-            case SCAN, LOOKUP, AFFINE, RECIPROCAL, S_BOX, CRC, GHASH -> true;
+            case SCAN, LOOKUP, FLAGS, AFFINE, RECIPROCAL, S_BOX, CRC, GHASH -> true;
             default -> false;
         };
     }

@@ -20,12 +20,22 @@ public record Kernel(List<Stream> streams, List<Statement> body, List<Statement>
             switch (statement) {
                 case Instruction instruction -> found.add(instruction);
                 case Statement.Repeat repeat -> found.addAll(instructions(repeat.body()));
+                case Statement.Sweep sweep -> found.addAll(instructions(sweep.body()));
                 case Statement.When when -> found.addAll(instructions(when.body()));
                 case Statement.Rounds rounds -> found.addAll(instructions(rounds.body()));
-                case Statement.Advance _, Statement.Assign _, Statement.Leave _, Statement.Require _ -> {}
+                case Statement.Advance _,
+                        Statement.Assign _,
+                        Statement.Leave _,
+                        Statement.Require _,
+                        Statement.Stop _ -> {}
             }
         }
         return found;
+    }
+
+    /** Whether a lane guard stops it at the very iteration, and not at the start of that one's step. */
+    public boolean stopsExactly() {
+        return body.stream().anyMatch(Statement.Sweep.class::isInstance);
     }
 
     /** The body of the first loop, which is the one that does the bulk of the work; or else the whole kernel. */
@@ -39,6 +49,7 @@ public record Kernel(List<Stream> streams, List<Statement> body, List<Statement>
             List<Statement> loop =
                     switch (statement) {
                         case Statement.Repeat repeat -> repeat.body();
+                        case Statement.Sweep sweep -> sweep.body();
                         case Statement.When when -> firstLoop(when.body());
                         default -> List.of();
                     };

@@ -142,6 +142,15 @@ public final class KernelBuilder {
         open.getLast().statements.add(new Statement.Rounds(round, count, nested));
     }
 
+    public void sweep(int width, Runnable contents) {
+        List<Statement> nested = nest(true, contents);
+        open.getLast().statements.add(new Statement.Sweep(width, nested));
+    }
+
+    public void stopAt(Value flags) {
+        open.getLast().statements.add(new Statement.Stop(flags));
+    }
+
     /** Ends the body. What is added from now on is the epilogue. */
     public void startEpilogue() {
         body = open.removeLast().statements;
@@ -207,12 +216,14 @@ public final class KernelBuilder {
             switch (statement) {
                 case Instruction instruction -> instruction.operands().forEach(operand -> keep(operand, live));
                 case Statement.Assign assign -> keep(assign.value(), live);
+                case Statement.Stop stop -> keep(stop.flags(), live);
                 case Statement.Leave leave -> keep(leave.flag(), live);
                 case Statement.Repeat _,
                         Statement.When _,
                         Statement.Advance _,
                         Statement.Rounds _,
-                        Statement.Require _ -> {}
+                        Statement.Require _,
+                        Statement.Sweep _ -> {}
             }
             kept.add(
                     switch (statement) {
@@ -222,6 +233,8 @@ public final class KernelBuilder {
                             new Statement.When(condition, withoutDead(nested, live));
                         case Statement.Rounds(Node round, Node count, var nested) ->
                             new Statement.Rounds(round, count, withoutDead(nested, live));
+                        case Statement.Sweep(int width, var nested) ->
+                            new Statement.Sweep(width, withoutDead(nested, live));
                         default -> statement;
                     });
         }

@@ -49,6 +49,8 @@ public final class KernelPrinter {
                 "leave unless " + text(condition) + (iteration == 0 ? "" : " @" + iteration);
             case Statement.Advance(Node iterations) -> "advance " + text(iterations);
             case Statement.Assign(Value variable, Value value) -> text(variable) + " = " + text(value);
+            case Statement.Sweep(int width, var body) -> nest("sweep by " + width, body);
+            case Statement.Stop(Value flags) -> "stop at the first of " + text(flags);
             case Statement.Leave(Value flag) -> "leave if " + text(flag);
         };
     }

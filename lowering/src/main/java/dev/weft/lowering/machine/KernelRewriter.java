@@ -50,8 +50,10 @@ public final class KernelRewriter {
             switch (statement) {
                 case Instruction instruction -> instruction.operands().forEach(v -> uses.merge(v, 1, Integer::sum));
                 case Statement.Assign assign -> uses.merge(assign.value(), 1, Integer::sum);
+                case Statement.Stop stop -> uses.merge(stop.flags(), 1, Integer::sum);
                 case Statement.Leave leave -> uses.merge(leave.flag(), 1, Integer::sum);
                 case Statement.Repeat repeat -> countUses(repeat.body(), uses);
+                case Statement.Sweep sweep -> countUses(sweep.body(), uses);
                 case Statement.When when -> countUses(when.body(), uses);
                 case Statement.Rounds rounds -> countUses(rounds.body(), uses);
                 case Statement.Advance _, Statement.Require _ -> {}
@@ -70,6 +72,8 @@ public final class KernelRewriter {
                     result.add(new Statement.When(condition, statements(body)));
                 case Statement.Assign(var variable, Value value) ->
                     result.add(new Statement.Assign(variable, value(value)));
+                case Statement.Sweep(int width, var body) -> result.add(new Statement.Sweep(width, statements(body)));
+                case Statement.Stop(Value flags) -> result.add(new Statement.Stop(value(flags)));
                 case Statement.Leave(Value flag) -> result.add(new Statement.Leave(value(flag)));
                 case Statement.Rounds(Node round, Node count, var body) ->
                     result.add(new Statement.Rounds(round, count, statements(body)));

@@ -15,7 +15,9 @@ public sealed interface Statement
                 Statement.Assign,
                 Statement.Leave,
                 Statement.Rounds,
-                Statement.Require {
+                Statement.Require,
+                Statement.Sweep,
+                Statement.Stop {
 
     /** {@code do body while (REMAINING >= minimum)}. The code around it makes sure that the first round is due. */
     record Repeat(int minimum, List<Statement> body) implements Statement {}
@@ -28,6 +30,19 @@ public sealed interface Statement
      * condition reads from memory is not read again for that iteration, so no other thread can undo the test.
      */
     record Require(Node condition, int iteration) implements Statement {}
+
+    /**
+     * Runs a step of {@code width} iterations until none remain, provided that those done and those remaining are at
+     * least as many. The last step starts early enough to end with the last iteration, and so repeats some.
+     */
+    record Sweep(int width, List<Statement> body) implements Statement {}
+
+    /**
+     * In a {@link Sweep}, ends the step if it flags an iteration, and takes that one and all after it off the offer.
+     *
+     * @param flags as {@link dev.weft.lowering.target.Emitter#laneBits} gives them
+     */
+    record Stop(Value flags) implements Statement {}
 
     /** {@code if (condition) body}. */
     record When(Node condition, List<Statement> body) implements Statement {}

@@ -58,6 +58,8 @@ record KernelVerifier(Kernel kernel, String after) {
                             "changes the kind of register");
                     defined.add(variable);
                 }
+                case Statement.Sweep sweep -> check(sweep.body(), new HashSet<>(defined));
+                case Statement.Stop(Value flags) -> use(flags, defined, "a stop");
                 case Statement.Leave(Value flag) -> {
                     use(flag, defined, "an exit");
                     require(flag.shape().equals(new Shape.Scalar(Type.I32)), "an exit", "tests no I32");

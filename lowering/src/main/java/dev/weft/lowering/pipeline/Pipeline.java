@@ -2,6 +2,8 @@ package dev.weft.lowering.pipeline;
 
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Switches;
+import dev.weft.lowering.addressing.Classes;
+import dev.weft.lowering.addressing.Delimiters;
 import dev.weft.lowering.addressing.Forwarding;
 import dev.weft.lowering.addressing.Indices;
 import dev.weft.lowering.addressing.Inductions;
@@ -70,6 +72,8 @@ public final class Pipeline {
             onLoop("masks", Masks::run),
             onLoop("extremes", loop -> loop.map(Extremes.rewriter())),
             new Stage.OnLoop("min-max-pairs", MinMaxPairs::run),
+            new Stage.OnLoop("delimiters", Delimiters::run),
+            new Stage.OnLoop("classes", Classes::run),
             new Stage.OnLoop("lookups", Lookups::run),
             new Stage.OnLoop("keys", RememberedKeys::run),
             new Stage.OnLoop("scans", Scans::run),
@@ -128,6 +132,7 @@ public final class Pipeline {
             new Order("indices", "forwarding", "accesses are related by their linear forms"),
             new Order("masks", "extremes", "a clamp is matched as a chain of single comparisons"),
             new Order("extremes", "lookups", "a clamped index has a small range"),
+            new Order("classes", "lookups", "a guard needs one bit of an entry, not all its bytes"),
             new Order("lags", "forwarding", "accesses that a constant lag relates may meet in one iteration"),
             new Order("forwarding", "scans", "an update may be spread over several stores"),
             new Order("keys", "scans", "a remembered key may be a running maximum"),
@@ -157,6 +162,8 @@ public final class Pipeline {
             "masks",
             "extremes",
             "min-max-pairs",
+            "delimiters",
+            "classes",
             "lookups",
             "keys",
             "scans",

@@ -15,6 +15,7 @@ import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.plan.Strips;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
+import dev.weft.lowering.stream.Runs;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +61,8 @@ final class Planner {
             case Stage.Form form ->
                 form.form()
                         .apply(loop, target)
-                        .then(body -> planCounts(lifted, body, concat(passes, List.of(stage.name()))));
+                        .then(body -> planCounts(
+                                lifted, Runs.allowRepeats(body, lifted), concat(passes, List.of(stage.name()))));
             case Stage.ForCount _, Stage.OnBody _, Stage.Write _ ->
                 throw new IllegalStateException(stage.name() + " runs before there is a body");
         };
@@ -118,6 +120,9 @@ final class Planner {
     private static Node pause(Loop lifted, Body body, Entry entry, KernelWriter.Written written) {
         long period = Math.max(
                 1, Math.round(lifted.origin().likelyTrips() / body.origin().likelyTrips()));
+        if (written.kernel().stopsExactly()) {
+            return body.graph().int32((int) period);
+        }
         Node left = entry.safeTrips()
                 .apply(Op.UMIN, Strips.length(written.kernel(), body.graph()))
                 .apply(Op.SUB, body.graph().leaf(Op.DONE, Type.I32, 0));

@@ -158,6 +158,7 @@ public final class Verifier {
             case CONVERT -> type.bytes() >= 4 && first.bytes() >= 4 && (type.isFloat() || first.isFloat());
             case REINTERPRET -> first.bytes() == type.bytes();
             case BYTE -> type == Type.I8 && node.immediate() < first.bytes();
+            case FLAGS -> node.type() == Type.I8 && node.args().size() <= Byte.SIZE;
             case CONCAT -> args.equals(Collections.nCopies(type.bytes(), Type.I8));
             case SAT_NARROW, USAT_NARROW -> first.bytes() == 2 * type.bytes();
             case LINEAR -> type == Type.BOOL && node.isInvariant();

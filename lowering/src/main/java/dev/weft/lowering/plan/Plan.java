@@ -78,7 +78,7 @@ public record Plan(
 
     /** Whether the contents of a table or of an array can make the kernel do less than it was offered. */
     public boolean mayStopEarly() {
-        return leaves(kernel.body());
+        return kernel.stopsExactly() || leaves(kernel.body());
     }
 
     private static boolean leaves(List<Statement> statements) {

@@ -4,6 +4,8 @@ import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop.TableCheck;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Stream;
 import java.util.ArrayList;
@@ -110,6 +112,10 @@ public record Body(
                 maxStep,
                 resume,
                 nest);
+    }
+
+    boolean reads(int stream) {
+        return Nodes.reachable(roots()).stream().anyMatch(node -> node.is(Op.MEMBER) && node.stream() == stream);
     }
 
     /** The nodes that the vector unit must compute. */

@@ -41,7 +41,8 @@ public final class FixedTrips {
                 plus(entry.safetyChecks(), entry.safeTrips().apply(Op.EQ, trips)),
                 trips,
                 entry.overlapChecks(),
-                entry.hasDetours())));
+                entry.hasDetours(),
+                entry.mayRepeat())));
     }
 
     private static List<Node> plus(List<Node> checks, Node last) {

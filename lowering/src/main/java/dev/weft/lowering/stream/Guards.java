@@ -34,7 +34,10 @@ public final class Guards {
 
     /** What is tested for a guard. */
     static List<Node> conjuncts(Loop.Guard guard) {
-        return Logic.conjuncts(unmasks(guard) ? guard.condition() : Masks.shorten(guard.holds()));
+        return Logic.conjuncts(
+                unmasks(guard)
+                        ? guard.condition()
+                        : Masks.shorten(withoutCounters(guard).holds()));
     }
 
     /** A check is made whatever its mask, since the reads that it protects are. */
@@ -60,6 +63,18 @@ public final class Guards {
                 }
             }
         }
+    }
+
+    /** A detour that tests the data does so in every iteration, rather than have the kernel compare counters as well. */
+    private static Loop.Guard withoutCounters(Loop.Guard guard) {
+        if (guard.kind() != Loop.Guard.Kind.DETOUR
+                || Comparison.of(guard.condition()).isPresent()) {
+            return guard;
+        }
+        Node mask = Logic.conjuncts(guard.mask()).stream()
+                .filter(part -> part.isInvariant() || Comparison.of(part).isEmpty())
+                .reduce(guard.mask().graph().bool(true), (a, b) -> a.apply(Op.AND, b));
+        return new Loop.Guard(guard.kind(), guard.condition(), mask, guard.line());
     }
 
     public List<Node> laneGuards() {
@@ -107,7 +122,8 @@ public final class Guards {
                 List.copyOf(safetyChecks),
                 exits.and(checks).count(),
                 List.of(),
-                hasDetours);
+                hasDetours,
+                false);
     }
 
     /** A counter that could step over the value that it must differ from has no count. */

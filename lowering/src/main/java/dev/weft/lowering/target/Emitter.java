@@ -82,6 +82,11 @@ public interface Emitter {
     /** LOOKUP. The registers hold the entries in order, and the last may end in bytes of no meaning. */
     Value lookUp(Value index, List<Value> table, int entries);
 
+    /** LOOKUP in 16 entries, of which every 16 bytes of the register have a copy. */
+    default Value lookUpInBlocks(Value index, Value table) {
+        return lookUp(index, List.of(table), 16);
+    }
+
     /** AFFINE. Every 8 bytes of {@code columns} are the same. */
     default Value affine(Value x, Value columns, int constant) {
         throw new UnsupportedOperationException("affine maps");
@@ -116,6 +121,14 @@ public interface Emitter {
 
     /** An I32 that is not zero if any lane of the mask is set. */
     Value anyLane(Type lane, Value mask);
+
+    /**
+     * A mask of up to 32 byte lanes as a scalar, in which the lanes take the same number of bits each, from the lowest
+     * up: one in an I32, and four in an I64.
+     */
+    default Value laneBits(Value mask) {
+        throw new UnsupportedOperationException("masks as scalars");
+    }
 
     /** The mask of the first so many lanes. The count is an I32, and may be negative or more than there are. */
     default Value firstLanes(Type lane, Node count) {

@@ -119,6 +119,7 @@ final class Legality {
         return switch (node.op()) {
             case MEMBER, ITERATION, CARRIED, UNDEFINED, TRUNC, ZEXT, SEXT, REINTERPRET, BYTE, CONCAT, SELECT -> true;
             case ROUND, PARTIAL, FINAL -> target.runsNests();
+            case FLAGS -> true;
             case LOAD, ENTRY, HOST, LENGTH, CRC -> false;
             case SCAN -> supports(target, node.scanned(), node.type());
             case CONVERT -> target.converts(node.arg(0).type(), node.type());

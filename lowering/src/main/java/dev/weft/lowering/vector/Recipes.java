@@ -11,6 +11,7 @@ import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -96,6 +97,17 @@ final class Recipes {
             seeds.add(group.masks());
         }
         seeds.addAll(strategies.alike());
+        if (!body.laneGuards().isEmpty()) {
+            // A decoder tests and looks up its characters as they lie in memory, and parts them only then.
+            seeds.addAll(LaneGuards.alike(body));
+            seeds.addAll(computed.stream()
+                    .filter(node -> node.is(Op.LOOKUP))
+                    .collect(Collectors.groupingBy(
+                            node -> node.args().subList(1, node.args().size()),
+                            LinkedHashMap::new,
+                            Collectors.toList()))
+                    .values());
+        }
         Families together = new Families(target, seeds);
         return together.isEmpty() || !recurrences.chains().isEmpty()
                 ? List.of(together)

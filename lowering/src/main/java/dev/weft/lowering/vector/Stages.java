@@ -5,14 +5,12 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
-import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.stream.Body;
-import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Target;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * while (enough remain) step
  * one partial step, or steps of a half, a quarter, ... of the iterations
  * </pre>
+ *
+ * A short run that ends on the data gets sweeps instead, each half as wide as the last. The widest that fits does it all.
  */
 final class Stages {
     /** Below this many bytes, a step does no better than the scalar loop. */
@@ -34,6 +34,9 @@ final class Stages {
     private static final int STEPS_TO_ALIGN = 16;
 
     private static final int MOST_STRAIGHT_STEPS = 4;
+
+    private static final int WIDEST_SWEEP = 32;
+    private static final int NARROWEST_SWEEP = 4;
 
     private final Context context;
     private final KernelBuilder kernel;
@@ -61,7 +64,13 @@ final class Stages {
     /** A loop of one step and nothing else, to be costed and not run. */
     Kernel sketch() {
         results.start(strategies, 1);
-        kernel.repeat(recipe.iterations(), () -> steps(recipe, 1));
+        kernel.repeat(recipe.iterations(), () -> {
+            if (sweeps()) {
+                IntStream.range(0, recipe.iterations() / widestSweep()).forEach(_ -> sweepStep(widestSweep()));
+            } else {
+                steps(recipe, 1);
+            }
+        });
         return finish();
     }
 
@@ -82,6 +91,10 @@ final class Stages {
             straight((int) body.entry().trips().immediate());
             return finish();
         }
+        if (sweeps()) {
+            sweep();
+            return finish();
+        }
         if (unroll > 1) {
             kernel.when(has(unroll * full + slack), () -> mainLoop(unroll, slack));
         }
@@ -100,6 +113,9 @@ final class Stages {
     int minTrips(int slack) {
         if (isStraight(slack)) {
             return (int) body.entry().trips().immediate();
+        }
+        if (sweeps()) {
+            return Math.min(NARROWEST_SWEEP, recipe.iterations());
         }
         int fewest = context.target().finishesEveryTrip() || hasPartialStep()
                 ? 1
@@ -147,6 +163,30 @@ final class Stages {
                 && ends.spared() == 0
                 && trips.immediate() >= recipe.iterations()
                 && trips.immediate() < (MOST_STRAIGHT_STEPS + 1L) * recipe.iterations();
+    }
+
+    private boolean sweeps() {
+        return body.entry().mayRepeat()
+                && strategies.all().isEmpty()
+                && !body.laneGuards().isEmpty();
+    }
+
+    private int widestSweep() {
+        return Math.min(recipe.iterations(), Math.min(WIDEST_SWEEP, recipe.vectorSize()));
+    }
+
+    private void sweep() {
+        for (int width = widestSweep(); width >= Math.min(NARROWEST_SWEEP, widestSweep()); width /= 2) {
+            int iterations = width;
+            kernel.sweep(iterations, () -> sweepStep(iterations));
+        }
+    }
+
+    private void sweepStep(int iterations) {
+        Step step = new Step(context, recipe.withIterations(iterations).withoutStructures(), results, 0, null);
+        new LaneGuards(body, context).stopAtFailure(step);
+        kernel.storesLast(() -> stores.forEach(group -> group.write(step, context.emitter())));
+        kernel.advance(body.graph().int32(iterations));
     }
 
     /** It has no masked step, whose stores could not be forwarded to the code that comes next. */
@@ -236,26 +276,10 @@ final class Stages {
     private void step(Recipe each, int first, @Nullable Node active) {
         Step step = new Step(context, each, results, first, active);
         step.check();
-        body.laneGuards().forEach(guard -> leaveUnless(step, guard));
+        new LaneGuards(body, context).leaveOnFailure(step);
         Runnable assignments = results.step(step);
         kernel.storesLast(() -> stores.forEach(group -> group.write(step, context.emitter())));
         assignments.run();
         readsAhead |= step.memory().readsAhead();
-    }
-
-    private void leaveUnless(Step step, Node guard) {
-        Emitter emitter = context.emitter();
-        Type lane = Families.laneType(guard);
-        Lane passes = new Lane(body.graph().bool(false), 0);
-        List<Value> failures = new ArrayList<>();
-        for (List<Lane> lanes : step.spread(List.of(guard.apply(Op.NOT)), lane, passes)) {
-            Value fails = step.mask(lanes, lane);
-            Value running = step.running(lane, 1, failures.size());
-            failures.add(running == null ? fails : emitter.combineMasks(Op.AND, lane, fails, running));
-        }
-        Value any = failures.stream()
-                .reduce((a, b) -> emitter.combineMasks(Op.OR, lane, a, b))
-                .orElseThrow();
-        kernel.leaveIf(emitter.anyLane(lane, any));
     }
 }

@@ -388,6 +388,9 @@ final class Step {
     }
 
     private Value lookUp(Value index, List<Node> entries) {
+        if (entries.getFirst().is(Op.FLAGS)) {
+            return emitter.lookUpInBlocks(index, new FlagTable(this, emitter, entries).compute());
+        }
         List<Value> registers = new ArrayList<>();
         for (int at = 0; at < entries.size(); at += recipe.vectorSize()) {
             registers.add(table(entries.subList(at, Math.min(entries.size(), at + recipe.vectorSize()))));

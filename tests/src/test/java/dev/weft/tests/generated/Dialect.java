@@ -12,6 +12,9 @@ public enum Dialect {
     /** A loop around inner loops, with borders, rows, index arrays and far strides. */
     NEST,
 
+    /** A scanner, an escaper or a decoder. */
+    TEXT,
+
     /**
      * What can be compiled ahead of time for a 32-bit CPU: one loop in a static method, on primitives of at most 32
      * bits and arrays of them.

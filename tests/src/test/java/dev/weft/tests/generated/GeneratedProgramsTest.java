@@ -49,6 +49,13 @@ class GeneratedProgramsTest {
     }
 
     @Test
+    void textLoopsAgreeWithTheInterpreter() {
+        try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-Dweft.force=true"), Dialect.TEXT, scratch)) {
+            fuzzer.assertAgreement(1, 16);
+        }
+    }
+
+    @Test
     void runningValuesAgreeWithTheInterpreter() {
         try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-Dweft.force=true"), Dialect.RUNNING, scratch)) {
             fuzzer.assertAgreement(1, 50);

@@ -74,6 +74,16 @@ public final class Program {
                     code.parameters(),
                     code.body().indent(8));
         }
+        if (wanted == Dialect.TEXT) {
+            TextLoop code = new TextLoop(c);
+            return TEMPLATE.formatted(
+                    className,
+                    "",
+                    "long",
+                    METHOD,
+                    code.parameters(),
+                    code.body().indent(8));
+        }
         if (wanted == Dialect.NEST) {
             LoopNest nest = new LoopNest(c);
             return TEMPLATE.formatted(

@@ -18,6 +18,7 @@ public final class Corpus {
                 Operations.class,
                 Branches.class,
                 Detours.class,
+                Text.class,
                 Lookups.class,
                 SBoxes.class,
                 Reductions.class,

@@ -8,6 +8,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.plugin.compiler.lift.Branches.Follow;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,9 @@ final class Executor {
 
     /** How many digits of a counter a kernel carries through. A longer carry is left to the original code. */
     private static final int MOST_DIGITS = 4;
+
+    /** Where the data ends an inner loop, each round has a longer mask. This many carry through a 16-byte counter. */
+    private static final int MAX_MASKED_ROUNDS = 17;
 
     /** A side of a branch, which is taken if its condition is the first to hold. */
     private record Arm(Node condition, AbstractBeginNode begin, double probability) {}
@@ -187,8 +191,12 @@ final class Executor {
     private void unroll(HIRBlock header) {
         LoopBeginNode loop = (LoopBeginNode) header.getBeginNode();
         double expected = Region.profiledTrips(region.cfg(), loop).orElse(0);
+        Set<Mask> masks = new HashSet<>();
         for (int round = 0; arrivals.containsKey(header); round++) {
-            if (Math.max(round, expected - 1) > explorer.limits().maxTrips() || executed > MAX_UNROLLED_NODES) {
+            masks.add(Objects.requireNonNull(arrivals.get(header)).getFirst().mask());
+            if (Math.max(round, expected - 1) > explorer.limits().maxTrips()
+                    || executed > MAX_UNROLLED_NODES
+                    || masks.size() > MAX_MASKED_ROUNDS) {
                 block = header;
                 throw branches.cannotUnroll(loop);
             }

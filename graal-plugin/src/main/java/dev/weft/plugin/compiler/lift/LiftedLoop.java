@@ -10,6 +10,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import jdk.graal.compiler.nodes.LoopBeginNode;
@@ -51,17 +52,23 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
                 .toList();
         Function<Trace, Version> toVersion = trace -> {
             List<Carried> carried = carried(trace, phis, inputs, hosts);
-            Origin origin = new SourceOrigin(
-                    hosts,
-                    providers,
-                    settings,
-                    begin.stateAfter(),
-                    Sources.line(begin),
-                    Region.profiledTrips(cfg, begin).stream()
-                            .map(trips -> trips / trace.laps())
-                            .findFirst(),
-                    carried.stream().map(Carried::initial).toList());
-            Loop loop = new Loop(hosts.graph(), origin, carried, withExit(trace.guards()), trace.stores(), List.of());
+            Function<OptionalDouble, Loop> expecting = trips -> {
+                Origin origin = new SourceOrigin(
+                        hosts,
+                        providers,
+                        settings,
+                        begin.stateAfter(),
+                        Sources.line(begin),
+                        trips,
+                        carried.stream().map(Carried::initial).toList());
+                return new Loop(hosts.graph(), origin, carried, withExit(trace.guards()), trace.stores(), List.of());
+            };
+            double detours = expecting.apply(OptionalDouble.empty()).detourShare();
+            // What a kernel gets to do is a run from one detour to the next.
+            Loop loop = expecting.apply(Region.profiledTrips(cfg, begin).stream()
+                    .map(trips -> trips / trace.laps())
+                    .map(trips -> trips / (1 + trips * detours))
+                    .findFirst());
             return new Version(loop, trace.cells(), trace.likelihood(), trace.edge());
         };
         return Explorer.explore(Region.iteration(cfg, begin, inputs), hosts, providers, limits)

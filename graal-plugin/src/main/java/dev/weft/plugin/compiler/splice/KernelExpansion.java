@@ -34,8 +34,11 @@ import jdk.graal.compiler.nodes.ValuePhiNode;
 import jdk.graal.compiler.nodes.calc.AddNode;
 import jdk.graal.compiler.nodes.calc.IntegerEqualsNode;
 import jdk.graal.compiler.nodes.calc.IntegerLessThanNode;
+import jdk.graal.compiler.nodes.calc.SubNode;
+import jdk.graal.compiler.nodes.calc.UnsignedRightShiftNode;
 import jdk.graal.compiler.nodes.extended.FixedValueAnchorNode;
 import jdk.graal.compiler.nodes.spi.CoreProviders;
+import jdk.graal.compiler.replacements.nodes.CountTrailingZerosNode;
 import jdk.graal.compiler.word.WordCastNode;
 import jdk.vm.ci.meta.JavaKind;
 
@@ -49,10 +52,18 @@ public final class KernelExpansion {
     /** Enough for Graal to align a loop and to keep spills out of it. */
     private static final double REPEATS = 0.98;
 
+    /** Of a sweep, which is short. */
+    private static final double GOES_ON = 0.7;
+
+    private static final double IS_WIDE_ENOUGH = 0.8;
+
     /** Something that the statements change. */
     private sealed interface Slot {}
 
     private record Remaining() implements Slot {}
+
+    /** The iterations that are done or remain. Only a kernel that stops exactly has it. */
+    private record Offered() implements Slot {}
 
     private record Pointer(int stream) implements Slot {}
 
@@ -95,6 +106,9 @@ public final class KernelExpansion {
     private void run() {
         Kernel kernel = contents.kernel();
         slots.put(new Remaining(), scalar(contents.count()));
+        if (kernel.stopsExactly()) {
+            slots.put(new Offered(), scalar(contents.count()));
+        }
         for (int i = 0; i < streams.size(); i++) {
             if (!streams.get(i).isIndexed()) {
                 slots.put(new Pointer(i), startOf(i, 0));
@@ -109,8 +123,8 @@ public final class KernelExpansion {
                 node.usages().filter(KernelNode.Result.class).snapshot()) {
             result.replaceAndDelete(value(kernel.results().get(result.index())));
         }
-        Node remaining = contents.count().graph().leaf(Op.REMAINING, Type.I32, 0);
-        node.replaceAtUsages(scalar(contents.count().apply(Op.SUB, remaining)));
+        ValueNode offered = slots.getOrDefault(new Offered(), scalar(contents.count()));
+        node.replaceAtUsages(cursor.add(SubNode.create(offered, get(new Remaining()), NodeView.DEFAULT)));
         FixedNode next = node.next();
         node.setNext(null);
         cursor.finish(next);
@@ -170,6 +184,8 @@ public final class KernelExpansion {
                 case Statement.Require(Node condition, int iteration) ->
                     leaveUnless(code(iteration).condition(condition));
                 case Statement.Rounds inner -> rounds(inner);
+                case Statement.Sweep sweep -> sweep(sweep);
+                case Statement.Stop _ -> throw new IllegalArgumentException("only a sweep can stop");
             }
         }
     }
@@ -293,6 +309,77 @@ public final class KernelExpansion {
                 .map(Address::stream)
                 .distinct()
                 .toList();
+    }
+
+    /** Once nothing remains it goes straight to the epilogue, so what follows is reached only with too few in all. */
+    private void sweep(Statement.Sweep sweep) {
+        Departure skipped = depart(cursor.require(isAtLeast(new Offered(), sweep.width()), IS_WIDE_ENOUGH));
+        LoopBeginNode loop = cursor.beginLoop();
+        Map<Slot, ValuePhiNode> phis = new LinkedHashMap<>();
+        slots.forEach((slot, value) -> phis.put(slot, Cursor.phi(loop, List.of(value))));
+        slots.putAll(phis);
+        Node back = remaining().apply(Op.SUB, sweep.width()).apply(Op.MIN, 0);
+        ValueNode backedUp = scalar(back);
+        advance(back);
+
+        int at = sweep.body()
+                .indexOf(sweep.body().stream()
+                        .filter(Statement.Stop.class::isInstance)
+                        .findFirst()
+                        .orElseThrow());
+        statements(sweep.body().subList(0, at));
+        ValueNode flags = value(((Statement.Stop) sweep.body().get(at)).flags());
+        ValueNode none = cursor.add(ConstantNode.defaultForKind(flags.getStackKind()));
+        Cursor flagged = cursor.require(cursor.add(IntegerEqualsNode.create(flags, none, NodeView.DEFAULT)), GOES_ON);
+        statements(sweep.body().subList(at + 1, sweep.body().size()));
+        leaveSweep(loop, cursor.require(isAtLeast(new Remaining(), 1), GOES_ON), departures);
+        goRound(loop, phis, cursor);
+
+        slots.putAll(phis);
+        cutOffer(flags, backedUp);
+        List<Departure> narrower = new ArrayList<>(List.of(skipped));
+        leaveSweep(loop, flagged.require(isAtLeast(new Remaining(), 1), GOES_ON), departures);
+        leaveSweep(loop, flagged.require(isAtLeast(new Offered(), sweep.width()), IS_WIDE_ENOUGH), narrower);
+        goRound(loop, phis, flagged);
+        join(narrower);
+    }
+
+    /** A flag among the repeated iterations means that another thread has written there. They stay done. */
+    private void cutOffer(ValueNode flags, ValueNode backedUp) {
+        ValueNode zeros = cursor.add(CountTrailingZerosNode.create(flags));
+        Node unflagged = contents.count().graph().leaf(Op.DONE, Type.I32, 0);
+        ScalarCode code = code();
+        code.bind(
+                unflagged,
+                sum(
+                        flags.getStackKind() == JavaKind.Long
+                                ? cursor.add(
+                                        UnsignedRightShiftNode.create(zeros, ConstantNode.forInt(2), NodeView.DEFAULT))
+                                : zeros,
+                        backedUp));
+        Node left = unflagged.apply(Op.MAX, 0);
+        slots.put(new Offered(), sum(get(new Offered()), code.value(left.apply(Op.SUB, remaining()))));
+        slots.put(new Remaining(), code.value(left));
+    }
+
+    private void leaveSweep(LoopBeginNode loop, Cursor path, List<Departure> destination) {
+        path.append(new LoopExitNode(loop));
+        destination.add(depart(path));
+    }
+
+    private void goRound(LoopBeginNode loop, Map<Slot, ValuePhiNode> phis, Cursor path) {
+        path.repeat(
+                loop,
+                List.copyOf(phis.values()),
+                phis.keySet().stream().map(this::get).toList());
+    }
+
+    private LogicNode isAtLeast(Slot slot, int least) {
+        return cursor.add(IntegerLessThanNode.create(ConstantNode.forInt(least - 1), get(slot), NodeView.DEFAULT));
+    }
+
+    private Node remaining() {
+        return contents.count().graph().leaf(Op.REMAINING, Type.I32, 0);
     }
 
     private void leaveIf(Value flag) {

@@ -180,6 +180,7 @@ public final class PlanCode {
                 case Instruction instruction ->
                     instruction.operands().forEach(operand -> collectScalar(operand, found));
                 case Statement.Assign assign -> collectScalar(assign.value(), found);
+                case Statement.Stop stop -> collectScalar(stop.flags(), found);
                 case Statement.Leave leave -> collectScalar(leave.flag(), found);
                 case Statement.Require check -> found.add(check.condition());
                 case Statement.Rounds rounds -> {
@@ -188,6 +189,7 @@ public final class PlanCode {
                 }
                 case Statement.Advance advance -> found.add(advance.iterations());
                 case Statement.Repeat repeat -> collectScalars(repeat.body(), found);
+                case Statement.Sweep sweep -> collectScalars(sweep.body(), found);
                 case Statement.When when -> {
                     found.add(when.condition());
                     collectScalars(when.body(), found);

@@ -58,10 +58,15 @@ public final class HalfWidth {
             switch (statement) {
                 case Instruction instruction -> whole.addAll(readWhole(instruction));
                 case Statement.Repeat repeat -> findWhole(repeat.body());
+                case Statement.Sweep sweep -> findWhole(sweep.body());
                 case Statement.When when -> findWhole(when.body());
                 case Statement.Assign(var variable, Value value) when whole.contains(variable) -> whole.add(value);
                 case Statement.Rounds rounds -> findWhole(rounds.body());
-                case Statement.Assign _, Statement.Advance _, Statement.Leave _, Statement.Require _ -> {}
+                case Statement.Assign _,
+                        Statement.Advance _,
+                        Statement.Leave _,
+                        Statement.Require _,
+                        Statement.Stop _ -> {}
             }
         }
     }

@@ -20,6 +20,7 @@ import dev.weft.targets.aarch64.isa.Neon;
 import dev.weft.targets.aarch64.isa.NeonOpcode;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Instruction selection for 128-bit NEON. A mask is a vector with all ones in its lanes. */
 public final class NeonEmitter implements Emitter {
@@ -173,6 +174,17 @@ public final class NeonEmitter implements Emitter {
     @Override
     public Value anyLane(Type lane, Value mask) {
         return firstLane(Type.I32, code.op(Neon.UMAXV, Type.I32, mask));
+    }
+
+    /** A narrowing shift keeps half of each byte. */
+    @Override
+    public Value laneBits(Value mask) {
+        Value shifted = apply(Op.USHR, Type.I16, mask, code.splat(Type.I16, Byte.SIZE / 2));
+        return firstLane(
+                Type.I64,
+                gather(IntStream.range(0, SIZE)
+                        .mapToObj(at -> at < Long.BYTES ? new Source.Register(shifted, 2 * at) : Source.ANY)
+                        .toList()));
     }
 
     private static Type bitsOf(Type lane) {

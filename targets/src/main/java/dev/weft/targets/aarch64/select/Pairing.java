@@ -48,6 +48,7 @@ public final class Pairing {
                 when !changed.containsKey(low) ->
                     partner(low, statements.subList(at + 1, statements.size())).ifPresent(high -> pair(low, high));
                 case Statement.Repeat repeat -> findPairs(repeat.body());
+                case Statement.Sweep sweep -> findPairs(sweep.body());
                 case Statement.When when -> findPairs(when.body());
                 case Statement.Rounds rounds -> findPairs(rounds.body());
                 default -> {}

@@ -59,6 +59,8 @@ public final class LoadFolding {
             unchanged.clear();
             if (statement instanceof Statement.Repeat repeat) {
                 scan(repeat.body());
+            } else if (statement instanceof Statement.Sweep sweep) {
+                scan(sweep.body());
             } else if (statement instanceof Statement.When when) {
                 scan(when.body());
             } else if (statement instanceof Statement.Rounds rounds) {

@@ -159,6 +159,16 @@ public final class X86Emitter implements Emitter {
     }
 
     @Override
+    public Value lookUpInBlocks(Value index, Value table) {
+        return code.op(Insn.VPSHUFB, table, index);
+    }
+
+    @Override
+    public Value laneBits(Value mask) {
+        return masks.any(Type.I8, mask);
+    }
+
+    @Override
     public Value affine(Value x, Value columns, int constant) {
         return galois.affine(x, columns, constant);
     }
