@@ -49,7 +49,7 @@ public record Loop(
         }
 
         public boolean testsData() {
-            return Nodes.dependsOn(holds(), node -> node.is(Op.LOAD) && !node.isInvariant());
+            return readsData(holds());
         }
 
         /** Whether the iteration gets past this guard. */
@@ -106,7 +106,18 @@ public record Loop(
 
     /** Whether an element's value can end the loop, as in a search. */
     public boolean endsOnData() {
-        return guards.stream().filter(guard -> guard.kind() == Guard.Kind.EXIT).anyMatch(Guard::testsData);
+        // The data may also get there through a variable, such as a count of matches.
+        List<Node> tallies = carried.stream()
+                .filter(each -> readsData(each.next()))
+                .map(Carried::value)
+                .toList();
+        return guards.stream()
+                .filter(guard -> guard.kind() == Guard.Kind.EXIT)
+                .anyMatch(guard -> guard.testsData() || Nodes.dependsOn(guard.holds(), tallies::contains));
+    }
+
+    private static boolean readsData(Node root) {
+        return Nodes.dependsOn(root, node -> node.is(Op.LOAD) && !node.isInvariant());
     }
 
     /** The share of the profile's iterations that take a detour. The loop is as it was lifted. */

@@ -124,6 +124,16 @@ final class Text {
         return i;
     }
 
+    /** However long the text, this reads only its end. */
+    @Case(Case.Expect.DECLINED)
+    static int lastFourLetters(@Range(min = ' ', max = '~') byte[] text) {
+        int end = text.length;
+        for (int found = 0; end > 0 && found != 4; end--) {
+            if (text[end - 1] > '@') found++;
+        }
+        return end;
+    }
+
     /** A step that is done twice would read what it has written. */
     @Case
     static int shiftInPlace(@Range(min = ' ', max = '~') byte[] text) {
