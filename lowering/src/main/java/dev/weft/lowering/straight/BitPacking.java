@@ -106,7 +106,7 @@ public final class BitPacking {
                     case TRUNC, ZEXT, SEXT, BYTE, CONCAT, OR -> true;
                     case SHL, SHR, USHR, AND -> node.arg(1).isConstant();
                     case ADD, XOR ->
-                        node.args().stream().anyMatch(arg -> arg.is(Op.SHL) || (arg.is(node.op()) && movesBits(arg)));
+                        node.args().stream().anyMatch(arg -> (arg.is(Op.SHL) || arg.is(node.op())) && movesBits(arg));
                     default -> false;
                 };
     }

@@ -28,7 +28,7 @@ record ShortLoops(String in, String out) {
         int shift = Integer.numberOfTrailingZeros(bits);
         String word = c.oneOf(bit + " / " + bits, bit + " >> " + shift, bit + " >>> " + shift, bit + " / " + 2 * bits);
         String place = c.oneOf(bit + " & " + (bits - 1), bit + " % " + bits, bit, bit + " & " + (bits / 2 - 1), "k");
-        String statement = "if (%s) x[q + 9 + (y + %s) * %s + (%s)] %s %s << (%s);"
+        String statement = "if (%s) x[q + 9 + (y + %s) * %s + (%s)] %s(%s << (%s));"
                 .formatted(
                         c.oneOf(
                                 "a[p + 8 * y + k] > 0",
@@ -37,7 +37,7 @@ record ShortLoops(String in, String out) {
                         c.oneOf("0", "(start & 1)"),
                         c.oneOf("(8 + (start & 1))", "9", "(start & 1)"),
                         word,
-                        c.oneOf("|=", "|=", "^=", "+=", "&= ~", "="),
+                        c.oneOf("|=", "|=", "^=", "+=", "&= ~", "= (" + out + ") "),
                         c.oneOf("1", "3", "1") + (bits == Long.SIZE ? "L" : ""),
                         place);
         return amid(c, walk(c, statement, ""));

@@ -114,13 +114,24 @@ final class Unrolled {
         int width = 1 + c.below(bits - 1);
         boolean masks = c.percent(60);
         boolean differences = c.percent(25);
+        boolean fromTheTop = c.percent(30);
+        // Without masks the fields are sums that always fit, or that do in about half the calls.
+        String summand = "(%s & %dL)".formatted("%s", (1L << (width - 1)) - 1);
+        String carry = c.oneOf("0", "(start & 1)", "((start & 1) << %d)".formatted(width));
         for (int word = 0; word < Math.ceilDiv(32 * width, bits); word++) {
             List<String> parts = new ArrayList<>();
             for (int i = word * bits / width; i < 32 && i * width < (word + 1) * bits; i++) {
                 String value = (bits == Long.SIZE ? "(long) " : "") + element("a", "p", i + 1);
                 value = differences ? "(%s - %s)".formatted(value, element("a", "p", i)) : value;
-                value = masks ? "(%s & %d%s)".formatted(value, (1L << width) - 1, width > 31 ? "L" : "") : value;
-                int shift = i * width - word * bits;
+                String type = bits == Long.SIZE ? "(long) " : "(int) ";
+                value = masks
+                        ? "(%s & %d%s)".formatted(value, (1L << width) - 1, width > 31 ? "L" : "")
+                        : "(%s + (%s + %s))"
+                                .formatted(
+                                        type + summand.formatted(value),
+                                        type + summand.formatted(element("b", "0", i)),
+                                        carry);
+                int shift = fromTheTop ? (word + 1) * bits - (i + 1) * width : i * width - word * bits;
                 parts.add(value + (shift < 0 ? " >>> " : " << ") + Math.abs(shift));
             }
             add(c.next("statement"), store(word, String.join(" | ", parts)));

@@ -41,7 +41,7 @@ final class StraightLine {
         }
     }
 
-    @Case(Expect.ANYTHING)
+    @Case
     static void xorBlock(@Length(per = 0, plus = 16) byte[] x, @Length(per = 0, plus = 16) byte[] y, @Offset int at) {
         int i = 0;
         do {
@@ -251,6 +251,17 @@ final class StraightLine {
                     | in[p + 14] << 20
                     | in[p + 15] << 26;
         }
+    }
+
+    /** Alone, the block is too small to gain. In its caller's loop, the iterations are lanes. */
+    @Case
+    static void blockCalledInALoop(@Length(per = 3) byte[] in, @Length(per = 8) int[] out, @Count int n) {
+        for (int i = 0; i < n; i++) unpackEight(in, 3 * i, out, 8 * i);
+    }
+
+    private static void unpackEight(byte[] in, int p, int[] out, int q) {
+        int bits = in[p] & 255 | (in[p + 1] & 255) << 8 | in[p + 2] << 16;
+        for (int k = 0; k < 8; k++) out[q + k] = bits >>> 3 * k & 7;
     }
 
     /** Each statement may read what an earlier one wrote, depending on the offsets. */

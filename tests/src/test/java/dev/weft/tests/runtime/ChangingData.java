@@ -25,6 +25,10 @@ final class ChangingData {
         });
         System.out.println("confirmed");
 
+        int[] words = IntStream.range(0, 256).map(i -> 0x01010101 * i).toArray();
+        Pixels.runUntil(() -> Report.has("#lowNibbles", "\"measured\""), () -> checkNibbles(words));
+        System.out.println("straight line");
+
         byte[] text = new byte[4 * COUNT];
         Arrays.fill(text, (byte) 'a');
         Pixels.runUntil(() -> Report.has("#upperCaseField", "\"optimized\""), () -> upperCaseLine(text));
@@ -50,6 +54,24 @@ final class ChangingData {
                 .toList()
                 .forEach(Pixels::join);
         System.out.println("workers");
+    }
+
+    private static void checkNibbles(int[] words) {
+        int[] out = new int[words.length];
+        for (int at = 0; at < words.length; at += 32) {
+            lowNibbles(words, out, at);
+        }
+        if (out[35] != 3 || out[255] != 15) {
+            throw new AssertionError("wrong result");
+        }
+    }
+
+    static void lowNibbles(int[] words, int[] out, int at) {
+        for (int y = 0; y < 32; y += 8) {
+            for (int x = 0; x < 8; x++) {
+                out[at + y + x] = Math.min(words[at + y + x] >>> 8 & 255, words[at + y + x] & 15);
+            }
+        }
     }
 
     private static void upperCaseLine(byte[] line) {

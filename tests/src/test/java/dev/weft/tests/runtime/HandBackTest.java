@@ -26,7 +26,7 @@ class HandBackTest {
                         "-XX:CompileCommand=dontinline,*::lateCaller",
                         "-Dweft.log=true",
                         "-Dweft.report=" + file,
-                        "-Dweft.include=*#mix,*#upperCaseField,*#loopUntilHandedBack,*#work"));
+                        "-Dweft.include=*#mix,*#lowNibbles,*#upperCaseField,*#loopUntilHandedBack,*#work"));
         report = Report.read(file);
     }
 
@@ -37,6 +37,13 @@ class HandBackTest {
                 .contains("\"measured\""));
         assertThat(Report.number(report, "#mix", "\"measured\"", "measuredSpeedUp"))
                 .isGreaterThan(1);
+    }
+
+    @Test
+    void straightLineCodeIsTimedToo() {
+        assertThat(run.out().lines()).as(run.err()).contains("straight line");
+        assertThat(report)
+                .anySatisfy(line -> assertThat(line).contains("#lowNibbles", "\"optimized\"", "vector-reads"));
     }
 
     @Test
