@@ -63,10 +63,21 @@ public final class Floats {
         if (narrow != null) {
             return narrow.to(Op.CONVERT, node.type());
         }
+        if (node.type() == Type.I32 && isRootOfSmallInteger(from)) {
+            return from.arg(0).arg(0).to(Op.CONVERT, Type.F32).apply(Op.SQRT).to(Op.CONVERT, Type.I32);
+        }
         return switch (from.op()) {
             case ADD, SUB, MUL, DIV, SQRT -> node.type() == Type.F32 ? inFloats(from, Type.F32) : null;
             default -> null;
         };
+    }
+
+    /** The root of {@code k*k - 1} is 1/2k short of k, which for these is too far for a float to round it up. */
+    private boolean isRootOfSmallInteger(Node node) {
+        return node.is(Op.SQRT)
+                && node.arg(0).is(Op.CONVERT)
+                && node.arg(0).arg(0).type() == Type.I32
+                && ranges.of(node.arg(0).arg(0)).max() < 1 << 23;
     }
 
     /** The same operation on floats, if every double operand is exactly one. */

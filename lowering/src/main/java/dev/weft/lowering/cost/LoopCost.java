@@ -23,7 +23,7 @@ public final class LoopCost implements Cost {
     private static final int SHORTEST_SEARCH = 64;
 
     /** The model knows least about scalar code in a kernel, and a failed check of it costs the rest of the run. */
-    private static final double LEAST_GAIN_OF_A_NEST = 1.25;
+    private static final double LEAST_GAIN_OF_A_NEST = 1.15;
 
     /** A loop that only gathers is over sooner, and C2's unrolled loads are as good as a kernel's. */
     private static final double LEAST_GAIN_WITH_GATHERS = 1.6;

@@ -37,6 +37,8 @@ public final class MethodCost {
         GENERAL,
         /** Graal's code for this is as good as C2's. */
         FLOAT_ARITHMETIC,
+        /** In an inner loop that is over before C2's unrolled code gets going, such as one at an image's border. */
+        SHORT_INNER_LOOP,
         /** In a loop that C2 might vectorize. */
         STOCK_VECTORIZES
     }
@@ -77,7 +79,7 @@ public final class MethodCost {
 
     public void addOperation(Scalar kind, int latency, double runs) {
         double cycles = runs * Math.min(latency, LONGEST_LATENCY) / OVERLAP;
-        double slowed = cycles * Timings.GRAAL_SLOWDOWN;
+        double slowed = kind == Scalar.SHORT_INNER_LOOP ? cycles : cycles * Timings.GRAAL_SLOWDOWN;
         weft += slowed;
         withoutKernels += slowed;
         double underC2 = kind == Scalar.STOCK_VECTORIZES ? slowed / LOST_VECTORS_SLOWDOWN : cycles;

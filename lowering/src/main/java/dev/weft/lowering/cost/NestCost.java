@@ -22,7 +22,7 @@ record NestCost(Body body, Target target) {
     private static final double LOOP_CYCLES = 3;
 
     /** A core decodes this many instructions in the time of one of its scalar operations. */
-    private static final double WIDTH = 1.25;
+    private static final double WIDTH = 1.5;
 
     double cycles(List<Statement> statements) {
         return cycles(statements, 0);

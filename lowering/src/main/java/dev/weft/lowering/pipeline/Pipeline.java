@@ -23,6 +23,7 @@ import dev.weft.lowering.branches.MinMaxPairs;
 import dev.weft.lowering.carried.Lags;
 import dev.weft.lowering.carried.RememberedKeys;
 import dev.weft.lowering.carried.Scans;
+import dev.weft.lowering.carried.Windows;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.lanes.ByteTracking;
 import dev.weft.lowering.lanes.Comparisons;
@@ -75,6 +76,7 @@ public final class Pipeline {
             new Stage.OnLoop("delimiters", Delimiters::run),
             new Stage.OnLoop("classes", Classes::run),
             new Stage.OnLoop("lookups", Lookups::run),
+            new Stage.OnLoop("windows", Windows::run),
             new Stage.OnLoop("keys", RememberedKeys::run),
             new Stage.OnLoop("scans", Scans::run),
             new Stage.Form("streams", Streams::form),
@@ -165,6 +167,7 @@ public final class Pipeline {
             "delimiters",
             "classes",
             "lookups",
+            "windows",
             "keys",
             "scans",
             "fixed-trips",

@@ -55,6 +55,27 @@ final class Borders {
         }
     }
 
+    @Case(passes = "windows")
+    static int edges(@Length(per = 2, plus = 4) byte[] in, byte[] out, @Wild @Range(max = 255) int start) {
+        int below = out.length + 2;
+        int upperLeft = start;
+        int upper = in[1] & 255;
+        int lowerLeft = in[below] & 255;
+        int lower = in[below + 1] & 255;
+        for (int x = 0; x < out.length; x++) {
+            int upperRight = in[x + 2] & 255;
+            int lowerRight = in[below + x + 2] & 255;
+            int across = upperLeft + lowerLeft - upperRight - lowerRight;
+            int down = upperLeft + 2 * upper + upperRight - lowerLeft - 2 * lower - lowerRight;
+            out[x] = (byte) (int) Math.sqrt(across * across + down * down);
+            upperLeft = upper;
+            upper = upperRight;
+            lowerLeft = lower;
+            lower = lowerRight;
+        }
+        return upperLeft - lower;
+    }
+
     @Case(passes = "interior")
     static void cursorStopsAtTheEdge(@Length(plus = 1) byte[] in, byte[] out, @Count int width) {
         int p = 0;

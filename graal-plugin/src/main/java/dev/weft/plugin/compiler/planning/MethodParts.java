@@ -4,6 +4,7 @@ import dev.weft.lowering.cost.MethodCost;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.block.ShortNest;
+import dev.weft.plugin.compiler.lift.Region;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a graph for the cost model: its kernels and its scalar code, and how often the profile has one call run each. */
 final class MethodParts {
+    private static final int SHORT_LOOP = 32;
+
+    private final boolean hasNest;
     private final ControlFlowGraph cfg;
     private final StructuredGraph.ScheduleResult schedule;
     private final MethodCost cost = new MethodCost();
@@ -47,6 +51,8 @@ final class MethodParts {
         SchedulePhase.runWithoutContextOptimizations(graph, SchedulePhase.SchedulingStrategy.LATEST_OUT_OF_LOOPS, true);
         schedule = graph.getLastSchedule();
         cfg = schedule.getCFG();
+        hasNest = planned.stream()
+                .anyMatch(loop -> loop.lifted().versions().getFirst().loop().isNest());
         List<PlannedLoop> reached =
                 planned.stream().filter(PlannedLoop::isLongEnough).toList();
         reached.forEach(loop -> addKernel(loop.lifted().begin(), loop.likeliest(), loop.coverage()));
@@ -146,6 +152,7 @@ final class MethodParts {
     private void addScalarCode(HIRBlock block) {
         double runs = scalarRuns(block);
         boolean stockVectorizes = isSimple(block.getLoop());
+        boolean isBorder = isBesideNest(block.getLoop());
         for (Node node : schedule.nodesFor(block)) {
             if (node instanceof Invoke || node instanceof BasicArrayCopyNode) {
                 cost.addCall(runs);
@@ -155,9 +162,20 @@ final class MethodParts {
                 MethodCost.Scalar kind = stockVectorizes
                         ? MethodCost.Scalar.STOCK_VECTORIZES
                         : isFloatArithmetic(node) ? MethodCost.Scalar.FLOAT_ARITHMETIC : MethodCost.Scalar.GENERAL;
-                cost.addOperation(kind, node.estimatedNodeCycles().value, runs);
+                cost.addOperation(
+                        isBorder ? MethodCost.Scalar.SHORT_INNER_LOOP : kind, node.estimatedNodeCycles().value, runs);
             }
         }
+    }
+
+    /** Whether it is a short inner loop, in a method that has a kernel around another. */
+    private boolean isBesideNest(@Nullable CFGLoop<HIRBlock> loop) {
+        return hasNest
+                && loop != null
+                && loop.getParent() != null
+                && Region.profiledTrips(cfg, (LoopBeginNode) loop.getHeader().getBeginNode())
+                                .orElse(Double.MAX_VALUE)
+                        < SHORT_LOOP;
     }
 
     private static boolean isFloatArithmetic(Node node) {
