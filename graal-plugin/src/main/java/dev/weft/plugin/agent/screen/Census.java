@@ -61,6 +61,7 @@ final class Census {
     private final Count stores = new Count();
     private final Count operations = new Count();
     private int calls;
+    private double rareCalls;
     private boolean hasOwnAccess;
     private boolean hasDirectAccess;
     private boolean usesVectorApi;
@@ -139,8 +140,18 @@ final class Census {
             default -> {
                 if (site.weight() >= RARE) {
                     countUsual(site);
+                } else if (isLoop && opcode.kind() == Opcode.Kind.INVOKE && site.depth() == 0) {
+                    countRareCall(site);
                 }
             }
+        }
+    }
+
+    /** A parser's switch has only rare paths, but takes one of them every time. */
+    private void countRareCall(Site site) {
+        rareCalls += site.weight();
+        if (rareCalls >= 1) {
+            block("calls one of many methods in each iteration");
         }
     }
 
