@@ -68,8 +68,13 @@ public final class LoopCost implements Cost {
         double weft = KernelCost.entryCycles(entry)
                 + (1 - turnedAway) * running
                 + turnedAway * Timings.GRAAL_SLOWDOWN * stock;
-        int breakEven =
-                entry.safeTrips().isConstant() ? 0 : breakEven(shortest, LinearTable.cycles(entry.roots()), stock);
+        // What a run of text is spared is the loop behind the kernel, and such runs are often near the break-even
+        // count.
+        double alternative =
+                written.kernel().stopsExactly() ? trips * scalar.checkedCycles(target.scalarRates()) : stock;
+        int breakEven = entry.safeTrips().isConstant()
+                ? 0
+                : breakEven(shortest, LinearTable.cycles(entry.roots()), alternative);
         // A kernel is kept for the runs that are long enough, unless its loop alone is slower than Graal's.
         boolean loses = KernelCost.entryCycles(entry) + running - shortest > Timings.GRAAL_SLOWDOWN * stock;
         Optional<String> objection = loses

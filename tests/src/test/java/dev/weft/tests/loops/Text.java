@@ -124,6 +124,43 @@ final class Text {
         return i;
     }
 
+    @Case
+    static byte[] growTheOutput(@Range(min = ' ', max = '~') char[] text) {
+        byte[] out = new byte[40];
+        int n = 0;
+        for (char c : text) {
+            if (n == out.length) out = Arrays.copyOf(out, 2 * n);
+            out[n++] = (byte) c;
+        }
+        return out;
+    }
+
+    @Case
+    static String collectOnDemand(@Range(min = ' ', max = '~') char[] text) {
+        StringBuilder escaped = null;
+        int start = 0;
+        for (int i = 0; i < text.length; i++) {
+            if (text[i] == '&') {
+                if (escaped == null) escaped = new StringBuilder();
+                escaped.append(text, start, i - start).append("&amp;");
+                start = i + 1;
+            }
+        }
+        return escaped + " " + start;
+    }
+
+    /** The usual path changes the object too. */
+    @Case(Case.Expect.DECLINED)
+    static void alternateOutputs(@Range(min = ' ', max = '~') byte[] text, byte[] even, byte[] odd) {
+        for (int i = 0; i < text.length; i++) {
+            if (text[i] == '&') Arrays.fill(even, (byte) i);
+            even[i] = text[i];
+            byte[] next = odd;
+            odd = even;
+            even = next;
+        }
+    }
+
     /** However long the text, this reads only its end. */
     @Case(Case.Expect.DECLINED)
     static int lastFourLetters(@Range(min = ' ', max = '~') byte[] text) {

@@ -8,6 +8,7 @@ import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -44,11 +45,14 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
             Limits limits,
             Hosts hosts) {
         List<ValuePhiNode> phis = begin.valuePhis().snapshot();
-        if (!phis.stream().allMatch(phi -> phi.getStackKind().isPrimitive())) {
+        if (phis.stream().anyMatch(LiftedLoop::isObject)
+                && (Region.profiledTrips(cfg, begin).isEmpty() || !Region.hasColdPaths(cfg, begin))) {
             return Unliftable.varyingObject().at(0);
         }
         List<Node> inputs = IntStream.range(0, phis.size())
-                .mapToObj(i -> hosts.graph().leaf(Op.CARRIED, Kinds.of(phis.get(i)), i))
+                .mapToObj(i -> isObject(phis.get(i))
+                        ? hosts.node(new Host.Initial(phis.get(i)), Type.REF)
+                        : hosts.graph().leaf(Op.CARRIED, Kinds.of(phis.get(i)), i))
                 .toList();
         Function<Trace, Version> toVersion = trace -> {
             List<Carried> carried = carried(trace, phis, inputs, hosts);
@@ -72,8 +76,24 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
             return new Version(loop, trace.cells(), trace.likelihood(), trace.edge());
         };
         return Explorer.explore(Region.iteration(cfg, begin, inputs), hosts, providers, limits)
-                .map(traces -> new LiftedLoop(
-                        begin, phis, hosts, traces.stream().map(toVersion).toList()));
+                .then(traces -> traces.stream().allMatch(trace -> keepsObjects(trace, inputs))
+                        ? Outcome.done(new LiftedLoop(
+                                begin,
+                                phis,
+                                hosts,
+                                traces.stream().map(toVersion).toList()))
+                        : Unliftable.varyingObject().at(0));
+    }
+
+    /** An object that only a detour replaces, such as a buffer that grows, is the same for a whole kernel. */
+    public static boolean isObject(ValuePhiNode phi) {
+        return !phi.getStackKind().isPrimitive();
+    }
+
+    private static boolean keepsObjects(Trace trace, List<Node> inputs) {
+        return IntStream.range(0, inputs.size())
+                .allMatch(i -> inputs.get(i).type() != Type.REF
+                        || trace.results().get(i).equals(inputs.get(i)));
     }
 
     /** Whether an element's value can end the loop, as in a search. */
@@ -84,6 +104,12 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
     private static List<Carried> carried(Trace trace, List<ValuePhiNode> phis, List<Node> inputs, Hosts hosts) {
         List<Carried> carried = new ArrayList<>();
         for (int i = 0; i < phis.size(); i++) {
+            if (isObject(phis.get(i))) {
+                Node zero = hosts.graph().int32(0);
+                Node placeholder = hosts.graph().leaf(Op.CARRIED, Type.I32, i);
+                carried.add(new Carried(placeholder, zero, placeholder));
+                continue;
+            }
             Node initial =
                     hosts.node(new Host.Initial(phis.get(i)), inputs.get(i).type());
             carried.add(new Carried(inputs.get(i), initial, trace.results().get(i)));

@@ -131,9 +131,10 @@ public final class SourceOrigin implements Origin {
 
     @Override
     public Node onFirstEntry(Node node) {
-        return Nodes.rewriter(part -> hosts.meaning(part) instanceof Host.Initial(ValuePhiNode phi)
-                        ? spellOut(phi.valueAt(0), part.type(), MAX_SPELLED_DEPTH)
-                        : part)
+        return Nodes.rewriter(
+                        part -> hosts.meaning(part) instanceof Host.Initial(ValuePhiNode phi) && part.type() != Type.REF
+                                ? spellOut(phi.valueAt(0), part.type(), MAX_SPELLED_DEPTH)
+                                : part)
                 .apply(node);
     }
 

@@ -5,6 +5,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.stream.Entry;
+import dev.weft.plugin.compiler.lift.Host;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
 import dev.weft.plugin.compiler.lift.Trace;
 import dev.weft.plugin.compiler.splice.Cursor.Edge;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jdk.graal.compiler.nodes.EndNode;
 import jdk.graal.compiler.nodes.FrameState;
@@ -275,8 +277,12 @@ public final class LoopSplicer {
     private List<ValueNode> resume(Alternative alternative, PlanCode code) {
         List<Node> resume = alternative.plan().resume();
         int phis = lifted.phis().size();
-        List<ValueNode> resumed =
-                resume.subList(0, phis).stream().map(code.scalars()::value).toList();
+        List<ValueNode> resumed = IntStream.range(0, phis)
+                .mapToObj(i -> LiftedLoop.isObject(lifted.phis().get(i))
+                        ? lifted.hosts().node(new Host.Initial(lifted.phis().get(i)), Type.REF)
+                        : resume.get(i))
+                .map(code.scalars()::value)
+                .toList();
         Supplier<FrameState> after = () -> states.with(resumed);
         for (int i = 0; i < alternative.cells().size(); i++) {
             code.writeBack(

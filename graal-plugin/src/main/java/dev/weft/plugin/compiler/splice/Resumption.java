@@ -11,6 +11,7 @@ import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.FrameState;
 import jdk.graal.compiler.nodes.LoopBeginNode;
 import jdk.graal.compiler.nodes.MergeNode;
+import jdk.graal.compiler.nodes.NodeView;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.ValuePhiNode;
 import jdk.graal.compiler.nodes.calc.AddNode;
@@ -60,7 +61,10 @@ final class Resumption {
         this.states = states;
         this.body = loop.next();
         this.cursor = Cursor.before(body);
-        phis.forEach(phi -> current.add(Cursor.phi(loop, phi.values().snapshot())));
+        for (ValuePhiNode phi : phis) {
+            current.add(Cursor.phi(loop, phi.values().snapshot()));
+            current.getLast().setStamp(phi.stamp(NodeView.DEFAULT));
+        }
         this.schedule = Cursor.phi(loop, List.of(constant(-1 << PATIENCE_BITS)));
         Cursor waiting = cursor.require(cursor.add(new IntegerLessThanNode(schedule, constant(0))), IS_DUE);
         arrive(waiting, current, new AddNode(schedule, constant(-1 << PATIENCE_BITS)));
