@@ -26,7 +26,7 @@ final class ChangingData {
         System.out.println("confirmed");
 
         int[] words = IntStream.range(0, 256).map(i -> 0x01010101 * i).toArray();
-        Pixels.runUntil(() -> Report.has("#lowNibbles", "\"measured\""), () -> checkNibbles(words));
+        Pixels.runUntil(() -> Report.has("#andNibbles", "\"measured\""), () -> checkNibbles(words));
         System.out.println("straight line");
 
         byte[] text = new byte[4 * COUNT];
@@ -59,17 +59,17 @@ final class ChangingData {
     private static void checkNibbles(int[] words) {
         int[] out = new int[words.length];
         for (int at = 0; at < words.length; at += 32) {
-            lowNibbles(words, out, at);
+            andNibbles(words, out, at);
         }
-        if (out[35] != 3 || out[255] != 15) {
+        if (out[35] != 0x02222222 || out[255] != 0x0fffffff) {
             throw new AssertionError("wrong result");
         }
     }
 
-    static void lowNibbles(int[] words, int[] out, int at) {
+    static void andNibbles(int[] words, int[] out, int at) {
         for (int y = 0; y < 32; y += 8) {
             for (int x = 0; x < 8; x++) {
-                out[at + y + x] = Math.min(words[at + y + x] >>> 8 & 255, words[at + y + x] & 15);
+                out[at + y + x] = (words[at + y + x] >>> 4) & words[at + y + x];
             }
         }
     }

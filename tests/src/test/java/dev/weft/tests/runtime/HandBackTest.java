@@ -26,7 +26,7 @@ class HandBackTest {
                         "-XX:CompileCommand=dontinline,*::lateCaller",
                         "-Dweft.log=true",
                         "-Dweft.report=" + file,
-                        "-Dweft.include=*#mix,*#lowNibbles,*#upperCaseField,*#loopUntilHandedBack,*#work"));
+                        "-Dweft.include=*#mix,*#andNibbles,*#upperCaseField,*#loopUntilHandedBack,*#work"));
         report = Report.read(file);
     }
 
@@ -43,7 +43,7 @@ class HandBackTest {
     void straightLineCodeIsTimedToo() {
         assertThat(run.out().lines()).as(run.err()).contains("straight line");
         assertThat(report)
-                .anySatisfy(line -> assertThat(line).contains("#lowNibbles", "\"optimized\"", "vector-reads"));
+                .anySatisfy(line -> assertThat(line).contains("#andNibbles", "\"optimized\"", "vector-reads"));
     }
 
     @Test
