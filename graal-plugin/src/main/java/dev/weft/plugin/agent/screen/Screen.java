@@ -160,8 +160,11 @@ public final class Screen {
         for (BytecodeLoop loop : loops) {
             ProfiledCode.Trips trips = code.trips(loop);
             long most = code.trips(loops.getFirst()).iterations();
-            if (most < FEWEST_ITERATIONS || trips.iterations() < SMALLEST_SHARE * most) {
-                break;
+            // A loop that only computes, such as one over the bits of a block, gets its data from a loop around it.
+            boolean feedsBusiest =
+                    isUnrelated(busiest) && loop.contains(loops.getFirst().firstBci());
+            if (most < FEWEST_ITERATIONS || (trips.iterations() < SMALLEST_SHARE * most && !feedsBusiest)) {
+                continue;
             }
             Verdict verdict = examineLoop(code, loop, trips);
             if (verdict instanceof Candidate) {
