@@ -3,6 +3,7 @@ package dev.weft.lowering.stream;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Stream;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,10 @@ public final class Runs {
             for (int i = 0; i < body.streams().size(); i++) {
                 Stream other = body.streams().get(i);
                 if (i != written && stream.space().mayAlias(other.space())) {
+                    if (stream.space() == Space.RAW && other.space() == Space.RAW) {
+                        // Two direct buffers have the same base, so the check would always fail.
+                        return body;
+                    }
                     checks.add(stream.memory().apply(Op.EQ, other.memory()).apply(Op.NOT));
                 }
             }

@@ -15,8 +15,8 @@ class FailingChecksTest {
     }
 
     @Test
-    void codeGoesWhenItsKernelKeepsStoppingEarlyButNotForASearch() {
-        assertThat(Jvm.host().onRequest().run(EarlyStops.class).lines()).containsExactly("true", "false");
+    void codeGoesWhenItsKernelKeepsStoppingEarlyButNotForASearchOrOneDetour() {
+        assertThat(Jvm.host().onRequest().run(EarlyStops.class).lines()).containsExactly("true", "true", "false");
     }
 
     static final class EarlyStops {
@@ -45,9 +45,9 @@ class FailingChecksTest {
             byte[] copy = new byte[50_000];
             bytes[4000] = 2;
             bytes[600] = 1;
-            bytes[40] = 3;
+            bytes[20] = 3;
             assertThat(Jit.offer(EarlyStops.class, "copyUntil", () -> copyUntil(bytes, copy, (byte) 3)))
-                    .as("passes for a search of 20 elements")
+                    .as("passes for a search of 10 elements")
                     .isEmpty();
             Jit.discard(EarlyStops.class, "copyUntil");
             Jit.optimize(EarlyStops.class, "copyUntil", () -> copyUntil(bytes, copy, (byte) 2));
@@ -60,7 +60,14 @@ class FailingChecksTest {
             int[] out = new int[50_000];
             Jit.optimize(EarlyStops.class, "escape", () -> escape(in, out));
             in[600] = 1;
-            Jit.runVectorized(() -> escape(in, out));
+            for (int call = 0; call < CALLS; call++) {
+                Jit.runVectorized(() -> escape(in, out));
+            }
+            System.out.println(Jit.isInstalled(EarlyStops.class, "escape"));
+
+            for (int i = 0; i < out.length; i += 3) {
+                in[2 * i] = 1;
+            }
             for (int call = 0; call < CALLS && Jit.isInstalled(EarlyStops.class, "escape"); call++) {
                 escape(in, out);
             }
