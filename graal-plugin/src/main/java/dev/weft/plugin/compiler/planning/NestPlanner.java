@@ -22,6 +22,15 @@ record NestPlanner(ControlFlowGraph cfg, CoreProviders providers, Compilation co
                 .toList();
     }
 
+    /** Whether a loop has a nest in it that gains more on its own than the loop's plan does. */
+    boolean outdoes(List<ShortNest> nests, PlannedLoop outer) {
+        double gain = outer.coverage() * outer.likeliest().estimate().speedUp();
+        return nests.stream()
+                .filter(nest -> loopOf(nest.begin())
+                        .isAncestorOrSelf(loopOf(outer.lifted().begin())))
+                .anyMatch(nest -> nest.likeliest().estimate().speedUp() > gain);
+    }
+
     /** A long loop that is vectorized has unrolled the nests in it, and has better lanes than they do. */
     List<ShortNest> outside(List<PlannedLoop> planned, List<ShortNest> nests) {
         return nests.stream()

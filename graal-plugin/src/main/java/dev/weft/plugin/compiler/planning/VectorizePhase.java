@@ -54,6 +54,9 @@ final class VectorizePhase extends BasePhase<HighTierContext> {
                         compilation,
                         straight.stream().map(ShortNest::begin).toList())
                 .planAll(compilation.settings().force() || !fusions.isEmpty() || !chains.isEmpty());
+        outcomes.values()
+                .removeIf(outcome -> outcome instanceof Outcome.Done<PlannedLoop>(PlannedLoop loop)
+                        && nestPlanner.outdoes(straight, loop));
         withoutRestOfTakenNests(outcomes, cfg).forEach(this::report);
         List<ShortNest> nests = nestPlanner.outside(compilation.plannedLoops(), straight);
         nests.forEach(nest -> compilation.report(
