@@ -1,5 +1,6 @@
 package dev.weft.intrinsics.sha;
 
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.ShaStep;
@@ -44,7 +45,7 @@ final class Registers {
         for (int index : order) {
             Node word = index == ZERO
                     ? graph.int32(0)
-                    : words.node(inputs.get(index)).orElseThrow();
+                    : byVectorUnit(words.node(inputs.get(index)).orElseThrow());
             IntStream.range(0, Integer.BYTES).forEach(i -> bytes.add(word.byteAt(i)));
         }
         return graph.concat(bytes);
@@ -69,6 +70,13 @@ final class Registers {
     void finish(Compression compression, Node first, Node last, List<Integer> order) {
         unpack(last, order, compression.last()::get);
         unpack(ShaStep.ADD_WORDS.apply(first, last), order, compression::chained);
+    }
+
+    /** Scalar code would read a loop's 64 constants one by one. */
+    private Node byVectorUnit(Node word) {
+        return word.is(Op.LOAD) && word.isInvariant() && word.storesBefore() == 0
+                ? graph.entry(word.type(), word.space(), word.arg(0), word.arg(1))
+                : word;
     }
 
     private void unpack(Node register, List<Integer> order, IntFunction<Word> word) {

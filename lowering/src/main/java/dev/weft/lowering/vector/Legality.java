@@ -91,7 +91,7 @@ final class Legality {
     /** Recurrences cannot run ahead, but several that are alike can run side by side. */
     private static Outcome<Body> checkRecurrences(Body body, Target target) {
         List<Recurrence> all = Recurrences.of(body.results()).chains();
-        if (all.isEmpty()) {
+        if (all.isEmpty() || PackedState.holdsChains(Recurrences.of(body.results()))) {
             return Outcome.done(body);
         }
         Type type = all.getFirst().type();

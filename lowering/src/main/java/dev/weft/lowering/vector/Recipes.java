@@ -125,7 +125,7 @@ final class Recipes {
                 .mapToInt(recurrence -> recurrence.type().bytes())
                 .sum();
         List<Integer> sizes = target.vectorSizes().stream()
-                .filter(size -> size <= widest && size >= stateBytes)
+                .filter(size -> size <= widest && (size >= stateBytes || PackedState.holdsChains(recurrences)))
                 .toList();
         int filling = sizes.isEmpty() ? 0 : fillingIterations(sizes.getFirst(), families);
         boolean isLong = Vectorizer.trips(body) >= (body.hasScalarCode() ? 1.0 : 4.0) * filling && maxStep() >= filling;

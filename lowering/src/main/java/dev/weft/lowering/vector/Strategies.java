@@ -1,5 +1,6 @@
 package dev.weft.lowering.vector;
 
+import java.util.Set;
 import dev.weft.lowering.carried.Recurrences;
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Fold;
@@ -27,7 +28,10 @@ record Strategies(List<Strategy> all) {
         List<Node> nodes = Nodes.reachable(body.roots(), node -> !node.isInvariant());
         Prefixes.Of prefixes = Prefixes.Of.in(body, nodes);
         List<Strategy> all = new ArrayList<>();
-        for (Result result : new LinkedHashSet<>(body.results())) {
+        PackedState.Of packed = PackedState.Of.in(body);
+        Set<Result> apart = new LinkedHashSet<>(body.results());
+        packed.results().forEach(apart::remove);
+        for (Result result : apart) {
             switch (result) {
                 case Reduction reduction
                 when !prefixes.reductions().containsKey(reduction) -> all.add(new Accumulator.Of(reduction));
@@ -49,11 +53,15 @@ record Strategies(List<Strategy> all) {
         }
         // These come last, since any other may be handed one of their variables.
         Recurrences recurrences = Recurrences.of(body.results());
-        if (!recurrences.delays().isEmpty()) {
-            all.add(new Delays.Of(recurrences.delays()));
+        List<Recurrence> delays = recurrences.delays().stream().filter(apart::contains).toList();
+        if (!delays.isEmpty()) {
+            all.add(new Delays.Of(delays));
         }
-        if (!recurrences.chains().isEmpty()) {
+        if (recurrences.chains().stream().anyMatch(apart::contains)) {
             all.add(new Chains.Of(recurrences.chains()));
+        }
+        if (!packed.results().isEmpty()) {
+            all.add(packed);
         }
         if (nodes.stream().anyMatch(node -> node.is(Op.ITERATION))) {
             all.add(new Counter.Of());
