@@ -1,5 +1,6 @@
 package dev.weft.lowering.pipeline;
 
+import dev.weft.lowering.vector.BlockFunction;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.lanes.Lanes;
 import dev.weft.lowering.plan.KernelWriter;
@@ -64,6 +65,9 @@ final class Search {
 
     private Attempt best(Set<String> off) {
         Attempt best = attempt(new Options(1, off));
+        if (BlockFunction.isIn(body)) {
+            return best;
+        }
         for (int minLane : WIDER_LANES) {
             best = cheaper(best, attempt(new Options(minLane, off)));
         }

@@ -46,6 +46,9 @@ final class Stages {
     private final Strategy.Ends ends;
     private final Results results;
     private final List<StoreGroup> stores;
+    /** The nodes of a block function, and otherwise none. */
+    private final List<Node> rounds;
+
     private boolean readsAhead;
 
     Stages(Body body, Target target, Recipe recipe) {
@@ -54,6 +57,7 @@ final class Stages {
         this.body = body;
         this.recipe = recipe;
         this.strategies = Strategies.of(body);
+        this.rounds = BlockFunction.isIn(body) ? BlockFunction.computed(body) : List.of();
         this.ends = strategies.ends();
         this.results = new Results(context, body, recipe);
         this.stores = StoreGroup.of(body.withStores(body.stores().stream()
@@ -124,7 +128,7 @@ final class Stages {
     }
 
     boolean hasPartialStep() {
-        return context.target().hasPartialSteps()
+        return context.target().hasPartialSteps() && rounds.isEmpty()
                 && recipe.iterations() > 1
                 && body.streams().stream().allMatch(stream -> stream.stride() >= 0)
                 && stores.stream().noneMatch(StoreGroup::overtakes)
@@ -214,6 +218,10 @@ final class Stages {
     }
 
     private int smallestStep() {
+        if (!rounds.isEmpty() && !context.target().finishesEveryTrip()) {
+            // Each size of step is another copy of the rounds.
+            return Math.max(1, recipe.iterations() / 2);
+        }
         int widest = body.streams().stream()
                 .mapToInt(stream -> Math.abs(stream.stride()))
                 .max()
@@ -228,7 +236,7 @@ final class Stages {
         OptionalInt stream = Alignment.busiestStream(body, recipe);
         int worthwhile = Math.max(STEPS_TO_ALIGN * recipe.iterations(), needed + recipe.iterations());
         if (!context.target().prefersAlignment()
-                || stream.isEmpty()
+                || !rounds.isEmpty() || stream.isEmpty()
                 || body.origin().likelyTrips() < worthwhile) {
             return;
         }
@@ -277,6 +285,8 @@ final class Stages {
         Step step = new Step(context, each, results, first, active);
         step.check();
         new LaneGuards(body, context).leaveOnFailure(step);
+        // On demand, one register would go through all the rounds before the next began.
+        rounds.forEach(step::computeNow);
         Runnable assignments = results.step(step);
         kernel.storesLast(() -> stores.forEach(group -> group.write(step, context.emitter())));
         assignments.run();

@@ -188,6 +188,13 @@ final class Step {
         return sum;
     }
 
+    /** Selects the instructions for a node that computes something, ahead of any demand. */
+    void computeNow(Node node) {
+        for (int iteration = 0; iteration < recipe.iterations(); iteration++) {
+            Source unused = start(node, iteration);
+        }
+    }
+
     /** Whether nothing will look at a byte. */
     boolean isUndefined(Node node, int index) {
         return origin(node, 0, index).node().is(Op.UNDEFINED);
