@@ -29,11 +29,12 @@ public final class MinMaxPairs {
     }
 
     private static Loop partAll(Loop loop) {
-        for (Carried first : loop.carried()) {
-            for (Carried second : loop.carried()) {
-                for (Node test : Nodes.reachable(List.of(second.next()), node -> !node.isInvariant())) {
+        for (Carried second : loop.carried()) {
+            List<Node> tests = Nodes.reachable(List.of(second.next()), node -> !node.isInvariant()).stream().filter(MinMaxPairs::isOrder).toList();
+            for (Carried first : loop.carried()) {
+                for (Node test : tests) {
                     Optional<Loop> parted =
-                            isOrder(test) && test.args().contains(first.value()) && !first.equals(second)
+                            test.args().contains(first.value()) && !first.equals(second)
                                     ? part(loop, first, second, test)
                                     : Optional.empty();
                     if (parted.isPresent()) {

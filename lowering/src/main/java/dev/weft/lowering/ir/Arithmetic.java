@@ -70,6 +70,7 @@ public final class Arithmetic {
             case SHL -> a << b;
             case SHR -> a >> b;
             case USHR -> ua >>> b;
+            case ROTATE_LEFT -> a << b | ua >>> (type.bits() - b);
             case BIT_COUNT -> Long.bitCount(ua);
             case LEADING_ZEROS -> Long.numberOfLeadingZeros(ua) - (64L - type.bits());
             case REVERSE_BITS -> Long.reverse(a) >>> (64 - type.bits());

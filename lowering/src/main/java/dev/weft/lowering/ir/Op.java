@@ -100,6 +100,8 @@ public enum Op {
     // Idioms, which a pass introduces only where the target supports them.
     MUL_HIGH,
     UMUL_HIGH,
+    /** By a constant. */
+    ROTATE_LEFT,
     SAT_ADD,
     SAT_SUB,
     USAT_ADD,

@@ -1,5 +1,7 @@
 package dev.weft.lowering.pipeline;
 
+import dev.weft.lowering.vector.BlockFunction;
+import dev.weft.lowering.arithmetic.Rotations;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Switches;
 import dev.weft.lowering.addressing.Classes;
@@ -88,6 +90,7 @@ public final class Pipeline {
             always("fusion", (body, lanes) -> Fusion.run(body, lanes.target())),
             onBody("fold", Stage.Use.IF_CHEAPER, unbound()),
             ifCheaper("fixed-point", FixedPoint::run),
+            always("rotations", (body, _) -> BlockFunction.isIn(body) ? Rotations.join(body) : body),
             always("bytes", ByteTracking::run),
             always("division", Division::run),
             always("comparisons", Comparisons::run),
@@ -98,6 +101,7 @@ public final class Pipeline {
             onBody("s-boxes", Stage.Use.ALWAYS, unbound()),
             onBody("affine-table", Stage.Use.AS_GUESS, unbound()),
             onBody("affine", Stage.Use.IF_CHEAPER, unbound()),
+            always("shifts", (body, lanes) -> Rotations.expand(body, lanes.target())),
             always("fallbacks", Fallbacks::run),
             ifCheaper("bit-packing", (body, lanes) -> BitPacking.run(body, lanes.target())),
             ifCheaper("bit-fields", (body, lanes) -> BitFields.run(body, lanes.target())),
@@ -144,6 +148,8 @@ public final class Pipeline {
             new Order("streams", "merged-extremes", "stores in both arms of a branch have become a select"),
             new Order("merged-extremes", "idioms", "saturation is matched as minima and maxima"),
             new Order("fixed-point", "bytes", "a shift by 16 would become a move"),
+            new Order("rotations", "bytes", "half a rotation may move whole bytes"),
+            new Order("narrowing", "shifts", "half a rotation would be narrowed"),
             new Order("division", "idioms", "halving has become a shift"),
             new Order("idioms", "pairs", "an average is also a sum of two bytes"),
             new Order("bytes", "pairs", "a sum of disjoint bytes needs no arithmetic"),

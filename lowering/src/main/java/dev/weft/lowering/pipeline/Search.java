@@ -56,6 +56,12 @@ final class Search {
 
     /** The best with the guesses, if any applies, and then the best without. */
     List<Outcome<Found>> run() {
+        if (BlockFunction.isIn(body)) {
+            // There is time for one attempt, and the idioms of pixels and samples would only take its words apart.
+            Set<String> off = new HashSet<>(named(Stage.Use.IF_CHEAPER));
+            off.addAll(named(Stage.Use.AS_GUESS));
+            return List.of(attempt(new Options(1, off)).outcome());
+        }
         Set<String> guesses = named(Stage.Use.AS_GUESS).stream().collect(Collectors.toSet());
         Attempt best = best(Set.of());
         return Collections.disjoint(best.changedBy(), guesses)
@@ -65,9 +71,6 @@ final class Search {
 
     private Attempt best(Set<String> off) {
         Attempt best = attempt(new Options(1, off));
-        if (BlockFunction.isIn(body)) {
-            return best;
-        }
         for (int minLane : WIDER_LANES) {
             best = cheaper(best, attempt(new Options(minLane, off)));
         }

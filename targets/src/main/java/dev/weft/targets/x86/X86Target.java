@@ -105,7 +105,7 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
             case MUL_HIGH, UMUL_HIGH, PAIR_MADD -> bytes == 2 || bytes == 4;
             case SAT_ADD, SAT_SUB, USAT_ADD, USAT_SUB, AVERAGE, SAT_NARROW, USAT_NARROW -> bytes <= 2;
             case ABS_DIFF -> bytes <= 4;
-            case LEADING_ZEROS -> evex && (bytes == 4 || bytes == 8);
+            case LEADING_ZEROS, ROTATE_LEFT -> evex && (bytes == 4 || bytes == 8);
             case SHA -> cpu.has(Feature.SHA);
             case LOOKUP -> bytes == 1;
             case AFFINE, RECIPROCAL -> bytes == 1 && cpu.has(Feature.GFNI);

@@ -254,6 +254,10 @@ public enum Insn {
     KXORQ(RVM, ALU, "NP 0F 47 W1 vex L1 reg"),
     BZHI(RMV, MOVE, "NP 0F38 F5 W1 vex L0 reg"),
 
+    // Rotations.
+    VPROLD(VM, SHUFFLE, "66 0F 72 /1 ib evex"),
+    VPROLQ(VM, SHUFFLE, "66 0F 72 /1 W1 ib evex"),
+
     // SHA. Without VEX, a memory operand would have to be aligned.
     SHA1RNDS4(LEGACY, MULTIPLY, "NP 0F3A CC ib L0 reg"),
     SHA1NEXTE(LEGACY, MULTIPLY, "NP 0F38 C8 L0 reg"),
