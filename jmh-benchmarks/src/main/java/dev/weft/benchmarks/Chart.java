@@ -79,7 +79,7 @@ final class Chart {
                     case VECTOR_API -> "#009e73";
                     case CLANG -> "#0072b2";
                     case GCC -> "#56b4e9";
-                    case ISAL -> "#cc79a7";
+                    case ISAL, OPENSSL -> "#cc79a7";
                     case JDK -> "#000000";
                 };
         return "<circle cx=\"%d\" cy=\"%d\" r=\"%d\" fill=\"%s\"/>".formatted(x, y, side == Side.WEFT ? 7 : 4, colour);

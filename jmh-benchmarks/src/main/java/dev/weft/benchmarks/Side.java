@@ -11,6 +11,7 @@ enum Side {
     CLANG("clang-22", "ByC"),
     GCC("gcc", "ByC"),
     ISAL("ISA-L", "ByIsal"),
+    OPENSSL("OpenSSL", "ByOpenSsl"),
     JDK("JDK intrinsic", "ByJdk");
 
     private final String title;
@@ -34,6 +35,7 @@ enum Side {
         return switch (this) {
             case CLANG, GCC -> CLoop.isInstalled(title);
             case ISAL -> Isal.isInstalled();
+            case OPENSSL -> OpenSsl.isInstalled();
             case C2, WEFT, GRAAL, VECTOR_API, JDK -> true;
         };
     }
@@ -46,7 +48,7 @@ enum Side {
     /** The two properties come from {@code bin/bench}. */
     List<String> jvmOptions() {
         return switch (this) {
-            case C2, VECTOR_API, ISAL, JDK -> List.of();
+            case C2, VECTOR_API, ISAL, OPENSSL, JDK -> List.of();
             case CLANG, GCC -> List.of("-D" + CLoop.COMPILER + "=" + title);
             case WEFT -> List.of(System.getProperty("bench.weft"));
             case GRAAL ->

@@ -1,0 +1,61 @@
+package dev.weft.benchmarks;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+/** OpenSSL's digests, in hand-written assembly, through the foreign function API. */
+final class OpenSsl {
+    private static final String LIBRARY = "libcrypto.so.3";
+
+    /** Enough for either context. */
+    private static final int CONTEXT_BYTES = 128;
+
+    private OpenSsl() {}
+
+    /** One digest. Its low-level functions are used, since the others look up a provider on every call. */
+    record Digest(MethodHandle start, MethodHandle update, MethodHandle finish, int length) {
+        static Digest named(String name, int length) {
+            return new Digest(
+                    find(name + "_Init", FunctionDescriptor.ofVoid(ADDRESS)),
+                    find(name + "_Update", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, JAVA_LONG)),
+                    find(name + "_Final", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS)),
+                    length);
+        }
+
+        byte[] of(byte[] message) throws Throwable {
+            MemorySegment context = MemorySegment.ofArray(new long[CONTEXT_BYTES / Long.BYTES]);
+            byte[] digest = new byte[length];
+            start.invokeExact(context);
+            update.invokeExact(context, MemorySegment.ofArray(message), (long) message.length);
+            finish.invokeExact(MemorySegment.ofArray(digest), context);
+            return digest;
+        }
+    }
+
+    /** Apart from their owner, so that a missing library fails only the calls. */
+    static final class Digests {
+        static final Digest SHA1 = Digest.named("SHA1", 20);
+        static final Digest SHA256 = Digest.named("SHA256", 32);
+
+        private Digests() {}
+    }
+
+    static boolean isInstalled() {
+        try {
+            return SymbolLookup.libraryLookup(LIBRARY, Arena.global()).find("SHA256_Init").isPresent();
+        } catch (IllegalArgumentException missing) {
+            return false;
+        }
+    }
+
+    private static MethodHandle find(String name, FunctionDescriptor type) {
+        MemorySegment function = SymbolLookup.libraryLookup(LIBRARY, Arena.global()).findOrThrow(name);
+        return Linker.nativeLinker().downcallHandle(function, type, Linker.Option.critical(true));
+    }
+}
