@@ -46,7 +46,6 @@ public final class BlockFunction {
         List<Node> nodes = body.runsOnce() ? List.of() : varying(body);
         if (nodes.size() < FEWEST_NODES
                 || nodes.stream().anyMatch(node -> node.type() == Type.I128)
-                || body.results().stream().anyMatch(result -> !(result instanceof Last || result instanceof Recurrence))
                 || !Recurrences.of(body.results()).chains().isEmpty()) {
             return false;
         }
@@ -72,10 +71,11 @@ public final class BlockFunction {
     private Recipe recipe(Target target) {
         findFamilies();
         List<Node> computed = computed(body);
-        int size = computed.stream()
+        int widest = computed.stream()
                 .filter(node -> node.is(Op.S_BOX))
                 .mapToInt(node -> target.widestFor(node.op()))
-                .reduce(target.vectorSizes().getFirst(), Math::min);
+                .reduce(Strategies.of(body).widestVector(target), Math::min);
+        int size = target.vectorSizes().stream().filter(each -> each <= widest).findFirst().orElse(Layout.BLOCK);
         // The lanes in which most of the work is done, where a family counts as one wider lane.
         int word = computed.stream()
                 .map(node -> Families.laneType(node).bytes() * families.of(node).size())

@@ -21,6 +21,7 @@ public final class Corpus {
                 Text.class,
                 Lookups.class,
                 SBoxes.class,
+                Rounds.class,
                 Reductions.class,
                 Delays.class,
                 RunningTotals.class,
