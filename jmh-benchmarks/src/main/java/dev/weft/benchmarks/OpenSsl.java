@@ -1,13 +1,14 @@
 package dev.weft.benchmarks;
 
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 /** OpenSSL's digests, in hand-written assembly, through the foreign function API. */
 final class OpenSsl {
@@ -48,14 +49,17 @@ final class OpenSsl {
 
     static boolean isInstalled() {
         try {
-            return SymbolLookup.libraryLookup(LIBRARY, Arena.global()).find("SHA256_Init").isPresent();
+            return SymbolLookup.libraryLookup(LIBRARY, Arena.global())
+                    .find("SHA256_Init")
+                    .isPresent();
         } catch (IllegalArgumentException missing) {
             return false;
         }
     }
 
     private static MethodHandle find(String name, FunctionDescriptor type) {
-        MemorySegment function = SymbolLookup.libraryLookup(LIBRARY, Arena.global()).findOrThrow(name);
+        MemorySegment function =
+                SymbolLookup.libraryLookup(LIBRARY, Arena.global()).findOrThrow(name);
         return Linker.nativeLinker().downcallHandle(function, type, Linker.Option.critical(true));
     }
 }

@@ -1,8 +1,8 @@
 package dev.weft.intrinsics.sha;
 
-import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.ShaStep;
 import dev.weft.lowering.target.ShaLanes;
 import java.util.ArrayList;

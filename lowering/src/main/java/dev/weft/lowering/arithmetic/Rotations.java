@@ -26,12 +26,21 @@ public final class Rotations {
     /** Back to shifts, where the target has no such instruction. */
     public static Body expand(Body body, Target target) {
         return body.map(Nodes.rewriter(node -> node.is(Op.ROTATE_LEFT) && !target.supports(node.op(), node.type())
-                ? node.arg(0).apply(Op.SHL, node.arg(1)).apply(Op.OR, node.arg(0).apply(Op.USHR, node.type().bits() - node.arg(1).immediate()))
+                ? node.arg(0)
+                        .apply(Op.SHL, node.arg(1))
+                        .apply(
+                                Op.OR,
+                                node.arg(0)
+                                        .apply(
+                                                Op.USHR,
+                                                node.type().bits() - node.arg(1).immediate()))
                 : node));
     }
 
     private static Node join(Node node) {
-        if (node.isInvariant() || node.type().bytes() < Integer.BYTES || !(node.is(Op.OR) || node.is(Op.XOR) || node.is(Op.ADD))) {
+        if (node.isInvariant()
+                || node.type().bytes() < Integer.BYTES
+                || !(node.is(Op.OR) || node.is(Op.XOR) || node.is(Op.ADD))) {
             return node;
         }
         int leftAt = node.arg(0).is(Op.SHL) ? 0 : 1;
@@ -49,8 +58,9 @@ public final class Rotations {
         int size = node.type().bytes();
         return count % Byte.SIZE != 0
                 ? value.apply(Op.ROTATE_LEFT, count)
-                : node.graph().concat(IntStream.range(0, size)
-                        .mapToObj(i -> value.byteAt(Math.floorMod(i - count / Byte.SIZE, size)))
-                        .toList());
+                : node.graph()
+                        .concat(IntStream.range(0, size)
+                                .mapToObj(i -> value.byteAt(Math.floorMod(i - count / Byte.SIZE, size)))
+                                .toList());
     }
 }

@@ -30,13 +30,14 @@ public final class MinMaxPairs {
 
     private static Loop partAll(Loop loop) {
         for (Carried second : loop.carried()) {
-            List<Node> tests = Nodes.reachable(List.of(second.next()), node -> !node.isInvariant()).stream().filter(MinMaxPairs::isOrder).toList();
+            List<Node> tests = Nodes.reachable(List.of(second.next()), node -> !node.isInvariant()).stream()
+                    .filter(MinMaxPairs::isOrder)
+                    .toList();
             for (Carried first : loop.carried()) {
                 for (Node test : tests) {
-                    Optional<Loop> parted =
-                            test.args().contains(first.value()) && !first.equals(second)
-                                    ? part(loop, first, second, test)
-                                    : Optional.empty();
+                    Optional<Loop> parted = test.args().contains(first.value()) && !first.equals(second)
+                            ? part(loop, first, second, test)
+                            : Optional.empty();
                     if (parted.isPresent()) {
                         return partAll(parted.get());
                     }

@@ -13,7 +13,6 @@ record Assignment(Node condition, Node value) {
     /** More than this, such as the rounds of a cipher, is not worth computing a second time. */
     private static final int MOST_SCALAR_NODES = 100;
 
-
     /** A variable's update as such assignments, in program order; or none if it is anything else. */
     static List<Assignment> allOf(Carried carried) {
         List<Assignment> assignments = new ArrayList<>();
@@ -33,8 +32,8 @@ record Assignment(Node condition, Node value) {
     /** Whether scalar code can compute the node for any iteration, even one that never ran. */
     static boolean isScalar(Node root) {
         List<Node> nodes = Nodes.reachable(List.of(root), node -> !node.isInvariant());
-        return nodes.size() <= MOST_SCALAR_NODES && nodes.stream()
-                .allMatch(node -> switch (node.op()) {
+        return nodes.size() <= MOST_SCALAR_NODES
+                && nodes.stream().allMatch(node -> switch (node.op()) {
                     case ITERATION, ADD, SUB, MUL, NEG, AND, OR, XOR, NOT, SHL, SHR, USHR, TRUNC, ZEXT, SEXT -> true;
                     default -> false;
                 });

@@ -1,7 +1,5 @@
 package dev.weft.lowering.pipeline;
 
-import dev.weft.lowering.vector.BlockFunction;
-import dev.weft.lowering.arithmetic.Rotations;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.Switches;
 import dev.weft.lowering.addressing.Classes;
@@ -19,6 +17,7 @@ import dev.weft.lowering.arithmetic.Floats;
 import dev.weft.lowering.arithmetic.Fusion;
 import dev.weft.lowering.arithmetic.Idioms;
 import dev.weft.lowering.arithmetic.Pairs;
+import dev.weft.lowering.arithmetic.Rotations;
 import dev.weft.lowering.branches.Extremes;
 import dev.weft.lowering.branches.Masks;
 import dev.weft.lowering.branches.MinMaxPairs;
@@ -45,6 +44,7 @@ import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.FixedTrips;
 import dev.weft.lowering.stream.Streams;
 import dev.weft.lowering.target.Target;
+import dev.weft.lowering.vector.BlockFunction;
 import dev.weft.lowering.vector.Vectorizer;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.weft.lowering.pipeline;
 
-import dev.weft.lowering.vector.BlockFunction;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.lanes.Lanes;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
+import dev.weft.lowering.vector.BlockFunction;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,7 +1,6 @@
 package dev.weft.lowering.vector;
 
 import dev.weft.lowering.carried.Recurrences;
-import dev.weft.lowering.carried.Result.Last;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -52,8 +51,12 @@ public final class BlockFunction {
         // The count is odd after an XOR, and even after other arithmetic.
         Map<Node, Integer> turns = new HashMap<>();
         for (Node node : nodes) {
-            int before = node.args().stream().mapToInt(arg -> turns.getOrDefault(arg, 0)).max().orElse(0);
-            boolean mixes = node.is(Op.ADD) || node.is(Op.SUB) || node.is(Op.MUL) || node.is(Op.LOOKUP) || node.is(Op.S_BOX);
+            int before = node.args().stream()
+                    .mapToInt(arg -> turns.getOrDefault(arg, 0))
+                    .max()
+                    .orElse(0);
+            boolean mixes =
+                    node.is(Op.ADD) || node.is(Op.SUB) || node.is(Op.MUL) || node.is(Op.LOOKUP) || node.is(Op.S_BOX);
             turns.put(node, before + ((before % 2 == 0 ? node.is(Op.XOR) : mixes) ? 1 : 0));
         }
         return Collections.max(turns.values()) >= 2 * FEWEST_LAYERS;
@@ -75,7 +78,10 @@ public final class BlockFunction {
                 .filter(node -> node.is(Op.S_BOX))
                 .mapToInt(node -> target.widestFor(node.op()))
                 .reduce(Strategies.of(body).widestVector(target), Math::min);
-        int size = target.vectorSizes().stream().filter(each -> each <= widest).findFirst().orElse(Layout.BLOCK);
+        int size = target.vectorSizes().stream()
+                .filter(each -> each <= widest)
+                .findFirst()
+                .orElse(Layout.BLOCK);
         // The lanes in which most of the work is done, where a family counts as one wider lane.
         int word = computed.stream()
                 .map(node -> Families.laneType(node).bytes() * families.of(node).size())
@@ -94,13 +100,18 @@ public final class BlockFunction {
 
     /** The bytes of a word stay in it while they are treated alike. What is stored last is computed as it lies in memory. */
     private void findFamilies() {
-        List<Node> delayed = Recurrences.of(body.results()).delays().stream().map(Recurrence::next).toList();
+        List<Node> delayed = Recurrences.of(body.results()).delays().stream()
+                .map(Recurrence::next)
+                .toList();
         if (Nodes.reachable(delayed).stream().anyMatch(node -> node.is(Op.CARRIED))) {
             return;
         }
         Set<Node> used = new HashSet<>(delayed);
         for (Node node : nodes) {
-            int below = node.args().stream().mapToInt(arg -> heights.getOrDefault(arg, 0)).max().orElse(0);
+            int below = node.args().stream()
+                    .mapToInt(arg -> heights.getOrDefault(arg, 0))
+                    .max()
+                    .orElse(0);
             heights.put(node, node.is(Op.CARRIED) ? HEIGHT_OF_DELAYS : below + (isComputed(node) ? 1 : 0));
             used.addAll(node.args());
         }
@@ -124,11 +135,16 @@ public final class BlockFunction {
         Node leader = members.getFirst();
         if (members.size() < 2
                 || Set.copyOf(members).size() < members.size()
-                || !members.stream().allMatch(node -> !node.isInvariant() && isComputed(node) && families.isFree(node) && families.matches(leader, node))) {
+                || !members.stream()
+                        .allMatch(node -> !node.isInvariant()
+                                && isComputed(node)
+                                && families.isFree(node)
+                                && families.matches(leader, node))) {
             return List.of();
         }
         List<List<Node>> operands = IntStream.range(0, leader.args().size())
-                .mapToObj(i -> members.stream().map(member -> operand(member, i)).toList())
+                .mapToObj(
+                        i -> members.stream().map(member -> operand(member, i)).toList())
                 .toList();
         families.add(members, operands);
         return operands.subList(0, families.perLaneArguments(leader));
@@ -136,7 +152,8 @@ public final class BlockFunction {
 
     /** The lower of two that commute comes second, so that all members take their data from the same side. */
     private Node operand(Node member, int position) {
-        boolean swaps = member.op().isCommutative() && heights.getOrDefault(member.arg(0), 0) < heights.getOrDefault(member.arg(1), 0);
+        boolean swaps = member.op().isCommutative()
+                && heights.getOrDefault(member.arg(0), 0) < heights.getOrDefault(member.arg(1), 0);
         return member.arg(swaps ? 1 - position : position);
     }
 

@@ -40,7 +40,8 @@ final class PackedState implements Carry {
             Recurrences recurrences = Recurrences.of(body.results());
             // A value that is handed on unchanged would make the order of assignments matter.
             List<Result> all = body.results().stream()
-                    .filter(result -> result instanceof Last || recurrences.delays().contains(result))
+                    .filter(result ->
+                            result instanceof Last || recurrences.delays().contains(result))
                     .filter(result -> !body.runsOnce() && !movesCarried(next(result)))
                     .distinct()
                     .toList();
@@ -59,10 +60,15 @@ final class PackedState implements Carry {
         @Override
         public double latency(Recipe recipe) {
             Map<Node, Double> since = new HashMap<>();
-            List<Node> nexts = Recurrences.of(results).chains().stream().map(Recurrence::next).toList();
+            List<Node> nexts = Recurrences.of(results).chains().stream()
+                    .map(Recurrence::next)
+                    .toList();
             for (Node node : Nodes.reachable(nexts)) {
                 double own = node.type() == Type.I128 && !node.op().movesBytes() ? BLOCK_LATENCY : 0;
-                node.args().stream().filter(since::containsKey).map(since::get).max(Double::compare)
+                node.args().stream()
+                        .filter(since::containsKey)
+                        .map(since::get)
+                        .max(Double::compare)
                         .or(() -> Optional.of(0.0).filter(_ -> node.is(Op.CARRIED)))
                         .ifPresent(before -> since.put(node, before + own));
             }
@@ -87,7 +93,8 @@ final class PackedState implements Carry {
             if (isPieceOfBlock(next(result))) {
                 count += blocks.putIfAbsent(first.arg(0), count) == null ? 1 : 0;
                 Slot own = new Slot(blocks.getOrDefault(first.arg(0), 0), (int) first.immediate());
-                if (slots.entrySet().stream().noneMatch(other -> overlap(other.getKey(), other.getValue(), result, own))) {
+                if (slots.entrySet().stream()
+                        .noneMatch(other -> overlap(other.getKey(), other.getValue(), result, own))) {
                     slots.put(result, own);
                     continue;
                 }
@@ -108,13 +115,17 @@ final class PackedState implements Carry {
 
     /** Whether the chains are all pieces of blocks. Their rounds then gain without any lanes. */
     static boolean holdsChains(Recurrences recurrences) {
-        return !recurrences.chains().isEmpty() && recurrences.chains().stream().allMatch(chain -> isPieceOfBlock(chain.next()));
+        return !recurrences.chains().isEmpty()
+                && recurrences.chains().stream().allMatch(chain -> isPieceOfBlock(chain.next()));
     }
 
     /** The recurrence of a CARRIED node, if it is kept here. */
     Optional<Recurrence> of(Node carried) {
         return slots.keySet().stream()
-                .flatMap(result -> result instanceof Recurrence each && each.value().equals(carried) ? Stream.of(each) : Stream.empty())
+                .flatMap(result ->
+                        result instanceof Recurrence each && each.value().equals(carried)
+                                ? Stream.of(each)
+                                : Stream.empty())
                 .findFirst();
     }
 
@@ -128,7 +139,8 @@ final class PackedState implements Carry {
         List<Value> values = IntStream.range(0, variables.size())
                 .mapToObj(i -> pack(step, i, PackedState::next, step.recipe().iterations() - 1))
                 .toList();
-        return () -> IntStream.range(0, values.size()).forEach(i -> context.kernel().assign(variables.get(i), values.get(i)));
+        return () -> IntStream.range(0, values.size())
+                .forEach(i -> context.kernel().assign(variables.get(i), values.get(i)));
     }
 
     @Override

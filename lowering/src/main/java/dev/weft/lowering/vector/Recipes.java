@@ -43,7 +43,9 @@ final class Recipes {
     }
 
     static List<Recipe> of(Body body, Target target, KernelCost model) {
-        return BlockFunction.isIn(body) ? List.of(BlockFunction.recipe(body, target)) : new Recipes(body, target, model).all();
+        return BlockFunction.isIn(body)
+                ? List.of(BlockFunction.recipe(body, target))
+                : new Recipes(body, target, model).all();
     }
 
     private List<Recipe> all() {

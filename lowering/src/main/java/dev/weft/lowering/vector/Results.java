@@ -53,13 +53,18 @@ final class Results implements Step.State {
     public Source.Register carried(Node node) {
         return delay(node)
                 .map(delay -> new Source.Register(delay.variable(), 0))
-                .or(() -> carry(PackedState.class).flatMap(state -> state.of(node).map(state::start)))
+                .or(() ->
+                        carry(PackedState.class).flatMap(state -> state.of(node).map(state::start)))
                 .orElseGet(() -> carry(Chains.class).orElseThrow().start(node));
     }
 
     @Override
     public Node next(Node carried) {
-        return delay(carried).map(Delays.Delay::recurrence).or(() -> carry(PackedState.class).flatMap(state -> state.of(carried))).orElseThrow().next();
+        return delay(carried)
+                .map(Delays.Delay::recurrence)
+                .or(() -> carry(PackedState.class).flatMap(state -> state.of(carried)))
+                .orElseThrow()
+                .next();
     }
 
     @Override

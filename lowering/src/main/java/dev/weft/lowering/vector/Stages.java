@@ -128,7 +128,8 @@ final class Stages {
     }
 
     boolean hasPartialStep() {
-        return context.target().hasPartialSteps() && rounds.isEmpty()
+        return context.target().hasPartialSteps()
+                && rounds.isEmpty()
                 && recipe.iterations() > 1
                 && body.streams().stream().allMatch(stream -> stream.stride() >= 0)
                 && stores.stream().noneMatch(StoreGroup::overtakes)
@@ -236,7 +237,8 @@ final class Stages {
         OptionalInt stream = Alignment.busiestStream(body, recipe);
         int worthwhile = Math.max(STEPS_TO_ALIGN * recipe.iterations(), needed + recipe.iterations());
         if (!context.target().prefersAlignment()
-                || !rounds.isEmpty() || stream.isEmpty()
+                || !rounds.isEmpty()
+                || stream.isEmpty()
                 || body.origin().likelyTrips() < worthwhile) {
             return;
         }

@@ -1,6 +1,5 @@
 package dev.weft.lowering.vector;
 
-import java.util.Set;
 import dev.weft.lowering.carried.Recurrences;
 import dev.weft.lowering.carried.Result;
 import dev.weft.lowering.carried.Result.Fold;
@@ -20,6 +19,7 @@ import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The strategies for a body's carried values, in the order in which a step assigns their variables. */
 record Strategies(List<Strategy> all) {
@@ -53,7 +53,8 @@ record Strategies(List<Strategy> all) {
         }
         // These come last, since any other may be handed one of their variables.
         Recurrences recurrences = Recurrences.of(body.results());
-        List<Recurrence> delays = recurrences.delays().stream().filter(apart::contains).toList();
+        List<Recurrence> delays =
+                recurrences.delays().stream().filter(apart::contains).toList();
         if (!delays.isEmpty()) {
             all.add(new Delays.Of(delays));
         }

@@ -12,7 +12,8 @@ final class Rounds {
 
     /** Add, rotate and XOR in counter mode. The last keystream block stays in a scratch array. */
     @Case(passes = "rotations")
-    static void counterMode(@Length(per = 4) int[] data, @Count int n, @Table(4) int[] keystream, int key, int counter) {
+    static void counterMode(
+            @Length(per = 4) int[] data, @Count int n, @Table(4) int[] keystream, int key, int counter) {
         for (int i = 0; i < n; i++) {
             int a = counter + i, b = key, c = ~key, d = 0x6a09e667;
             for (int round = 0; round < 18; round++) {
@@ -30,15 +31,16 @@ final class Rounds {
 
     /** Each keystream word is made a block ahead. The shifts by 9 and 22 are nearly a rotation. */
     @Case(passes = "rotations")
-    static void blockAhead(@Length(per = 8) byte[] data, @Count int n, @Table(8) byte[] keystream, long counter) {
+    static void blockAhead(@Length(per = 16) byte[] data, @Count int n, @Table(16) byte[] keystream, long counter) {
         for (int i = 0; i < n; i++) {
-            for (int k = 0; k < 8; k++) data[8 * i + k] ^= keystream[k];
+            for (int k = 0; k < 16; k++) data[16 * i + k] ^= keystream[k];
             int x = (int) counter + i, y = (int) (counter >>> 32);
             for (int round = 0; round < 36; round++) {
                 x = Integer.rotateRight(x, 7) + y ^ round;
                 y = (y << 9 | y >>> 22) ^ x;
             }
-            for (int k = 0; k < 8; k++) keystream[k] = (byte) ((k < 4 ? x : y) >>> 8 * k);
+            for (int k = 0; k < 16; k++)
+                keystream[k] = (byte) ((k < 4 ? x : k < 8 ? y : k < 12 ? x + y : x - y) >>> 8 * k);
         }
     }
 }

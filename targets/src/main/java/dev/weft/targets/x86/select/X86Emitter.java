@@ -126,7 +126,11 @@ public final class X86Emitter implements Emitter {
         return switch (op) {
             case EQ, LT, ULT, LE -> masks.compare(op, lane, a, b);
             case NOT -> logic.not(a);
-            case ROTATE_LEFT -> code.op(lane == Type.I32 ? Insn.VPROLD : Insn.VPROLQ, code.splatOf(b, lane).orElseThrow(), a);
+            case ROTATE_LEFT ->
+                code.op(
+                        lane == Type.I32 ? Insn.VPROLD : Insn.VPROLQ,
+                        code.splatOf(b, lane).orElseThrow(),
+                        a);
             case AND, OR -> logic.apply(op, a, b);
             case XOR ->
                 galois.addRoundKey(a, b).or(() -> galois.addRoundKey(b, a)).orElseGet(() -> logic.apply(op, a, b));
