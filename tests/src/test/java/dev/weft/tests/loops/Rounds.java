@@ -6,7 +6,7 @@ import dev.weft.tests.harness.Case.Length;
 import dev.weft.tests.harness.Case.Table;
 
 /** Invented ciphers, whose blocks are independent. Weft has no code for any of them. */
-@SuppressWarnings("OperatorPrecedence") // Spelled as in real code.
+@SuppressWarnings({"OperatorPrecedence", "AssignmentExpression"}) // Spelled as in real code.
 final class Rounds {
     private Rounds() {}
 
