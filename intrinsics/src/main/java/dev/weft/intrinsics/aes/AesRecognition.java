@@ -40,8 +40,19 @@ public final class AesRecognition implements Pass<Loop> {
         if (nodes.stream().filter(node -> node.is(Op.LOAD)).count() < Direction.BLOCK_BYTES) {
             return Optional.empty();
         }
-        return BlockStore.partition(loop.stores()).flatMap(stores -> TableGuesses.of(nodes, loop.origin()).stream()
-                .flatMap(guess -> new Rewrite(loop, stores, guess).attempt().stream())
-                .findFirst());
+        Optional<List<BlockStore>> stores = BlockStore.partition(loop.stores());
+        if (stores.isEmpty() && loop.origin().runsOnce()) {
+            return Optional.empty();
+        }
+        return TableGuesses.of(nodes, loop.origin()).stream()
+                .flatMap(guess -> rewrite(loop, stores, new Proof(loop, guess)).stream())
+                .findFirst();
+    }
+
+    private static Optional<Loop> rewrite(Loop loop, Optional<List<BlockStore>> stores, Proof proof) {
+        Optional<Loop> mode = loop.origin().runsOnce()
+                ? Optional.empty()
+                : new ModeRewrite(loop, stores.orElse(List.of()), proof).attempt();
+        return mode.or(() -> stores.flatMap(blocks -> new Rewrite(loop, blocks, proof).attempt()));
     }
 }

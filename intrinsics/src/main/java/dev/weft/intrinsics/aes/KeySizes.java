@@ -1,5 +1,6 @@
 package dev.weft.intrinsics.aes;
 
+import dev.weft.lowering.carried.Cells;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -41,6 +42,10 @@ public final class KeySizes {
         if (seen > MOST_TRIPS) {
             return List.of();
         }
+        if (seen == 4 || seen == 9) {
+            // No key is shorter, so these tell how the loop counts.
+            return seen == 4 ? List.of(4, 6, 5) : List.of(9, 13, 11);
+        }
         IntStream standard = seen < 8 ? IntStream.of(4, 6, 5, 7) : IntStream.of(9, 13, 11, 10, 14, 12);
         return IntStream.concat(IntStream.of((int) seen), standard)
                 .distinct()
@@ -52,6 +57,33 @@ public final class KeySizes {
     public static boolean isPlausible(Loop version) {
         int rounds = rounds(version);
         return rounds == 0 || STANDARD_ROUNDS.contains(rounds);
+    }
+
+    /**
+     * Whether a loop's version could be a mode of operation. None has the inverse cipher work on what a scratch array has
+     * kept, though a profile that has seen both directions suggests it.
+     */
+    public static boolean isPlausibleMode(Loop version) {
+        Set<Node> kept = new HashSet<>();
+        Cells.runs(version, Direction.BLOCK_BYTES).forEach(run -> run.forEach(cell -> kept.add(cell.value())));
+        for (Node node : Nodes.reachable(version.roots())) {
+            if (node.is(Op.LOAD) && kept.contains(node.arg(1)) && isInverseTable(version, node.arg(0))) {
+                return false;
+            }
+            if (node.args().stream().anyMatch(kept::contains)) {
+                kept.add(node);
+            }
+        }
+        return true;
+    }
+
+    private static boolean isInverseTable(Loop version, Node array) {
+        int zero = Direction.FORWARD.substitute(0);
+        return version.origin()
+                .table(array)
+                .filter(table -> table.elements().size() >= Direction.BOX_SIZE
+                        && table.elements().indexOf(0L) == zero)
+                .isPresent();
     }
 
     /** Puts the version for the rarest key size last. */

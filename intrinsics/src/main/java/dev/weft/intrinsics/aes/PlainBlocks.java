@@ -96,12 +96,18 @@ final class PlainBlocks {
     private Node takeAny(List<List<InputByte>> terms) {
         List<Node> bytes = new ArrayList<>();
         for (List<InputByte> left : terms) {
-            bytes.add(
-                    left.isEmpty()
-                            ? graph.constant(Type.I8, 0)
-                            : left.removeFirst().node());
+            bytes.add(left.isEmpty() ? graph.constant(Type.I8, 0) : byVectorUnit(left.removeFirst()));
         }
         return graph.concat(bytes);
+    }
+
+    /** Bytes that never change, such as a nonce beside its counter, would otherwise take a register each. */
+    private Node byVectorUnit(InputByte each) {
+        Node input = each.input();
+        return input.is(Op.LOAD) && input.isInvariant()
+                ? graph.entry(input.type(), input.space(), input.arg(0), input.arg(1))
+                        .byteAt(each.index())
+                : each.node();
     }
 
     private boolean isWithin(Place block, InputByte candidate) {

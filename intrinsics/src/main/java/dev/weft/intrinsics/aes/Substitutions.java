@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -71,12 +72,12 @@ final class Substitutions implements BitForms.Facts {
     }
 
     /** What must hold at run time for the forms to be right. */
-    List<TableCheck> checks() {
+    List<TableCheck> checks(Set<Slice> tables) {
         List<TableCheck> checks = new ArrayList<>();
         images.forEach((slice, image) -> {
             boolean proved =
                     loop.origin().table(slice.array()).map(Origin.Table::proved).orElse(false);
-            if (image.isPresent() && !proved) {
+            if (image.isPresent() && !proved && tables.contains(slice)) {
                 checks.add(slice.check(image.get().entries()));
             }
         });

@@ -13,7 +13,11 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.target.Target;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What becomes of each carried value: scalar code works it out from DONE where it can, and otherwise the kernel hands
@@ -25,6 +29,31 @@ import java.util.Optional;
 public record Carries(List<Result> results, List<Node> resume, List<Node> conditions) {
 
     public static Carries of(Loop loop, Target target) {
+        Map<Node, Map.Entry<Carried, Integer>> bytesOfWords = Words.parts(loop);
+        Set<Node> read = Set.copyOf(Nodes.reachable(loop.roots()));
+        Map<Boolean, List<Carried>> byIsPart = loop.carried().stream()
+                .collect(Collectors.partitioningBy(carried -> !read.contains(carried.value())
+                        && Words.isExtendedByte(carried)
+                        && bytesOfWords.containsKey(carried.next().arg(0))));
+        Handover handover = solve(loop.withCarried(byIsPart.getOrDefault(false, List.of())), target);
+        for (Carried part : byIsPart.getOrDefault(true, List.of())) {
+            Map.Entry<Carried, Integer> source =
+                    Objects.requireNonNull(bytesOfWords.get(part.next().arg(0)));
+            Node word = handover.valueOf(source.getKey().value());
+            handover.resumeIfAnyDone(
+                    part,
+                    word.byteAt(source.getValue())
+                            .to(part.next().op(), part.value().type()));
+        }
+        return new Carries(
+                List.copyOf(handover.results()),
+                loop.carried().stream()
+                        .map(carried -> handover.valueOf(carried.value()))
+                        .toList(),
+                List.copyOf(handover.conditions()));
+    }
+
+    private static Handover solve(Loop loop, Target target) {
         Readers readers = new Readers(loop);
         Handover handover = new Handover(loop.graph());
         // An assumption needs a scalar loop to fall back on.
@@ -46,12 +75,7 @@ public record Carries(List<Result> results, List<Node> resume, List<Node> condit
         for (Carried copy : loop.carried()) {
             readers.originalOf(copy).ifPresent(original -> handover.resumeIfAnyDone(copy, handover.valueOf(original)));
         }
-        return new Carries(
-                List.copyOf(handover.results()),
-                loop.carried().stream()
-                        .map(carried -> handover.valueOf(carried.value()))
-                        .toList(),
-                List.copyOf(handover.conditions()));
+        return handover;
     }
 
     /** For a value that nothing else reads. */

@@ -21,11 +21,14 @@ import dev.weft.lowering.arithmetic.Rotations;
 import dev.weft.lowering.branches.Extremes;
 import dev.weft.lowering.branches.Masks;
 import dev.weft.lowering.branches.MinMaxPairs;
+import dev.weft.lowering.carried.Digits;
 import dev.weft.lowering.carried.Lags;
 import dev.weft.lowering.carried.RememberedKeys;
 import dev.weft.lowering.carried.Scans;
 import dev.weft.lowering.carried.Windows;
+import dev.weft.lowering.carried.Words;
 import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.lanes.BlockSums;
 import dev.weft.lowering.lanes.ByteTracking;
 import dev.weft.lowering.lanes.Comparisons;
 import dev.weft.lowering.lanes.Fallbacks;
@@ -60,6 +63,7 @@ import java.util.stream.IntStream;
 public final class Pipeline {
     private static final List<Stage> STAGES = List.of(
             onLoop("reads-first", ReadsFirst::run),
+            onLoop("digits", Digits::run),
             new Stage.OnLoop("ghash", unbound()),
             new Stage.OnLoop("aes", unbound()),
             new Stage.OnLoop("sha", unbound()),
@@ -81,9 +85,11 @@ public final class Pipeline {
             new Stage.OnLoop("windows", Windows::run),
             new Stage.OnLoop("keys", RememberedKeys::run),
             new Stage.OnLoop("scans", Scans::run),
+            onLoop("words", Words::run),
             new Stage.Form("streams", Streams::form),
             new Stage.ForCount("fixed-trips", FixedTrips::specialize),
             onBody("ghash-fold", Stage.Use.ALWAYS, unbound()),
+            always("block-sums", (body, _) -> BlockSums.run(body)),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
             ifCheaper("scalar-tails", (body, _) -> ScalarTails.run(body)),
             always("floats", (body, _) -> Floats.run(body)),
@@ -112,6 +118,9 @@ public final class Pipeline {
             new Order("reads-first", "aes", "a state that goes through memory has become values"),
             new Order("ghash", "aes", "the tables that are left are the cipher's"),
             new Order("ghash-fold", "bytes", "the copies of a hash are not computed in the kernel"),
+            new Order("digits", "aes", "a block's input is matched in whole bytes"),
+            new Order("forwarding", "words", "a byte may reach its scratch array through memory"),
+            new Order("block-sums", "narrowing", "a block's bytes need no lanes of their own"),
             new Order("aes", "inductions", "rounds are matched on the dataflow as it was lifted"),
             new Order("reads-first", "sha", "a schedule that goes through memory has become values"),
             new Order("sha", "vector-reads", "a block's words are then read four at a time"),
@@ -159,9 +168,12 @@ public final class Pipeline {
     /** Besides those that are only tried, the passes without which a loop is at worst slower, or declined. */
     private static final Set<String> DISPENSABLE = Set.of(
             "ghash",
+            "digits",
             "aes",
             "sha",
             "interior",
+            "words",
+            "block-sums",
             "strides",
             "periods",
             "indices",

@@ -1,6 +1,7 @@
 package dev.weft.lowering.stream;
 
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,11 @@ public final class FixedTrips {
                 || count < FEWEST
                 || count > MOST
                 || Math.abs(mean - count) > TOLERANCE) {
+            return Optional.empty();
+        }
+        if (Nodes.reachable(body.roots()).stream()
+                .anyMatch(node -> node.is(Op.AES_SUB) || node.is(Op.AES_INVERSE_SUB))) {
+            // Beside a cipher's rounds, counting costs nothing.
             return Optional.empty();
         }
         Node trips = entry.trips().constant(count);

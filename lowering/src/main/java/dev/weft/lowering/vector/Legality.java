@@ -101,6 +101,13 @@ final class Legality {
                 && new Families(target, List.of(nexts)).of(nexts.getFirst()).equals(nexts)) {
             return Outcome.done(body);
         }
+        // A block's rounds gain without any lanes.
+        if (all.size() * type.bytes() == Type.I128.bytes()
+                && nexts.stream()
+                        .allMatch(next ->
+                                next.type() == type && Nodes.dependsOn(next, node -> node.type() == Type.I128))) {
+            return Outcome.done(body);
+        }
         // A lone byte gains nothing from lanes, but one matrix can have less latency than the code that it replaces.
         if (all.size() == 1 && Nodes.dependsOn(nexts.getFirst(), Legality::isMatrixOfState)) {
             return Outcome.done(body);

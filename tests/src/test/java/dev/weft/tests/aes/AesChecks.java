@@ -144,7 +144,7 @@ final class AesChecks {
         return out;
     }
 
-    private static Cipher jdk(boolean encrypt, byte[] key) throws GeneralSecurityException {
+    static Cipher jdk(boolean encrypt, byte[] key) throws GeneralSecurityException {
         @SuppressWarnings("InsecureCryptoUsage") // The bare block cipher is what is being compared.
         Cipher cipher = Cipher.getInstance("AES/ECB/NoPadding");
         cipher.init(encrypt ? Cipher.ENCRYPT_MODE : Cipher.DECRYPT_MODE, new SecretKeySpec(key, "AES"));

@@ -33,6 +33,7 @@ public final class AesMain {
         checks.put("ARIA", () -> NearMisses.check(new ARIAEngine(), "processBlock"));
         checks.put("Camellia", () -> NearMisses.check(new CamelliaEngine(), "processBlock128"));
         checks.put("wideRijndael", () -> NearMisses.check(new RijndaelEngine(256), "encryptBlock"));
+        checks.putAll(ModeChecks.all());
         return checks;
     }
 

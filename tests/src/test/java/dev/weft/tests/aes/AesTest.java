@@ -26,6 +26,13 @@ public class AesTest {
         "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,*::*crypt*", "-XX:CompileCommand=exclude,*::process*"
     };
 
+    /** C1's code in these JVMs has no counters, so a mode's helpers would get no profile. */
+    private static final String[] KEEPS_PROFILING = {
+        "-XX:CompileCommand=quiet",
+        "-XX:CompileCommand=exclude,org.bouncycastle.*::*",
+        "-XX:CompileCommand=exclude,dev.weft.tests.aes.*::*"
+    };
+
     private static final Pattern ENDING = Pattern.compile("(?s)vmovdqu\\t%xmm\\d+, \\w*\\(%r(?!sp).*?retq");
 
     private static final String PROVED_TABLES = "-Dweft.tables.check=false";
@@ -38,8 +45,16 @@ public class AesTest {
         return run(
                 Jvm.host(),
                 AesMain.checks().keySet().stream()
-                        .filter(name -> !LARGE_TABLES.contains(name))
+                        .filter(name -> !LARGE_TABLES.contains(name)
+                                && !ModeChecks.all().containsKey(name))
                         .toList());
+    }
+
+    /** In a JVM of their own, where no engine has code by the block. */
+    @TestFactory
+    Stream<DynamicTest> modes() {
+        return run(
+                Jvm.host().with(KEEPS_PROFILING), List.copyOf(ModeChecks.all().keySet()));
     }
 
     @TestFactory

@@ -39,6 +39,11 @@ final class Vectors {
             new Vector(KEY_192, MESSAGE, "1abc932417521ca24f2b0459fe7e6e0b090339ec0aa6faefd5ccc2c6f4ce8e94"),
             new Vector(KEY_256, MESSAGE, "601ec313775789a5b7a7f504bbf3d228f443e3ca4d62b59aca84e990cacaf5c5"));
 
+    static final List<Vector> CFB = List.of(
+            new Vector(KEY_128, MESSAGE, "3b3fd92eb72dad20333449f8e83cfb4ac8a64537a0b3a93fcde3cdad9f1ce58b"),
+            new Vector(KEY_192, MESSAGE, "cdc80d6fddf18cab34c25909c99a417467ce7f7f81173621961a2b70171d3d7a"),
+            new Vector(KEY_256, MESSAGE, "dc7e84bfda79164b7ecd8486985d386039ffed143b28b1c832113c6331e5407b"));
+
     private Vectors() {}
 
     static byte[] bytes(String hex) {

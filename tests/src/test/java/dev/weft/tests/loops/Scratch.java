@@ -99,7 +99,7 @@ final class Scratch {
         }
     }
 
-    @Case(value = Expect.ANYTHING, compile = "$Buffers#differences")
+    @Case(compile = "$Buffers#differences", passes = "words")
     static byte[] swappedFields(
             @Length(per = 8) byte[] in,
             @Length(per = 8) byte[] out,
@@ -127,6 +127,68 @@ final class Scratch {
         Buffers buffers = new Buffers(buffer, buffer, position);
         buffers.reverseBlocks(in, out);
         return buffers.position;
+    }
+
+    /** It starts near the end, so that each carry and the wrap happen. */
+    @Case(passes = "digits")
+    static void countWithoutBranches(
+            @Length(per = 4) byte[] out, @Table(4) @Range(min = -2, max = -1) byte[] counter, @Count int n) {
+        for (int i = 0; i < n; i++) {
+            int carry = 1;
+            for (int k = 3; k >= 0; k--) {
+                carry += counter[k] & 255;
+                counter[k] = (byte) carry;
+                carry >>>= 8;
+            }
+            for (int k = 0; k < 4; k++) out[4 * i + k] ^= counter[k];
+        }
+    }
+
+    @Case(passes = "digits")
+    static void countWithBranches(
+            @Length(per = 2) byte[] out, @Table(2) @Range(min = -3, max = 0) byte[] counter, @Count int n) {
+        for (int i = 0; i < n; i++) {
+            out[2 * i] ^= counter[1];
+            out[2 * i + 1] ^= counter[0];
+            if (++counter[0] == 0) counter[1]++;
+        }
+    }
+
+    @Case(Expect.ANYTHING)
+    static void countUntilItWraps(
+            @Length(per = 2) byte[] out, @Table(2) @Range(min = -40, max = -1) byte[] counter, @Count int n) {
+        counter[1] |= -2;
+        for (int i = 0; i < n; i++) {
+            out[2 * i] ^= counter[1];
+            out[2 * i + 1] ^= counter[0];
+            if (++counter[0] == 0 && ++counter[1] == 0) throw new IllegalStateException();
+        }
+    }
+
+    @Case(Expect.ANYTHING)
+    static void countInSixDigits(
+            @Length(per = 2) byte[] out, @Table(6) @Range(min = -2, max = -1) byte[] counter, @Count int n) {
+        counter[1] = counter[2] = -1;
+        for (int i = 0; i < n; i++) {
+            int carry = 1;
+            for (int k = 0; k < 6; k++) {
+                carry += counter[k] & 255;
+                counter[k] = (byte) carry;
+                carry >>= 8;
+            }
+            out[2 * i] ^= counter[4];
+            out[2 * i + 1] ^= counter[0];
+        }
+    }
+
+    @Case(Expect.ANYTHING)
+    static void carryOneTooEarly(
+            @Length(per = 2) byte[] out, @Table(2) @Range(min = -3, max = 0) byte[] counter, @Count int n) {
+        for (int i = 0; i < n; i++) {
+            out[2 * i] ^= counter[1];
+            out[2 * i + 1] ^= counter[0];
+            if (++counter[0] == -1) counter[1]++;
+        }
     }
 
     /** The position is reset only when the next byte is needed. */

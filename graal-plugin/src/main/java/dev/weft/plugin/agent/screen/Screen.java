@@ -114,6 +114,19 @@ public final class Screen {
         return !isTooSmallForBlock(method, code) && isBlock(code, Census.ofCall(code));
     }
 
+    /** Whether a method is a block of the heavier kind, as a cipher's is. */
+    public static boolean isDense(HotSpotResolvedJavaMethod method) {
+        if (!method.hasBytecodes() || method.isIntrinsicCandidate()) {
+            return false;
+        }
+        ProfiledCode code = new ProfiledCode(method);
+        if (isTooSmallForBlock(method, code)) {
+            return false;
+        }
+        Census call = Census.ofCall(code);
+        return call.obstacle().isEmpty() && isDense(code, call);
+    }
+
     private static boolean isTooSmallForBlock(ResolvedJavaMethod method, ProfiledCode code) {
         return method.getCodeSize() < SMALLEST_BLOCK && code.loops().isEmpty();
     }

@@ -4,8 +4,10 @@ import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.screen.BytecodeLoop;
 import dev.weft.plugin.agent.screen.Screen;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import jdk.graal.compiler.nodes.graphbuilderconf.GraphBuilderContext;
 import jdk.vm.ci.code.BytecodePosition;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
@@ -25,6 +27,8 @@ final class HelperCalls {
     private final ResolvedJavaMethod root;
     private final boolean rootIsBlock;
     private final Map<ResolvedJavaMethod, List<BytecodeLoop>> loops = new HashMap<>();
+    private final Map<ResolvedJavaMethod, Boolean> engines = new HashMap<>();
+    private final Set<ResolvedJavaMethod> kernels = new HashSet<>();
 
     HelperCalls(HotSpotResolvedJavaMethod root) {
         this.root = root;
@@ -38,7 +42,36 @@ final class HelperCalls {
     }
 
     boolean mustInline(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
-        return isHelper(callee) && !isRecursive(callee, site) && isInKernel(site) && !isUnusedProcedure(callee, site);
+        return isHelper(callee)
+                && callee.canBeInlined()
+                && !isRecursive(callee, site)
+                && isInKernel(site)
+                && !isUnusedProcedure(callee, site)
+                && !isEngineOfLoop(callee, site);
+    }
+
+    /** Whether a loop calls a cipher's block method. Such a call is rehearsed rather than inlined. */
+    boolean isEngineOfLoop(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
+        return isInLoop(site) && isEngine(callee);
+    }
+
+    /** This takes no notice of a ban on inlining, which Weft puts on the methods that it has compiled. */
+    boolean mayRehearse(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
+        return (isEngine(callee) || isHelper(callee)) && !isRecursive(callee, site);
+    }
+
+    /** Says that all of a method's code is about to become part of a loop. */
+    void addKernel(ResolvedJavaMethod method) {
+        kernels.add(method);
+    }
+
+    private boolean isEngine(ResolvedJavaMethod method) {
+        return engines.computeIfAbsent(
+                method,
+                _ -> !method.isSynchronized()
+                        && !method.isConstructor()
+                        && method.getCodeSize() <= Screen.LARGEST_METHOD
+                        && Screen.isDense((HotSpotResolvedJavaMethod) method));
     }
 
     /**
@@ -62,9 +95,18 @@ final class HelperCalls {
             return false;
         }
         return (rootIsBlock && site.getMethod().equals(root))
-                || loops.computeIfAbsent(site.getMethod(), BytecodeLoop::of).stream()
-                        .anyMatch(loop -> loop.contains(site.getBCI()))
+                || kernels.contains(site.getMethod())
+                || isInOwnLoop(site)
                 || isInKernel(site.getCaller());
+    }
+
+    private boolean isInLoop(@Nullable BytecodePosition site) {
+        return site != null && (isInOwnLoop(site) || isInLoop(site.getCaller()));
+    }
+
+    private boolean isInOwnLoop(BytecodePosition site) {
+        return loops.computeIfAbsent(site.getMethod(), BytecodeLoop::of).stream()
+                .anyMatch(loop -> loop.contains(site.getBCI()));
     }
 
     static boolean isRecursive(ResolvedJavaMethod callee, @Nullable BytecodePosition site) {
@@ -76,7 +118,6 @@ final class HelperCalls {
         JavaType result = method.getSignature().getReturnType(method.getDeclaringClass());
         return method.hasBytecodes()
                 && method.getCodeSize() <= Screen.LARGEST_HELPER
-                && method.canBeInlined()
                 && !method.isSynchronized()
                 && !method.isConstructor()
                 && !((HotSpotResolvedJavaMethod) method).isIntrinsicCandidate()

@@ -41,6 +41,7 @@ final class InlineBlocks implements NodePlugin {
         if ((receiver == null && !named.canBeStaticallyBound())
                 || callee == null
                 || HelperCalls.isRecursive(callee, site)
+                || helpers.isEngineOfLoop(callee, site)
                 || !isBlock(callee, caller.getDepth() == 0)) {
             return false;
         }

@@ -30,18 +30,28 @@ final class InliningRules extends GreedyInliningPolicy {
         ListIterator<BasePhase<? super HighTierContext>> inlining = tier.findPhase(InliningPhase.class);
         if (inlining != null) {
             inlining.set(new InliningPhase(new InliningRules(helpers), CanonicalizerPhase.create()));
+            inlining.add(new RehearseCallsPhase(helpers));
         }
     }
 
     @Override
     public Decision isWorthInlining(
             Replacements replacements, MethodInvocation call, InlineInfo callee, int depth, boolean fullyProcessed) {
+        if (reachesEngine(call.callee())) {
+            return Decision.NO;
+        }
         if (InlineHelpers.hasRoom(callee.graph(), depth) && reachesOnlyHelpers(call.callee())) {
             return Decision.YES;
         }
         return call.probability() < Region.NEVER && !call.callee().shouldInline()
                 ? Decision.NO
                 : super.isWorthInlining(replacements, call, callee, depth, fullyProcessed);
+    }
+
+    private boolean reachesEngine(InlineInfo call) {
+        return IntStream.range(0, call.numberOfMethods())
+                .anyMatch(i -> helpers.isEngineOfLoop(
+                        call.methodAt(i), call.invoke().asNode().getNodeSourcePosition()));
     }
 
     private boolean reachesOnlyHelpers(InlineInfo call) {

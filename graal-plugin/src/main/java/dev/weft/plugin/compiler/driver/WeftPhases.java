@@ -4,6 +4,7 @@ import dev.weft.plugin.compiler.floats.ContractPhase;
 import dev.weft.plugin.compiler.floats.RelaxingParser;
 import dev.weft.plugin.compiler.planning.Compilation;
 import dev.weft.plugin.compiler.planning.LoopOutcome;
+import dev.weft.plugin.compiler.prepare.EndRehearsalsPhase;
 import dev.weft.plugin.compiler.prepare.HoistCurrentThreadPhase;
 import dev.weft.plugin.compiler.prepare.PruneUnreachedPhase;
 import dev.weft.plugin.compiler.prepare.RareThrowsPhase;
@@ -71,6 +72,7 @@ public final class WeftPhases {
         high.add(new HoistCurrentThreadPhase());
         high.add(new RemoveTemporariesPhase());
         high.add(compilation.phase());
+        high.add(new EndRehearsalsPhase());
         high.add(new ContractPhase(compilation.target()));
     }
 

@@ -1,6 +1,8 @@
 package dev.weft.plugin.compiler.lift;
 
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Type;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -45,6 +47,13 @@ final class Choices {
         Revised() {
             super(null, null, false, false);
         }
+    }
+
+    boolean assumesMoreOfCellsThan(Choices earlier) {
+        return !earlier.cells.containsAll(cells)
+                && conditions.keySet().stream()
+                        .anyMatch(condition -> !earlier.conditions.containsKey(condition)
+                                && Nodes.dependsOn(condition, node -> node.type() != Type.REF && cells.contains(node)));
     }
 
     Choices copy(double probability) {

@@ -6,6 +6,7 @@ import dev.weft.lowering.ir.Type;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** {@code y - x} as a constant plus multiples of nodes, so that {@code (p + n) - (p + 1)} is seen not to vary. */
 final class Difference {
@@ -32,9 +33,11 @@ final class Difference {
         return type.wrap(constant);
     }
 
-    /** The only term, if there is one and it counts once. */
-    Optional<Node> unknown() {
-        return solveFor(0).map(Map.Entry::getKey);
+    /** The terms, if they are invariants that each count once; or else none. */
+    Set<Node> unknowns() {
+        return isInvariant() && terms.values().stream().allMatch(factor -> Math.abs(factor) == 1)
+                ? terms.keySet()
+                : Set.of();
     }
 
     /** The one unknown, with the constant that it must be for the difference to have a value; or nothing. */

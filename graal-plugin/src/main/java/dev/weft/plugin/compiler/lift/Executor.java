@@ -134,6 +134,7 @@ final class Executor {
         try {
             do {
                 last = lap(last);
+                sizes.guessSteps(last.values());
             } while (laps.goOn(last));
         } catch (Unliftable failure) {
             memory.requireCurrent();

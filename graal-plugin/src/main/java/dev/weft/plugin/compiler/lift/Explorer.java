@@ -55,7 +55,7 @@ public final class Explorer {
                 traces.add(trace);
             }
             boolean enough = traces.size() == limits.versions() || attempt == ATTEMPTS_PER_VERSION * limits.versions();
-            if (enough || pending.isEmpty()) {
+            if (enough || pending.isEmpty() || Limits.isLate()) {
                 return traces.isEmpty() ? likeliest.map(List::of) : Outcome.done(traces);
             }
             outcome = execute(pending.remove());
@@ -63,15 +63,25 @@ public final class Explorer {
     }
 
     /** Each new start has more in its choices than the last, so this ends. */
-    private Outcome<Trace> execute(Choices choices) {
+    private Outcome<Trace> execute(Choices given) {
+        Choices choices = given.copy(1);
+        List<Choices> alternatives = new ArrayList<>();
         while (true) {
-            Executor executor = new Executor(this, choices, pending::add);
+            Executor executor = new Executor(this, choices, alternatives::add);
             try {
-                return Outcome.done(executor.run());
+                Trace trace = executor.run();
+                pending.addAll(alternatives);
+                return Outcome.done(trace);
             } catch (Choices.Revised _) {
-                // Start over with what was learned.
+                // Start over with what was learned. A branch on what has turned out to vary makes no versions.
+                if (choices.assumesMoreOfCellsThan(given)) {
+                    given.cells.addAll(choices.cells);
+                    choices = given.copy(1);
+                    alternatives.clear();
+                }
             } catch (Unliftable failure) {
                 if (!cutColdPathTo(executor.block(), choices)) {
+                    pending.addAll(alternatives);
                     return failure.at(executor.line());
                 }
             }

@@ -159,7 +159,7 @@ final class Laps {
         varying.stream()
                 .flatMap(node -> node.args().stream())
                 .filter(limit -> limit.isInvariant() && limit.type() == Type.I32)
-                .flatMap(limit -> new Difference(limit, limit.constant(0)).unknown().stream())
+                .flatMap(limit -> new Difference(limit, limit.constant(0)).unknowns().stream())
                 .forEach(unknown -> choices.constants.putIfAbsent(unknown, unknown.constant(period)));
     }
 

@@ -2,7 +2,9 @@ package dev.weft.plugin.compiler.lift;
 
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import jdk.graal.compiler.core.common.util.CompilationAlarm;
 
 /**
  * How far symbolic execution may go.
@@ -25,6 +27,15 @@ public record Limits(
         boolean keepsLoops,
         boolean readsRows) {
     private static final double RARE = 0.001;
+
+    /** The share of a compilation's time after which a loop gets no further versions. */
+    private static final double TIME_FOR_VERSIONS = 0.5;
+
+    public static boolean isLate() {
+        CompilationAlarm alarm = CompilationAlarm.current();
+        return alarm.isEnabled()
+                && alarm.elapsed() > TIME_FOR_VERSIONS * alarm.getPeriod() * TimeUnit.SECONDS.toNanos(1);
+    }
 
     public Limits(
             int versions, int maxTrips, Function<OptionalDouble, List<Integer>> likelyTrips, boolean cutsColdPaths) {

@@ -2,6 +2,7 @@ package dev.weft.plugin.compiler.lift;
 
 import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Type;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -9,6 +10,7 @@ import java.util.OptionalInt;
 import jdk.graal.compiler.core.common.cfg.CFGLoop;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.calc.XorNode;
 import jdk.graal.compiler.nodes.cfg.HIRBlock;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 
@@ -34,6 +36,7 @@ final class Sizes {
         this.choices = choices;
         CFGLoop<HIRBlock> loop = region.entry().getLoop();
         this.hasCipher = region.repeats()
+                && region.cfg().graph.getNodes().filter(XorNode.class).count() >= KeySizes.LOOKUPS_PER_ROUND
                 && (loads(loop) >= UNROLLED_ROUNDS * KeySizes.LOOKUPS_PER_ROUND
                         || loop.getChildren().stream().anyMatch(Sizes::mayBeRounds));
     }
@@ -51,12 +54,20 @@ final class Sizes {
                 : OptionalInt.empty();
     }
 
-    /** Takes the one unknown in a sum for the size of a block, and starts over if that is news. */
+    /** Takes each unknown in a sum for the size of a block, and starts over if that is news. */
     void guess(Difference sum) {
-        Optional<Node> unknown = sum.unknown().filter(node -> hasBlocks() && node.isInvariant());
-        if (unknown.isPresent()
-                && choices.constants.putIfAbsent(unknown.get(), unknown.get().constant(block())) == null) {
+        if (hasBlocks() && !choices.constants.keySet().containsAll(sum.unknowns())) {
+            sum.unknowns().forEach(unknown -> choices.constants.putIfAbsent(unknown, unknown.constant(block())));
             throw new Choices.Revised();
+        }
+    }
+
+    /** Takes the step of a cursor, if it is not known, for the size of a block. */
+    void guessSteps(List<Node> nexts) {
+        for (int i = 0; hasCipher && i < nexts.size(); i++) {
+            if (nexts.get(i).type() == Type.I32) {
+                guess(new Difference(nexts.get(i), region.inputs().get(i)));
+            }
         }
     }
 

@@ -78,6 +78,7 @@ final class Values {
         Node node =
                 switch (value) {
                     case PiNode pi -> of(pi.object());
+                    case RehearsalNode _ -> hosts.graph().bool(true);
                     case ArrayLengthNode length -> hosts.length(of(length.array()));
                     case FixedNode _, PhiNode _, ProxyNode _ -> null;
                     default -> operations.translate(value);

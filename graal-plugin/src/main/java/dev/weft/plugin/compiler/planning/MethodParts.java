@@ -5,6 +5,7 @@ import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.target.Target;
 import dev.weft.plugin.compiler.block.ShortNest;
 import dev.weft.plugin.compiler.lift.Region;
+import dev.weft.plugin.compiler.lift.RehearsalNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -151,6 +152,10 @@ final class MethodParts {
 
     private void addScalarCode(HIRBlock block) {
         double runs = scalarRuns(block);
+        if (RehearsalNode.covers(block)) {
+            cost.addCall(RehearsalNode.starts(block) ? runs : 0);
+            return;
+        }
         boolean stockVectorizes = isSimple(block.getLoop());
         boolean isBorder = isBesideNest(block.getLoop());
         for (Node node : schedule.nodesFor(block)) {

@@ -36,6 +36,10 @@ import jdk.graal.compiler.nodes.spi.CoreProviders;
 /** Chooses the loops of each nest to vectorize, and takes them through the pipeline. It leaves the graph as it is. */
 final class Planner {
     private static final int MAX_VERSIONS = 6;
+
+    /** Three key sizes for each direction of a mode and of its engine. */
+    private static final int MAX_CIPHER_VERSIONS = 12;
+
     private static final int MAX_UNROLLED_TRIPS = 64;
 
     /** An inner loop that runs no longer than this is not worth a kernel of its own. */
@@ -225,12 +229,13 @@ final class Planner {
 
     /** If the whole loop is declined, it may still do without the paths that it hardly ever takes. */
     private Outcome<PlannedLoop> plan(LoopBeginNode loop, Function<OptionalDouble, List<Integer>> counts) {
+        int versions = RoundLoops.isIn(cfg.blockFor(loop).getLoop()) ? MAX_CIPHER_VERSIONS : MAX_VERSIONS;
         int trips = BitLoops.isIn(cfg.blockFor(loop).getLoop()) ? BitLoops.MOST_TRIPS : MAX_UNROLLED_TRIPS;
-        Outcome<PlannedLoop> whole = plan(loop, new Limits(MAX_VERSIONS, trips, counts, false));
+        Outcome<PlannedLoop> whole = plan(loop, new Limits(versions, trips, counts, false));
         if (isPlanned(whole) || !Region.hasColdPaths(cfg, loop)) {
             return whole;
         }
-        Outcome<PlannedLoop> hot = plan(loop, new Limits(MAX_VERSIONS, trips, counts, true));
+        Outcome<PlannedLoop> hot = plan(loop, new Limits(versions, trips, counts, true));
         return isPlanned(hot) ? hot : whole;
     }
 
@@ -242,7 +247,13 @@ final class Planner {
         List<Alternative> alternatives = new ArrayList<>();
         List<Outcome<PlannedLoop>> refusals = new ArrayList<>();
         double coverage = 0;
-        for (LiftedLoop.Version version : lifted.versions()) {
+        List<LiftedLoop.Version> plausible = lifted.versions().stream()
+                .filter(version -> KeySizes.isPlausibleMode(version.loop()))
+                .toList();
+        for (LiftedLoop.Version version : plausible.isEmpty() ? lifted.versions() : plausible) {
+            if (!alternatives.isEmpty() && Limits.isLate()) {
+                break;
+            }
             switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version))) {
                 case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
                     alternatives.addAll(some);
@@ -265,8 +276,8 @@ final class Planner {
                         || compilation.settings().force()
                         || !plan.scatters()
                         || plan.estimate().objection().isEmpty())
-                .map(plan ->
-                        new Alternative(plan, version.cells(), plan.estimate().fewestTrips()))
+                .map(plan -> new Alternative(
+                        plan, version.cells(), version.edge(), plan.estimate().fewestTrips()))
                 .toList();
         Alternative first = alternatives.getFirst();
         Optional<String> objection = first.plan().estimate().objection();

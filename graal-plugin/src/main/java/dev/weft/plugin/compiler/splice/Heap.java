@@ -24,6 +24,7 @@ import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.ValuePhiNode;
 import jdk.graal.compiler.nodes.extended.OpaqueValueNode;
 import jdk.graal.compiler.nodes.extended.RawLoadNode;
+import jdk.graal.compiler.nodes.extended.RawStoreNode;
 import jdk.graal.compiler.nodes.extended.ValueAnchorNode;
 import jdk.graal.compiler.nodes.java.ArrayLengthNode;
 import jdk.graal.compiler.nodes.java.InstanceOfNode;
@@ -96,6 +97,13 @@ public final class Heap implements ScalarCode.Leaves {
             ValueNode holder = holder(place, field, code);
             store = cursor.append(new StoreFieldNode(
                     holder == null ? null : checked(holder, StampFactory.objectNonNull(), cursor), field, value));
+        } else if (place.type() != place.space().element()) {
+            store = cursor.append(new RawStoreNode(
+                    checked(code.value(place.arg(0)), ARRAY.join(StampFactory.objectNonNull()), cursor),
+                    code.value(byteOffset(place.space(), place.arg(1))),
+                    value,
+                    accessKind(place.type()),
+                    NamedLocationIdentity.getArrayLocation(Kinds.element(place.space()))));
         } else {
             ValueNode array = checked(code.value(place.arg(0)), ARRAY.join(StampFactory.objectNonNull()), cursor);
             ValueNode index = code.value(place.arg(1));

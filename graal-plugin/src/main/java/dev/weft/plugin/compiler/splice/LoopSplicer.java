@@ -56,9 +56,10 @@ public final class LoopSplicer {
      * One way to run the loop.
      *
      * @param cells of the version of the loop that the plan was made from
+     * @param edge those of its checks that the original loop will soon have made true
      * @param fewestTrips below which the scalar loop is quicker
      */
-    public record Alternative(Plan plan, List<Trace.Cell> cells, int fewestTrips) {}
+    public record Alternative(Plan plan, List<Trace.Cell> cells, List<Node> edge, int fewestTrips) {}
 
     private final LiftedLoop lifted;
     private final Backend backend;
@@ -75,7 +76,9 @@ public final class LoopSplicer {
     public static void splice(
             LiftedLoop lifted, List<Alternative> alternatives, Backend backend, Optional<StopwatchCode> timing) {
         LoopStates states = LoopStates.atHeader(lifted.begin(), lifted.phis());
-        if (alternatives.stream().anyMatch(each -> each.plan().entry().hasDetours())) {
+        if (alternatives.stream()
+                .anyMatch(
+                        each -> each.plan().entry().hasDetours() || !each.edge().isEmpty())) {
             Resumption resumption = new Resumption(lifted.begin(), lifted.phis(), states);
             new LoopSplicer(lifted, backend, states, resumption.cursor()).attempt(alternatives, timing, resumption);
             resumption.close();
@@ -102,9 +105,17 @@ public final class LoopSplicer {
             }
             join(rejected);
             PlanCode code = codeFor(current);
-            rejected = runKernel(alternative, code, false).stream()
-                    .map(path -> path.end(current))
-                    .toList();
+            rejected = new ArrayList<>();
+            for (Node check : alternative.plan().checks()) {
+                for (Cursor failure : code.check(List.of(check))) {
+                    if (alternative.edge().contains(check)) {
+                        resumption.awaitEdge(failure);
+                    } else {
+                        rejected.add(failure.end(current));
+                    }
+                }
+            }
+            code.runKernel(alternative.plan(), backend.target(), needed(alternative));
             resumption.resume(
                     cursor,
                     resume(alternative, code),
@@ -284,13 +295,7 @@ public final class LoopSplicer {
                 .map(code.scalars()::value)
                 .toList();
         Supplier<FrameState> after = () -> states.with(resumed);
-        for (int i = 0; i < alternative.cells().size(); i++) {
-            code.writeBack(
-                    alternative.cells().get(i),
-                    resume.get(phis + i),
-                    done().apply(Op.EQ, 0).apply(Op.NOT),
-                    after);
-        }
+        code.writeBack(alternative.cells(), resume.subList(phis, resume.size()), done().apply(Op.EQ, 0), after);
         backend.count(code.scalars().value(done()), cursor, after);
         cursor.append(new StateSplitProxyNode()).setStateAfter(after.get());
         return resumed;

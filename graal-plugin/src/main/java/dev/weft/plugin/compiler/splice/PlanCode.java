@@ -1,9 +1,12 @@
 package dev.weft.plugin.compiler.splice;
 
+import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Stream;
+import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.Statement;
@@ -15,10 +18,13 @@ import dev.weft.plugin.compiler.splice.Cursor.Edge;
 import dev.weft.targets.graal.GraalTarget;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import jdk.graal.compiler.nodes.ConstantNode;
 import jdk.graal.compiler.nodes.FrameState;
 import jdk.graal.compiler.nodes.LogicNode;
@@ -150,6 +156,49 @@ public final class PlanCode {
         Cursor skipped = cursor.require(code.condition(condition), 0.5);
         heap.write(place, value, after.get(), code);
         List<ValueNode> unused = cursor.merge(List.of(cursor.end(List.of()), skipped.end(List.of())), _ -> after.get());
+    }
+
+    /** The same for all the cells of a loop, with one store for eight bytes that come from one word. */
+    void writeBack(List<Trace.Cell> cells, List<Node> promoted, Node ranNone, Supplier<FrameState> after) {
+        UnaryOperator<Node> havingRun = Nodes.replacer(Map.of(ranNone, ranNone.constant(0)));
+        Map<Node, Node> writes = new LinkedHashMap<>();
+        for (int i = 0; i < cells.size(); i++) {
+            if (cells.get(i).isAlwaysWritten()) {
+                writes.put(cells.get(i).place(), havingRun.apply(promoted.get(i)));
+            } else {
+                writeBack(cells.get(i), promoted.get(i), ranNone.apply(Op.NOT), after);
+            }
+        }
+        if (writes.isEmpty()) {
+            return;
+        }
+        List.copyOf(writes.keySet()).forEach(first -> mergeBytes(first, writes));
+        writes.values().forEach(code::value);
+        List<Edge> paths = new ArrayList<>();
+        check(ranNone.apply(Op.NOT), CHECK_PASSES).forEach(skipped -> paths.add(skipped.end(List.of())));
+        writes.forEach((place, value) -> heap.write(place, code.value(value), after.get(), code));
+        paths.add(cursor.end(List.of()));
+        List<ValueNode> unused = cursor.merge(paths, _ -> after.get());
+    }
+
+    private static void mergeBytes(Node first, Map<Node, Node> writes) {
+        if (!first.is(Op.LOAD) || first.space() != Space.BYTES || !first.arg(1).isConstant()) {
+            return;
+        }
+        Graph graph = first.graph();
+        List<Node> places = IntStream.range(0, Long.BYTES)
+                .mapToObj(i -> graph.load(
+                        Type.I8, Space.BYTES, first.arg(0), first.arg(1).apply(Op.ADD, i), 0))
+                .toList();
+        if (writes.keySet().containsAll(places)) {
+            Node word = graph.concat(places.stream()
+                    .map(place -> Objects.requireNonNull(writes.get(place)).to(Op.TRUNC, Type.I8))
+                    .toList());
+            if (word.is(Op.RESULT)) {
+                places.forEach(writes::remove);
+                writes.put(graph.load(Type.I64, Space.BYTES, first.arg(0), first.arg(1), 0), word);
+            }
+        }
     }
 
     private ValueNode supply(Node leaf, ScalarCode scalars) {

@@ -91,6 +91,11 @@ final class Resumption {
         wait(path, current, new AddNode(patience, constant(1)), patience, constant(0));
     }
 
+    /** Ends a path on which a state machine is between two edges of its blocks. */
+    void awaitEdge(Cursor path) {
+        arrive(path, current, new OrNode(schedule, constant(-1 << PATIENCE_BITS)));
+    }
+
     /** Ends a path on which a kernel has run, with the values that it left. */
     void resume(Cursor path, List<ValueNode> values, PlanCode code, Node done, Node pause, int fewestTrips) {
         ValueNode longer = limited(new AddNode(new MulNode(patience(), constant(4)), constant(3)));
