@@ -65,7 +65,10 @@ final class ModeChecks {
         other.init(true, parameters(new byte[BLOCK], new byte[BLOCK]));
         byte[] bySm4 = whole(other, new byte[LONG]);
         optimize(SICBlockCipher.class, "processBytes", () -> {
-            byte[] unused = whole(cipher, new byte[1024]);
+            cipher.init(true, parameters(new byte[BLOCK], new byte[12]));
+            byte[] unused = whole(cipher, new byte[512]);
+            cipher.init(true, parameters(new byte[BLOCK], new byte[BLOCK]));
+            unused = whole(cipher, new byte[1024]);
             unused = whole(other, new byte[8 * BLOCK]);
         });
         published(cipher, Vectors.CTR_IV, Vectors.CTR);
