@@ -82,8 +82,8 @@ final class ModeChecks {
         other.reset();
         assertThat(whole(other, new byte[LONG])).isEqualTo(bySm4);
 
-        exhaustedCounter(cipher, random);
         changedTable(cipher, engine, random);
+        exhaustedCounter(cipher, random);
     }
 
     /** A nonce of 15 bytes leaves room for 256 blocks, and one of 12 for all that there are. */
@@ -92,22 +92,23 @@ final class ModeChecks {
         byte[] in = random(random, LONG);
         byte[] out = new byte[LONG];
         byte[] nonce = random(random, BLOCK - 1);
-        cipher.init(true, parameters(key, nonce));
-        assertThatThrownBy(() -> cipher.processBytes(in, 0, LONG, out, 0)).isInstanceOf(IllegalStateException.class);
-        byte[] expected = jdk("CTR", true, key, Arrays.copyOf(nonce, BLOCK)).doFinal(in, 0, 256 * BLOCK);
-        assertThat(out).isEqualTo(Arrays.copyOf(expected, LONG));
 
         byte[] shorter = Arrays.copyOf(nonce, 12);
         cipher.init(true, parameters(key, shorter));
         assertThat(inKernels(LONG, () -> whole(cipher, in)))
                 .isEqualTo(jdk("CTR", true, key, Arrays.copyOf(shorter, BLOCK)).doFinal(in));
+
+        cipher.init(true, parameters(key, nonce));
+        assertThatThrownBy(() -> cipher.processBytes(in, 0, LONG, out, 0)).isInstanceOf(IllegalStateException.class);
+        byte[] expected = jdk("CTR", true, key, Arrays.copyOf(nonce, BLOCK)).doFinal(in, 0, 256 * BLOCK);
+        assertThat(out).isEqualTo(Arrays.copyOf(expected, LONG));
     }
 
     /** The engine itself, which only the interpreter runs, says what the changed table gives. */
     private static void changedTable(StreamCipher cipher, BlockCipher engine, Random random)
             throws ReflectiveOperationException {
         cipher.init(true, parameters(random(random, BLOCK), new byte[BLOCK]));
-        byte[] before = whole(cipher, new byte[LONG]);
+        byte[] before = inKernels(LONG, () -> whole(cipher, new byte[LONG]));
         var field = AESEngine.class.getDeclaredField("T0");
         field.setAccessible(true);
         int[] table = (int[]) field.get(null);
