@@ -15,6 +15,11 @@ class GhashTest {
     }
 
     @Test
+    void gcmMatchesPublishedVectorsAndTheJdk() {
+        Jvm.host().onRequest().run(GcmChecks.class);
+    }
+
+    @Test
     void changedTablesGiveWhatTheirContentsSay() {
         Jvm.host().onRequest().with("-Dweft.features=-vpclmulqdq").run(ChangingTables.class);
     }

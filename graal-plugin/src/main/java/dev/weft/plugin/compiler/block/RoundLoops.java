@@ -11,14 +11,32 @@ import jdk.graal.compiler.nodes.cfg.HIRBlock;
 import jdk.graal.compiler.nodes.extended.RawStoreNode;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.java.StoreIndexedNode;
+import jdk.graal.compiler.replacements.nodes.BasicArrayCopyNode;
 
 /** Tells by their looks which loops may count the rounds of a cipher. This proves nothing. */
 public final class RoundLoops {
+    /** A share of a loop's iterations. */
+    private static final double RARE = 1.0 / 12;
+
     private RoundLoops() {}
 
     /** Whether a loop has another in it that only looks things up, as a loop over rounds does. */
     public static boolean isIn(CFGLoop<HIRBlock> outer) {
         return outer.getChildren().stream().anyMatch(inner -> hasRound(nodes(inner)) && !walksBlocks(inner));
+    }
+
+    /** Whether a loop does a block in each iteration, and has a rare path that copies or loops, as to start a message. */
+    public static boolean hasRareSetUp(CFGLoop<HIRBlock> outer) {
+        double rare = RARE * outer.getHeader().getRelativeFrequency();
+        return outer.getChildren().stream()
+                        .anyMatch(inner -> hasRound(nodes(inner))
+                                && inner.getHeader().getDominator().getRelativeFrequency() > rare)
+                && outer.getBlocks().stream()
+                        .filter(block -> block.getRelativeFrequency() < rare)
+                        .anyMatch(block -> block.getEndNode() instanceof BasicArrayCopyNode
+                                || (block.getSuccessorCount() == 1
+                                        && block.getFirstSuccessor().isLoopHeader()
+                                        && !block.isLoopEnd()));
     }
 
     /** Whether each iteration does rounds and stores their result. */

@@ -231,6 +231,11 @@ final class Planner {
     private Outcome<PlannedLoop> plan(LoopBeginNode loop, Function<OptionalDouble, List<Integer>> counts) {
         int versions = RoundLoops.isIn(cfg.blockFor(loop).getLoop()) ? MAX_CIPHER_VERSIONS : MAX_VERSIONS;
         int trips = BitLoops.isIn(cfg.blockFor(loop).getLoop()) ? BitLoops.MOST_TRIPS : MAX_UNROLLED_TRIPS;
+        // Such a path would multiply the versions, and only those in which it does nothing would get a plan.
+        if (RoundLoops.hasRareSetUp(cfg.blockFor(loop).getLoop())
+                && plan(loop, new Limits(versions, trips, counts, true)) instanceof Outcome.Done<PlannedLoop> done) {
+            return done;
+        }
         Outcome<PlannedLoop> whole = plan(loop, new Limits(versions, trips, counts, false));
         if (isPlanned(whole) || !Region.hasColdPaths(cfg, loop)) {
             return whole;
