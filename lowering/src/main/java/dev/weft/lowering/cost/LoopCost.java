@@ -28,6 +28,9 @@ public final class LoopCost implements Cost {
     /** A loop that only gathers is over sooner, and C2's unrolled loads are as good as a kernel's. */
     private static final double LEAST_GAIN_WITH_GATHERS = 1.6;
 
+    /** Detours that come in a row run in Graal's scalar code, and no profile tells how they are spread. */
+    private static final double LEAST_GAIN_WITH_DETOURS = 2.2;
+
     private static final int SHORTEST_EXACT_SEARCH = 16;
 
     /** The step that finds the end of a run, and now and then a wrong guess at how wide a sweep the run fills. */
@@ -81,6 +84,7 @@ public final class LoopCost implements Cost {
                 ? Optional.of(whySlower(written))
                 : shortSearch(written)
                         .or(() -> tooLittleGain(stock, weft))
+                        .or(() -> tooLittleForDetours(written, stock, weft))
                         .or(() -> weft > stock ? likelyOverlap() : Optional.empty());
         return new Plan.Estimate(
                 runs() * stock,
@@ -168,6 +172,16 @@ public final class LoopCost implements Cost {
                         "the elements of %s that it uses lie apart, and fetching them one by one costs what vectors would gain"
                                 .formatted(loop.origin().name(stream.memory())))
                 .or(() -> Optional.of("vector code around its inner loop would gain too little"));
+    }
+
+    private Optional<String> tooLittleForDetours(KernelWriter.Written written, double stock, double weft) {
+        boolean stopsInMidStep = loop.detourShare() > 0
+                && !body.laneGuards().isEmpty()
+                && !written.kernel().stopsExactly()
+                && !body.hasScalarCode();
+        return stopsInMidStep && stock < LEAST_GAIN_WITH_DETOURS * weft
+                ? Optional.of("vector code that stops for its rare path would be slower than scalar code")
+                : Optional.empty();
     }
 
     private Optional<String> shortSearch(KernelWriter.Written written) {

@@ -13,6 +13,7 @@ import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -22,6 +23,10 @@ import org.junit.jupiter.api.io.TempDir;
 class CorpusTest {
     /** The corpus also holds what only a JIT can take, such as two loops in a method. That is about an eighth of it. */
     private static final int MOST_REFUSED_PERCENT = 20;
+
+    /** Inner loops, resuming, small arrays and straight-line code all need the original code behind a kernel. */
+    private static final Set<String> ONLY_IN_A_JVM =
+            Set.of("StraightLine", "Nests", "Borders", "Detours", "Text", "Rounds", "Scratch");
 
     @TempDir
     static Path scratch;
@@ -48,18 +53,21 @@ class CorpusTest {
 
     private static boolean fitsC(Method method) {
         return method.getAnnotation(Case.class).compile().length == 0
-                && !List.of("StraightLine", "Nests", "Borders")
-                        .contains(method.getDeclaringClass().getSimpleName())
+                && !ONLY_IN_A_JVM.contains(method.getDeclaringClass().getSimpleName())
                 && method.getReturnType().isPrimitive()
                 && Stream.of(method.getParameterTypes())
                         .allMatch(type -> (type.isArray() ? type.getComponentType() : type).isPrimitive());
     }
 
-    /** These units cannot fold a CRC, and a function gets no version for each short lag: it reports an overlap. */
+    /**
+     * These units cannot fold a CRC. A function gets no version for each short lag, nor for a butterfly whose rows are
+     * shorter than a step: it reports an overlap.
+     */
     private static boolean isVectorizable(Compiled function) {
         Method method = function.request().method();
         return method.getAnnotation(Case.class).value() == Case.Expect.VECTORIZED
-                && !method.getDeclaringClass().getSimpleName().equals("Folds")
+                && !Set.of("Folds", "Butterflies")
+                        .contains(method.getDeclaringClass().getSimpleName())
                 && !List.of(method.getAnnotation(Case.class).passes()).contains("lags");
     }
 

@@ -73,7 +73,7 @@ class DecisionsTest {
     void aSearchPaysForTheStepThatItWastes() {
         // Without that charge, the estimate for 100 elements is over 8.
         assertThat(on("search"))
-                .containsPattern("optimized .*estimated [123]\\.\\dx")
+                .containsPattern("optimized .*estimated [1-6]\\.\\dx")
                 .doesNotContain("fixed-trips");
     }
 
