@@ -61,7 +61,9 @@ final class GcmChecks {
         for (int message = 0; message < 30; message++) {
             long before = Weft.vectorIterations();
             roundTrip(LONG + message);
-            assertThat(Weft.vectorIterations() - before).as("blocks in kernels").isGreaterThan(7L * LONG / 2 / BLOCK);
+            assertThat(Weft.vectorIterations() - before)
+                    .as("blocks in kernels, of message %d", message)
+                    .isGreaterThan(7L * LONG / 2 / BLOCK);
         }
         for (int length = 0; length < 48 * BLOCK; length += 7) {
             roundTrip(length);

@@ -16,7 +16,11 @@ class GhashTest {
 
     @Test
     void gcmMatchesPublishedVectorsAndTheJdk() {
-        Jvm.host().onRequest().run(GcmChecks.class);
+        // Only code of tier 3 keeps counting, and without profiles the mode gets too few of its versions.
+        Jvm.host()
+                .onRequest()
+                .with("-Xbatch", "-XX:TieredStopAtLevel=3", "-XX:-Inline")
+                .run(GcmChecks.class);
     }
 
     @Test
