@@ -12,6 +12,6 @@ import org.junit.jupiter.api.io.TempDir;
 class AArch64ShaTest {
     @TestFactory
     Stream<DynamicTest> cortexA57(@TempDir Path dumps) {
-        return ShaTest.run(Emulated.jvm("cortex-a57", dumps), List.of("SHA-1", "SHA-256"));
+        return ShaTest.run(Emulated.jvm("cortex-a57", dumps), List.of("SHA-1", "feeding256"));
     }
 }

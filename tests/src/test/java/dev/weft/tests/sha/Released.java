@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.weft.plugin.boot.Weft;
 import dev.weft.tests.harness.Jit;
 import java.lang.reflect.Field;
 import java.security.MessageDigest;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import org.bouncycastle.crypto.Digest;
+import org.bouncycastle.crypto.digests.GeneralDigest;
 import org.bouncycastle.crypto.digests.SHA1Digest;
 import org.bouncycastle.crypto.digests.SHA224Digest;
 import org.bouncycastle.crypto.digests.SHA256Digest;
@@ -42,6 +44,22 @@ record Released(Supplier<Digest> factory, String algorithm, String digestOfAbc) 
                 .contains("sha");
         Jit.runVectorized(() -> assertThat(HexFormat.of().formatHex(digestOf("abc".getBytes(US_ASCII))))
                 .isEqualTo(digestOfAbc));
+        agreesWithTheJdk();
+        assertThat(fieldsAfterChunks()).isEqualTo(interpreted);
+    }
+
+    /** The block method loses its own code, so that only the loop that feeds it can run a kernel. */
+    void checkFeedingLoop() throws Exception {
+        Digest digest = factory.get();
+        Jit.discard(digest.getClass(), "processBlock");
+        List<String> interpreted = fieldsAfterChunks();
+        for (int i = 0; i < 100; i++) {
+            digest.update(MESSAGE, 0, MESSAGE.length);
+        }
+        assertThat(Weft.optimize(GeneralDigest.class.getMethod("update", byte[].class, int.class, int.class)))
+                .contains(" sha,");
+        byte[] expected = MessageDigest.getInstance(algorithm).digest(MESSAGE);
+        Jit.runVectorized(() -> assertThat(digestOf(MESSAGE)).isEqualTo(expected));
         agreesWithTheJdk();
         assertThat(fieldsAfterChunks()).isEqualTo(interpreted);
     }

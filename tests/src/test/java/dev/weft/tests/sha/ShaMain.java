@@ -14,6 +14,8 @@ public final class ShaMain {
         Map<String, Executable> checks = new LinkedHashMap<>();
         List.of(Released.SHA1, Released.SHA224, Released.SHA256)
                 .forEach(released -> checks.put(released.algorithm(), released::checkBlocks));
+        checks.put("feeding1", Released.SHA1::checkFeedingLoop);
+        checks.put("feeding256", Released.SHA256::checkFeedingLoop);
         checks.put("textbook", () -> Twins.standard(Textbook256.class, Released.SHA256.digestOfAbc()));
         checks.put("ring", () -> Twins.standard(Ring1.class, Released.SHA1.digestOfAbc()));
         checks.put("nearly256", () -> Twins.nearMisses(Textbook256.class));

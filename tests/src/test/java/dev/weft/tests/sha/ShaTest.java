@@ -17,7 +17,8 @@ public class ShaTest {
     private static final String[] NOT_INLINED = {
         "-XX:CompileCommand=quiet",
         "-XX:CompileCommand=dontinline,*::processBlock",
-        "-XX:CompileCommand=dontinline,*::block"
+        "-XX:CompileCommand=dontinline,*::block",
+        "-XX:CompileCommand=dontinline,*::update"
     };
 
     @TestFactory
