@@ -95,9 +95,10 @@ public final class Words {
 
     /** A byte that feeds on itself by plain arithmetic has strategies of its own. */
     private static boolean isOnlyMoved(Carried cell) {
-        return ByteSum.of(cell.next()).terms().stream()
-                .allMatch(term ->
-                        ByteSum.isOfBlock(term) || (term.is(Op.LOAD) && !Nodes.dependsOn(term, Words::isCarried)));
+        return !Nodes.dependsOn(cell.next(), Words::isCarried)
+                || ByteSum.of(cell.next()).terms().stream()
+                        .allMatch(term -> ByteSum.isOfBlock(term)
+                                || (term.is(Op.LOAD) && !Nodes.dependsOn(term, Words::isCarried)));
     }
 
     private static boolean isCarried(Node node) {

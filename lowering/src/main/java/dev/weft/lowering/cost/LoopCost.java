@@ -31,6 +31,9 @@ public final class LoopCost implements Cost {
     /** Detours that come in a row run in Graal's scalar code, and no profile tells how they are spread. */
     private static final double LEAST_GAIN_WITH_DETOURS = 2.2;
 
+    /** They leave less to scalar code. */
+    private static final double LEAST_GAIN_OF_SWEEPS = 1.5;
+
     private static final int SHORTEST_EXACT_SEARCH = 16;
 
     /** The step that finds the end of a run, and now and then a wrong guess at how wide a sweep the run fills. */
@@ -175,11 +178,11 @@ public final class LoopCost implements Cost {
     }
 
     private Optional<String> tooLittleForDetours(KernelWriter.Written written, double stock, double weft) {
-        boolean stopsInMidStep = loop.detourShare() > 0
-                && !body.laneGuards().isEmpty()
-                && !written.kernel().stopsExactly()
-                && !body.hasScalarCode();
-        return stopsInMidStep && stock < LEAST_GAIN_WITH_DETOURS * weft
+        double least = written.kernel().stopsExactly() ? LEAST_GAIN_OF_SWEEPS : LEAST_GAIN_WITH_DETOURS;
+        return body.entry().hasDetours()
+                        && !body.laneGuards().isEmpty()
+                        && !body.hasScalarCode()
+                        && stock < least * weft
                 ? Optional.of("vector code that stops for its rare path would be slower than scalar code")
                 : Optional.empty();
     }

@@ -32,20 +32,10 @@ import java.util.TreeMap;
 public final class Streams {
     private static final int MAX_STRIDE = 1 << 16;
 
-    /** Over all the look-ups of an iteration. Selecting instructions for a whole cipher's would take minutes. */
-    private static final int MOST_TABLE_ENTRIES = 64 * 256;
-
     private Streams() {}
 
     /** The loop's inductions are replaced, and its stores forwarded. */
     public static Outcome<Body> form(Loop loop, Target target) {
-        long entries = Nodes.reachable(loop.roots()).stream()
-                .filter(node -> node.is(Op.LOOKUP))
-                .mapToLong(node -> node.args().size() - 1L)
-                .sum();
-        if (entries > MOST_TABLE_ENTRIES) {
-            return Outcome.declined(0, "it makes too many look-ups in large tables");
-        }
 
         return InnerLoops.detach(loop).then(nest -> form(nest, target));
     }

@@ -21,6 +21,9 @@ final class Legality {
 
     private static final int MAX_EXTENT = 1024;
 
+    /** Over all the look-ups of an iteration. Selecting instructions for a whole cipher's would take minutes. */
+    private static final int MOST_TABLE_ENTRIES = 64 * 256;
+
     private Legality() {}
 
     static Outcome<Body> check(Body body, Target target) {
@@ -33,6 +36,13 @@ final class Legality {
         if (target.finishesEveryTrip() && !body.tableChecks().isEmpty()) {
             return new Outcome.Declined<>(
                     0, "it relies on a table that may change", "make the table a private static final array");
+        }
+        long entries = Nodes.reachable(body.roots()).stream()
+                .filter(node -> node.is(Op.LOOKUP))
+                .mapToLong(node -> node.args().size() - 1L)
+                .sum();
+        if (entries > MOST_TABLE_ENTRIES) {
+            return Outcome.declined(0, "it makes too many look-ups in large tables");
         }
         for (Stream stream : body.streams()) {
             if (Math.abs(stream.stride()) > Stream.MOST_STRIDE
