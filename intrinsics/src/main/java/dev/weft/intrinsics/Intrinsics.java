@@ -6,9 +6,9 @@ import dev.weft.intrinsics.affine.AffineMaps;
 import dev.weft.intrinsics.affine.SBoxes;
 import dev.weft.intrinsics.crc.CrcFolds;
 import dev.weft.intrinsics.crc.CrcLoops;
-import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.intrinsics.ghash.GhashFolds;
 import dev.weft.intrinsics.ghash.GhashLoops;
+import dev.weft.intrinsics.sha.ShaRecognition;
 import dev.weft.lowering.pipeline.Pipeline;
 
 /** Where the proofs of this module join the shared passes. */
