@@ -29,10 +29,7 @@ public final class LoopCost implements Cost {
     private static final double LEAST_GAIN_WITH_GATHERS = 1.6;
 
     /** Detours that come in a row run in Graal's scalar code, and no profile tells how they are spread. */
-    private static final double LEAST_GAIN_WITH_DETOURS = 2.2;
-
-    /** They leave less to scalar code. */
-    private static final double LEAST_GAIN_OF_SWEEPS = 1.5;
+    private static final double LEAST_GAIN_WITH_DETOURS = 1.5;
 
     private static final int SHORTEST_EXACT_SEARCH = 16;
 
@@ -178,11 +175,7 @@ public final class LoopCost implements Cost {
     }
 
     private Optional<String> tooLittleForDetours(KernelWriter.Written written, double stock, double weft) {
-        double least = written.kernel().stopsExactly() ? LEAST_GAIN_OF_SWEEPS : LEAST_GAIN_WITH_DETOURS;
-        return body.entry().hasDetours()
-                        && !body.laneGuards().isEmpty()
-                        && !body.hasScalarCode()
-                        && stock < least * weft
+        return body.entry().hasDetours() && written.kernel().stopsExactly() && stock < LEAST_GAIN_WITH_DETOURS * weft
                 ? Optional.of("vector code that stops for its rare path would be slower than scalar code")
                 : Optional.empty();
     }

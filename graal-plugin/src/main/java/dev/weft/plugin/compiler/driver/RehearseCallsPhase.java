@@ -1,5 +1,6 @@
 package dev.weft.plugin.compiler.driver;
 
+import java.util.Objects;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.RehearsalNode;
 import java.util.ArrayDeque;
@@ -183,6 +184,7 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
     private static List<Invoke> callsIn(StructuredGraph graph) {
         return graph.getNodes(MethodCallTargetNode.TYPE).stream()
                 .map(MethodCallTargetNode::invoke)
+                .filter(Objects::nonNull) // A call that was inlined may leave its target behind.
                 .toList();
     }
 }
