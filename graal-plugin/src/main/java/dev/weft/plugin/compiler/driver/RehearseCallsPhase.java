@@ -1,12 +1,12 @@
 package dev.weft.plugin.compiler.driver;
 
-import java.util.Objects;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.RehearsalNode;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.core.common.type.TypeReference;

@@ -8,7 +8,6 @@ import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Type;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.compiler.tables.ConstantTables;
-import dev.weft.tests.harness.Case.Table;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
