@@ -29,30 +29,32 @@ public final class AesRecognition implements Pass<Loop> {
             return loop;
         }
         // A loop over blocks compares its tables once, and needs no cheaper way.
-        return rewrite(loop)
+        return rewrite(loop, !loop.origin().runsOnce())
                 .map(blocks -> loop.origin().runsOnce() ? Witnesses.replaceTableChecks(blocks) : blocks)
                 .orElse(loop);
     }
 
-    /** The loop without its tables, if all that it does with them is AES. */
-    public static Optional<Loop> rewrite(Loop loop) {
+    /**
+     * The loop without its tables, if all that it does with them is AES.
+     *
+     * @param mayBeMode whether a block's bytes may go anywhere else than straight to memory
+     */
+    static Optional<Loop> rewrite(Loop loop, boolean mayBeMode) {
         List<Node> nodes = Nodes.reachable(loop.roots());
         if (nodes.stream().filter(node -> node.is(Op.LOAD)).count() < Direction.BLOCK_BYTES) {
             return Optional.empty();
         }
         Optional<List<BlockStore>> stores = BlockStore.partition(loop.stores());
-        if (stores.isEmpty() && loop.origin().runsOnce()) {
+        if (stores.isEmpty() && !mayBeMode) {
             return Optional.empty();
         }
         return TableGuesses.of(nodes, loop.origin()).stream()
-                .flatMap(guess -> rewrite(loop, stores, new Proof(loop, guess)).stream())
+                .flatMap(guess -> rewrite(loop, stores, new Proof(loop, guess), mayBeMode).stream())
                 .findFirst();
     }
 
-    private static Optional<Loop> rewrite(Loop loop, Optional<List<BlockStore>> stores, Proof proof) {
-        Optional<Loop> mode = loop.origin().runsOnce()
-                ? Optional.empty()
-                : new ModeRewrite(loop, stores.orElse(List.of()), proof).attempt();
+    private static Optional<Loop> rewrite(Loop loop, Optional<List<BlockStore>> stores, Proof proof, boolean mayBeMode) {
+Optional<Loop> mode = mayBeMode ? new ModeRewrite(loop, stores.orElse(List.of()), proof).attempt() : Optional.empty();
         return mode.or(() -> stores.flatMap(blocks -> new Rewrite(loop, blocks, proof).attempt()));
     }
 }

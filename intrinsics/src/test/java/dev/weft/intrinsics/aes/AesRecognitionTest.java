@@ -1,5 +1,6 @@
 package dev.weft.intrinsics.aes;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.intrinsics.aes.SoftwareAes.Knowledge;
@@ -48,7 +49,7 @@ class AesRecognitionTest {
     @MethodSource("styles")
     void everyStyleBecomesTheSameRounds(Style style) {
         SoftwareAes aes = new SoftwareAes(style);
-        Loop rewritten = AesRecognition.rewrite(aes.loop()).orElseThrow();
+        Loop rewritten = asBlocks(aes.loop()).orElseThrow();
 
         assertThat(rewritten.stores())
                 .containsExactly(new Store(
@@ -66,10 +67,20 @@ class AesRecognitionTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("styles")
+    void aModeKeepsItsStoresAndGetsTheSameRounds(Style style) {
+        SoftwareAes aes = new SoftwareAes(style);
+        Loop rewritten = AesRecognition.rewrite(aes.loop(), true).orElseThrow();
+
+        List<Node> stored = rewritten.stores().stream().map(Store::value).toList();
+        assertThat(aes.graph.concat(stored)).isEqualTo(aes.blockAfter(style.rounds()));
+    }
+
     @Test
     void checksEveryEntryThatCanBeReadAndThatItIsThere() {
         SoftwareAes aes = new SoftwareAes(new Style(Direction.FORWARD, true, Tables.FLAT, Knowledge.UNKNOWN, 3));
-        Loop rewritten = AesRecognition.rewrite(aes.loop()).orElseThrow();
+        Loop rewritten = asBlocks(aes.loop()).orElseThrow();
 
         assertThat(rewritten.tableChecks().stream()
                         .flatMap(check -> check.actual().stream())
@@ -88,7 +99,8 @@ class AesRecognitionTest {
             SoftwareAes aes = new SoftwareAes(PLAIN);
             List<Long> entries = table(aes, inBox ? aes.box : aes.table(2));
             entries.set(index, entries.get(index) ^ 4);
-            assertThat(AesRecognition.rewrite(aes.loop())).isEmpty();
+            assertThat(asBlocks(aes.loop())).isEmpty();
+assertThat(AesRecognition.rewrite(aes.loop(), true)).isEmpty();
         }
     }
 
@@ -96,7 +108,7 @@ class AesRecognitionTest {
     void anotherMatrixIsNotAes() {
         SoftwareAes aes = new SoftwareAes(PLAIN);
         aes.contents.put(aes.table(1), table(aes, aes.table(2)));
-        assertThat(AesRecognition.rewrite(aes.loop())).isEmpty();
+        assertThat(asBlocks(aes.loop())).isEmpty();
     }
 
     @ParameterizedTest
@@ -104,7 +116,7 @@ class AesRecognitionTest {
     void swappedLanesAreNotAes(Style style) {
         Loop loop = new SoftwareAes(style, new int[] {0, 2, 1, 3}).loop();
         // A single round has no second to disagree with, and is AES of shuffled input.
-        assertThat(AesRecognition.rewrite(loop).isPresent()).isEqualTo(style.rounds() == 1);
+        assertThat(asBlocks(loop).isPresent()).isEqualTo(style.rounds() == 1);
     }
 
     @Test
@@ -113,11 +125,11 @@ class AesRecognitionTest {
         Loop loop = aes.loop();
         List<Store> stores = new ArrayList<>(loop.stores());
         Store last = stores.removeLast();
-        assertThat(AesRecognition.rewrite(loop.withStores(stores))).isEmpty();
+        assertThat(asBlocks(loop.withStores(stores))).isEmpty();
 
         Node sometimes = aes.at.apply(Op.LT, 64);
         stores.add(new Store(last.space(), last.memory(), last.position(), last.value(), sometimes, 0));
-        assertThat(AesRecognition.rewrite(loop.withStores(stores))).isEmpty();
+        assertThat(asBlocks(loop.withStores(stores))).isEmpty();
     }
 
     @Test
@@ -127,14 +139,14 @@ class AesRecognitionTest {
         UnaryOperator<Node> later = Nodes.replacer(Map.of(
                 aes.graph.load(Type.I8, Space.BYTES, aes.in, position, 0),
                 aes.graph.load(Type.I8, Space.BYTES, aes.in, position, 2)));
-        assertThat(AesRecognition.rewrite(aes.loop().map(later))).isEmpty();
+        assertThat(asBlocks(aes.loop().map(later))).isEmpty();
     }
 
     @Test
     void aFieldTakesItsWordFromTheRoundThatWroteIt() {
         SoftwareAes aes = new SoftwareAes(PLAIN);
         Loop loop = aes.loop();
-        Loop rewritten = AesRecognition.rewrite(
+        Loop rewritten = asBlocks(
                         withField(loop, aes.states.get(2).get(1)))
                 .orElseThrow();
 
@@ -147,9 +159,13 @@ class AesRecognitionTest {
     void aFieldThatStillNeedsTheTablesLeavesTheLoopAlone() {
         SoftwareAes aes = new SoftwareAes(PLAIN);
         Loop loop = aes.loop();
-        assertThat(AesRecognition.rewrite(
+        assertThat(asBlocks(
                         withField(loop, aes.states.get(2).get(1).apply(Op.MUL, 3))))
                 .isEmpty();
+    }
+
+    private static Optional<Loop> asBlocks(Loop loop) {
+        return AesRecognition.rewrite(loop, false);
     }
 
     private static Loop withField(Loop loop, Node next) {
