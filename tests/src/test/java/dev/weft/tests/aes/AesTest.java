@@ -26,13 +26,6 @@ public class AesTest {
         "-XX:CompileCommand=quiet", "-XX:CompileCommand=exclude,*::*crypt*", "-XX:CompileCommand=exclude,*::process*"
     };
 
-    /** C1's code in these JVMs has no counters, so a mode's helpers would get no profile. */
-    private static final String[] KEEPS_PROFILING = {
-        "-XX:CompileCommand=quiet",
-        "-XX:CompileCommand=exclude,org.bouncycastle.*::*",
-        "-XX:CompileCommand=exclude,dev.weft.tests.aes.*::*"
-    };
-
     private static final Pattern ENDING = Pattern.compile("(?s)vmovdqu\\t%xmm\\d+, \\w*\\(%r(?!sp).*?retq");
 
     private static final String PROVED_TABLES = "-Dweft.tables.check=false";
@@ -54,7 +47,8 @@ public class AesTest {
     @TestFactory
     Stream<DynamicTest> modes() {
         return run(
-                Jvm.host().with(KEEPS_PROFILING), List.copyOf(ModeChecks.all().keySet()));
+                Jvm.host().interpreting("org.bouncycastle.*::*", "dev.weft.tests.aes.*::*"),
+                List.copyOf(ModeChecks.all().keySet()));
     }
 
     @TestFactory

@@ -174,6 +174,7 @@ final class ModeChecks {
     private static void cbc() throws GeneralSecurityException {
         Random random = new Random(7);
         MultiBlockCipher cipher = CBCBlockCipher.newInstance(AESEngine.newInstance());
+        Jit.discard(AESEngine.class, "processBlock"); // Other modes have only encrypted with it.
         optimize(DefaultMultiBlockCipher.class, "processBlocks", () -> {
             for (boolean encrypt : List.of(true, false)) {
                 cipher.init(encrypt, parameters(new byte[BLOCK], new byte[BLOCK]));

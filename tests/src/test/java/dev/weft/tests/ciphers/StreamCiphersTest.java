@@ -66,11 +66,7 @@ public class StreamCiphersTest {
 
     @TestFactory
     Stream<DynamicTest> host() {
-        Jvm jvm = Jvm.host()
-                .with(
-                        "-XX:CompileCommand=quiet",
-                        "-XX:CompileCommand=dontinline,*::processBytes",
-                        "-Dweft.timeout=60000");
+        Jvm jvm = Jvm.host().interpreting("org.bouncycastle.*::*");
         return NamedChecks.in(jvm, StreamCiphersTest.class, CHECKS.keySet());
     }
 

@@ -82,7 +82,7 @@ final class ByteMaps {
         }
     }
 
-    @Case(passes = "affine")
+    @Case(passes = "affine-table")
     static void constantTable(byte[] in, byte[] out) {
         for (int i = 0; i < in.length; i++) out[i] = TIMES_9[in[i] & 255];
     }

@@ -96,9 +96,18 @@ public record Cases(List<Method> methods, Set<String> excused) {
 
     public Stream<DynamicTest> on(Jvm jvm, Effort effort) {
         Worker worker = new Worker(jvm, effort);
+        // Force overrides the cost model, which is what declines some of them.
+        Cases judged = jvm.forces() ? mayDecline(expecting(Expect.DECLINED)) : this;
         return methods.stream()
-                .map(m -> dynamicTest(name(m), () -> judge(m, check(m, worker))))
+                .map(m -> dynamicTest(name(m), () -> judged.judge(m, judged.check(m, worker))))
                 .onClose(worker::close);
+    }
+
+    private String[] expecting(Expect expect) {
+        return methods.stream()
+                .filter(method -> expectation(method) == expect)
+                .map(Cases::name)
+                .toArray(String[]::new);
     }
 
     /** Only a case that asks for it gets a second try, and never after a fault. */

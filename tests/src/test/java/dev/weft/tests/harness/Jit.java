@@ -62,7 +62,7 @@ public final class Jit {
 
     /** Throws away a method's code, and its profile. */
     public static void discard(Class<?> owner, String name) {
-        resolved(methodsNamed(owner, name).getFirst()).reprofile();
+        methodsNamed(owner, name).forEach(method -> resolved(method).reprofile());
     }
 
     static long vectorIterations() {

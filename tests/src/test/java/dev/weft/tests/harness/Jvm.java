@@ -75,6 +75,18 @@ public record Jvm(List<String> java, List<String> options, Duration timeLimit) {
         return with("-XX:TieredStopAtLevel=4");
     }
 
+    /** C1's code has no counters where Weft compiles {@link #onRequest}, so helpers that need a profile stay out of it. */
+    public Jvm interpreting(String... methodPatterns) {
+        return with("-XX:CompileCommand=quiet")
+                .with(Stream.of(methodPatterns)
+                        .map(pattern -> "-XX:CompileCommand=exclude," + pattern)
+                        .toArray(String[]::new));
+    }
+
+    boolean forces() {
+        return options.contains("-Dweft.force=true");
+    }
+
     public Jvm withTimeLimit(Duration limit) {
         return new Jvm(java, options, limit);
     }

@@ -52,6 +52,7 @@ record Released(Supplier<Digest> factory, String algorithm, String digestOfAbc) 
     void checkFeedingLoop() throws Exception {
         Digest digest = factory.get();
         Jit.discard(digest.getClass(), "processBlock");
+        Jit.discard(GeneralDigest.class, "update");
         List<String> interpreted = fieldsAfterChunks();
         for (int i = 0; i < 100; i++) {
             digest.update(MESSAGE, 0, MESSAGE.length);

@@ -28,6 +28,6 @@ public class ShaTest {
     }
 
     public static Stream<DynamicTest> run(Jvm jvm, Collection<String> checks) {
-        return NamedChecks.in(jvm.with(NOT_INLINED), ShaMain.class, checks);
+        return NamedChecks.in(jvm.with(NOT_INLINED).interpreting("org.bouncycastle.*::*"), ShaMain.class, checks);
     }
 }

@@ -89,6 +89,7 @@ final class Pipeline implements AutoCloseable {
                 .withRetainLocalVariables(Debuggers.mayRestartFrames())
                 .withEagerResolving(linking != Linking.NONE)
                 .copy();
+        configuration.getPlugins().prependInlineInvokePlugin(new LeaveMessages());
         configuration.getPlugins().appendInlineInvokePlugin(new InlineHelpers(helpers));
         configuration.getPlugins().appendNodePlugin(new InlineBlocks(method, helpers));
         configuration.getPlugins().appendNodePlugin(new ExpectBufferClasses(helpers));
@@ -100,6 +101,7 @@ final class Pipeline implements AutoCloseable {
         if (graph.isOSR()) {
             suite.appendPhase(new OnStackReplacementPhase());
         }
+        suite.appendPhase(new SpareInlinerPhase(helpers));
         return suite;
     }
 

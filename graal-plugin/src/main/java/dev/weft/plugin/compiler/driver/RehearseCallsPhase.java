@@ -104,6 +104,7 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
     }
 
     private boolean isWanted(Invoke call) {
+        call.setUseForInlining(true); // The inliner, from which it may have been hidden, is done.
         return InliningUtil.checkInvokeConditions(call) == null
                 && (call.getInvokeKind().isDirect()
                         ? isWanted(call.getTargetMethod(), call)
@@ -181,7 +182,7 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
         return usual.stream().map(each -> (Invoke) copies.get(each.asNode())).toList();
     }
 
-    private static List<Invoke> callsIn(StructuredGraph graph) {
+    static List<Invoke> callsIn(StructuredGraph graph) {
         return graph.getNodes(MethodCallTargetNode.TYPE).stream()
                 .map(MethodCallTargetNode::invoke)
                 .filter(Objects::nonNull) // A call that was inlined may leave its target behind.

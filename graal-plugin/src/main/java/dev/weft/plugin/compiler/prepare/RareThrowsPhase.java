@@ -50,7 +50,7 @@ public final class RareThrowsPhase extends BasePhase<HighTierContext> {
     }
 
     /** The blocks from which the method can return without making an exception. */
-    static Set<HIRBlock> returningBlocks(ControlFlowGraph cfg, MetaAccessProvider meta) {
+    public static Set<HIRBlock> returningBlocks(ControlFlowGraph cfg, MetaAccessProvider meta) {
         ResolvedJavaType throwable = meta.lookupJavaType(Throwable.class);
         // An exception that the method catches shows only where it is made.
         Set<HIRBlock> throwing = cfg.graph.getNodes().filter(FixedNode.class).stream()

@@ -59,9 +59,7 @@ final class Shuffles {
             if (inputs.size() <= 2) {
                 return permute(pattern);
             }
-            Optional<Value> unpacked =
-                    inputs.size() > 3 && pattern.staysInBlocks() ? unpack(pattern) : Optional.empty();
-            return unpacked.orElseGet(() -> mergeLastInputs(pattern));
+            return halveInputs(pattern).or(() -> unpacked(pattern)).orElseGet(() -> mergeLastInputs(pattern));
         }
         return blendFirst(pattern)
                 .or(() -> pattern.staysInBlocks() ? unpack(pattern) : Optional.of(acrossHalves(pattern)))
@@ -123,6 +121,38 @@ final class Shuffles {
                 ? (whole == null ? Insn.VPERMB : Insn.VPERMD)
                 : (whole == null ? Insn.VPERMT2B : Insn.VPERMT2D);
         return code.masked(insn, pattern.hasZeros() ? Masking.ZERO : Masking.NONE, operands.toArray(Value[]::new));
+    }
+
+    private Optional<Value> unpacked(Pattern pattern) {
+        return pattern.inputs().size() > 3 && pattern.staysInBlocks() ? unpack(pattern) : Optional.empty();
+    }
+
+    /**
+     * A stage of a transposition. If some bit is the same in the index of every byte that is wanted, two inputs fit in one
+     * register, where that bit tells them apart. All results that agree on the bit share those registers.
+     */
+    private Optional<Value> halveInputs(Pattern pattern) {
+        List<Value> inputs = pattern.inputs();
+        if (inputs.size() % 4 != 0 || pattern.staysInBlocks()) {
+            return Optional.empty();
+        }
+        for (int each = code.size() / 2; each >= Integer.BYTES; each /= 2) {
+            int bit = each;
+            for (int side : new int[] {0, bit}) {
+                if (pattern.all(at -> (pattern.index(at) & bit) == side)) {
+                    List<Value> pairs = IntStream.range(0, inputs.size() / 2)
+                            .mapToObj(pair -> shuffle(sources(at -> new Source.Register(
+                                    inputs.get(2 * pair + Integer.signum(at & bit)), (at & ~bit) | side))))
+                            .toList();
+                    return Optional.of(shuffle(sources(at -> pattern.pick(at) < 0
+                            ? pattern.source(at)
+                            : new Source.Register(
+                                    pairs.get(pattern.input(at) / 2),
+                                    (pattern.index(at) & ~bit) | (pattern.input(at) % 2 * bit)))));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     /** An odd input is permuted into the result of the others. An even number are taken two at a time, and blended. */
