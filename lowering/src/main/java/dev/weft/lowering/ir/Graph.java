@@ -13,6 +13,7 @@ public final class Graph {
     private record Key(Op op, Type type, List<Node> args, long immediate) {}
 
     private final Map<Key, Node> nodes = new HashMap<>();
+    private final List<Node> byId = new ArrayList<>();
 
     /** A node that computes this, though perhaps by a simpler operation. Constants end up as the second operand. */
     public Node make(Op op, Type type, List<Node> args, long immediate) {
@@ -34,8 +35,14 @@ public final class Graph {
     }
 
     private Node intern(Key key) {
-        return nodes.computeIfAbsent(
-                key, _ -> new Node(this, nodes.size(), key.op(), key.type(), key.args(), key.immediate()));
+        return nodes.computeIfAbsent(key, _ -> {
+            byId.add(new Node(this, byId.size(), key.op(), key.type(), key.args(), key.immediate()));
+            return byId.getLast();
+        });
+    }
+
+    Node node(int id) {
+        return byId.get(id);
     }
 
     public Node leaf(Op op, Type type, long immediate) {

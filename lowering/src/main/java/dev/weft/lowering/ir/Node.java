@@ -21,12 +21,18 @@ public final class Node {
         this.type = type;
         this.args = args;
         this.immediate = immediate;
-        this.invariant = !op.varies() && type != Type.I128 && args.stream().allMatch(Node::isInvariant);
+        boolean argsAreInvariant = true;
+        int loopsOfArgs = 0;
+        for (Node arg : args) {
+            argsAreInvariant &= arg.invariant;
+            loopsOfArgs |= arg.loops;
+        }
+        this.invariant = !op.varies() && type != Type.I128 && argsAreInvariant;
         this.loops = switch (op) {
             case MEMBER -> (int) (immediate >> 48);
             case ROUND, PARTIAL -> InnerLoop.of(this).path();
             case FINAL -> InnerLoop.of(this).enclosing();
-            default -> args.stream().mapToInt(Node::loops).reduce(0, (a, b) -> a | b);
+            default -> loopsOfArgs;
         };
     }
 

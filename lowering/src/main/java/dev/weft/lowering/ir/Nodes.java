@@ -1,16 +1,13 @@
 package dev.weft.lowering.ir;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -25,17 +22,27 @@ public final class Nodes {
 
     /** The same, but only through the nodes that pass a test. */
     public static List<Node> reachable(Collection<Node> roots, Predicate<Node> wanted) {
-        Set<Node> seen = new HashSet<>();
-        Deque<Node> work = new ArrayDeque<>(roots);
-        while (!work.isEmpty()) {
-            Node node = work.pop();
-            if (wanted.test(node) && seen.add(node)) {
-                work.addAll(node.args());
-            }
+        if (roots.isEmpty()) {
+            return new ArrayList<>();
         }
-        List<Node> ordered = new ArrayList<>(seen);
-        ordered.sort(Comparator.comparingInt(Node::id));
-        return ordered;
+        BitSet seen = new BitSet();
+        List<Node> found = new ArrayList<>();
+        Consumer<Node> visit = node -> {
+            if (!seen.get(node.id()) && wanted.test(node)) {
+                seen.set(node.id());
+                found.add(node);
+            }
+        };
+        roots.forEach(visit);
+        for (int i = 0; i < found.size(); i++) {
+            found.get(i).args().forEach(visit);
+        }
+        Graph graph = roots.iterator().next().graph();
+        for (int i = 0, id = -1; i < found.size(); i++) {
+            id = seen.nextSetBit(id + 1);
+            found.set(i, graph.node(id));
+        }
+        return found;
     }
 
     public static boolean dependsOn(Node root, Predicate<Node> test) {
@@ -56,9 +63,8 @@ public final class Nodes {
         Map<Node, Node> done = new HashMap<>(known);
         return root -> {
             for (Node node : reachable(List.of(root), n -> !done.containsKey(n))) {
-                List<Node> args = node.args().stream()
-                        .map(arg -> Objects.requireNonNull(done.get(arg)))
-                        .toList();
+                List<Node> args = new ArrayList<>(node.args());
+                args.replaceAll(arg -> Objects.requireNonNull(done.get(arg)));
                 done.put(node, rule.apply(node.withArgs(args)));
             }
             return Objects.requireNonNull(done.get(root));

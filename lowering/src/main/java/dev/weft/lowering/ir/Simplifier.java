@@ -12,7 +12,7 @@ final class Simplifier {
         if (args.isEmpty()) {
             return null;
         }
-        if (args.stream().allMatch(Node::isConstant) && Arithmetic.defines(op, type)) {
+        if (args.getFirst().isConstant() && args.stream().allMatch(Node::isConstant) && Arithmetic.defines(op, type)) {
             long[] values = args.stream().mapToLong(Node::immediate).toArray();
             return graph.constant(
                     type, Arithmetic.evaluate(op, type, args.getFirst().type(), values, immediate));

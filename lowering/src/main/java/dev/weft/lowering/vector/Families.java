@@ -58,10 +58,11 @@ final class Families {
 
     /** The first member that is no hole. */
     static Node leader(List<Node> family) {
-        return family.stream()
-                .filter(member -> !member.is(Op.UNDEFINED))
-                .findFirst()
-                .orElseThrow();
+        int first = 0;
+        while (family.get(first).is(Op.UNDEFINED)) {
+            first++;
+        }
+        return family.get(first);
     }
 
     /** What each member takes at one position. */
@@ -95,11 +96,10 @@ final class Families {
         while (!work.isEmpty()) {
             Node node = work.pop();
             if (!node.isInvariant() && needed.add(node)) {
-                for (Node member : of(node)) {
-                    needed.add(member);
-                    work.addAll(member.args());
-                }
-                operands.getOrDefault(leader(of(node)), List.of()).forEach(work::addAll);
+                List<Node> family = of(node);
+                needed.addAll(family);
+                family.forEach(member -> work.addAll(member.args()));
+                operands.getOrDefault(leader(family), List.of()).forEach(work::addAll);
             }
         }
         return needed;
@@ -119,11 +119,12 @@ final class Families {
         if (node.type() != Type.BOOL) {
             return node.type();
         }
-        return node.args().stream()
-                .filter(arg -> !arg.isInvariant())
-                .findFirst()
-                .map(Families::laneType)
-                .orElse(Type.I8);
+        for (Node arg : node.args()) {
+            if (!arg.isInvariant()) {
+                return laneType(arg);
+            }
+        }
+        return Type.I8;
     }
 
     private void grow(List<Node> nodes) {

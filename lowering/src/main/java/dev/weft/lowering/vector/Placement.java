@@ -1,6 +1,7 @@
 package dev.weft.lowering.vector;
 
 import dev.weft.lowering.ir.Node;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -53,10 +54,28 @@ final class Placement {
         return positions[iteration * members + member] % lanes;
     }
 
+    /** Whether a register has each of some lanes in its place, but for those that are free. */
+    boolean holds(int register, List<Node> nodes, List<Lane> wanted, Lane free) {
+        for (int i = 0; i < wanted.size(); i++) {
+            Lane lane = wanted.get(i);
+            int item = items[register * lanes + i];
+            if (!lane.node().equals(free.node())
+                    && (item == EMPTY
+                            || !lane.node().equals(nodes.get(item % members))
+                            || lane.iteration() != item / members
+                            || lane.firstByte() != 0)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** One register's lanes, given a node for each member. */
     List<Lane> lanes(int register, List<Node> nodes, Lane filler) {
-        return Arrays.stream(items, register * lanes, (register + 1) * lanes)
-                .mapToObj(item -> item == EMPTY ? filler : new Lane(nodes.get(item % members), item / members))
-                .toList();
+        List<Lane> all = new ArrayList<>(lanes);
+        for (int at = register * lanes; at < (register + 1) * lanes; at++) {
+            all.add(items[at] == EMPTY ? filler : new Lane(nodes.get(items[at] % members), items[at] / members));
+        }
+        return all;
     }
 }

@@ -10,12 +10,12 @@ import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.target.Emitter;
 import dev.weft.lowering.target.Source;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -55,7 +55,7 @@ final class Step {
     private final Rounds rounds;
     private final Lane free;
     private final Lane zero;
-    private final Map<List<Integer>, Placement> placements = new HashMap<>();
+    private final Map<Integer, Placement> placements = new HashMap<>();
     private final Map<Home, Value> homes = new HashMap<>();
     private final Map<Node, Boolean> uniform = new HashMap<>();
     private final Map<Node, Value> broadcasts = new HashMap<>();
@@ -143,7 +143,29 @@ final class Step {
                 && lanes.stream().allMatch(lane -> lane.node().equals(only) || lane.equals(free))) {
             return broadcast(only);
         }
-        return gather(sources(lanes, type));
+        return asItIs(lanes, type).orElseGet(() -> gather(sources(lanes, type)));
+    }
+
+    /** Most operands are the home of one family, which shows without following each byte. */
+    private Optional<Value> asItIs(List<Lane> lanes, Type type) {
+        Node first = lanes.getFirst().node();
+        if (first.type() != type || !hasPlainHome(first)) {
+            return Optional.empty();
+        }
+        List<Node> family = recipe.families().of(first);
+        Placement placement = placement(type, family.size());
+        int register = placement.register(lanes.getFirst().iteration(), family.indexOf(first));
+        return placement.holds(register, family, lanes, free) ? Optional.of(home(family, register)) : Optional.empty();
+    }
+
+    private static boolean hasPlainHome(Node node) {
+        return !node.isInvariant()
+                && !node.op().movesBytes()
+                && node.type() != Type.BOOL
+                && switch (node.op()) {
+                    case MEMBER, CARRIED, PARTIAL, SAT_NARROW, USAT_NARROW, CONVERT -> false;
+                    default -> true;
+                };
     }
 
     /** A register whose lanes add up to an invariant. */
@@ -162,11 +184,10 @@ final class Step {
         Node leader = conditions.getFirst().node();
         if (!leader.isInvariant() && Families.laneType(leader).bytes() == type.bytes()) {
             List<Node> family = recipe.families().of(leader);
-            List<List<Lane>> registers = spread(family, type, free);
-            for (int register = 0; register < registers.size(); register++) {
-                if (serves(registers.get(register), conditions)) {
-                    return home(family, register);
-                }
+            Placement placement = placement(type, family.size());
+            int register = placement.register(conditions.getFirst().iteration(), family.indexOf(leader));
+            if (placement.holds(register, family, conditions, free)) {
+                return home(family, register);
             }
         }
         return emitter.vectorToMask(type, gather(sources(conditions, type)));
@@ -204,6 +225,9 @@ final class Step {
     List<Source> sources(List<Lane> lanes, Type type) {
         List<Source> sources = new ArrayList<>(Collections.nCopies(recipe.vectorSize(), Source.ANY));
         long[] literals = new long[recipe.vectorSize()];
+        boolean hasLiterals = false;
+        Source.Register start = null;
+        Lane started = free;
         for (int at = 0; at < lanes.size() * type.bytes(); at++) {
             Lane lane = lanes.get(at / type.bytes());
             Lane origin = origin(lane.node(), lane.iteration(), lane.firstByte() + at % type.bytes());
@@ -212,12 +236,22 @@ final class Step {
                 literals[at] = node.type() == Type.BOOL
                         ? -node.immediate()
                         : (byte) (node.immediate() >> (8 * origin.firstByte()));
+                hasLiterals |= literals[at] != 0;
                 sources.set(at, Source.ZERO);
+            } else if (node.is(Op.MEMBER)) {
+                sources.set(at, memory.byteOf(node, origin.iteration(), origin.firstByte()));
             } else if (!node.is(Op.UNDEFINED)) {
-                sources.set(at, source(node, origin.iteration(), origin.firstByte()));
+                if (start == null || !started.node().equals(node) || started.iteration() != origin.iteration()) {
+                    start = start(node, origin.iteration());
+                    started = origin;
+                }
+                // Every byte of a mask's lane is the same, so a wider lane just repeats them.
+                int index = start.index()
+                        + origin.firstByte() % Families.laneType(node).bytes();
+                sources.set(at, new Source.Register(start.value(), index));
             }
         }
-        if (Arrays.stream(literals).anyMatch(literal -> literal != 0)) {
+        if (hasLiterals) {
             Value constant = emitter.constant(Bytes.of(literals.length, Type.I8, at -> literals[at]));
             for (int at = 0; at < literals.length; at++) {
                 if (sources.get(at) instanceof Source.Zero) {
@@ -246,16 +280,6 @@ final class Step {
         };
     }
 
-    private Source source(Node node, int iteration, int index) {
-        if (node.is(Op.MEMBER)) {
-            return memory.byteOf(node, iteration, index);
-        }
-        // Every byte of a mask's lane is the same, so a wider lane just repeats them.
-        Source.Register start = start(node, iteration);
-        return new Source.Register(
-                start.value(), start.index() + index % Families.laneType(node).bytes());
-    }
-
     /** Where the first byte of a computed node is. */
     private Source.Register start(Node node, int iteration) {
         if (node.is(Op.CARRIED)) {
@@ -271,8 +295,9 @@ final class Step {
                 || (node.is(Op.CONVERT) && node.arg(0).type().bytes() > lane.bytes());
         Type placed = narrows ? node.arg(0).type() : lane;
         Placement placement = placement(placed, family.size());
-        int register = placement.register(iteration, family.indexOf(node));
-        int at = placement.lane(iteration, family.indexOf(node)) * lane.bytes();
+        int member = family.indexOf(node);
+        int register = placement.register(iteration, member);
+        int at = placement.lane(iteration, member) * lane.bytes();
         if (node.isInvariant()) {
             return new Source.Register(broadcast(node), at);
         }
@@ -435,16 +460,11 @@ final class Step {
 
     private Placement placement(Type lane, int members) {
         return placements.computeIfAbsent(
-                List.of(lane.bytes(), members), _ -> new Placement(recipe, lane.bytes(), members));
+                members * Type.I128.bytes() + lane.bytes() - 1, _ -> new Placement(recipe, lane.bytes(), members));
     }
 
     private int laneCount(Type lane) {
         return recipe.vectorSize() / lane.bytes();
-    }
-
-    private boolean serves(List<Lane> have, List<Lane> wanted) {
-        return IntStream.range(0, wanted.size())
-                .allMatch(i -> wanted.get(i).equals(free) || wanted.get(i).equals(have.get(i)));
     }
 
     private Value term(List<List<Node>> terms, int index, Type type) {

@@ -41,7 +41,7 @@ final class FuzzCommand implements Callable<Integer> {
     @Option(
             names = "--dialect",
             description =
-                    "FULL, RUNNING for running values, NEST for nests, or PLAIN for static methods on primitive arrays.")
+                    "FULL; RUNNING values; STRAIGHT-line code; NEST; TEXT; or PLAIN static methods on primitive arrays.")
     private Dialect dialect = Dialect.FULL;
 
     @Option(names = "--effort", description = "How hard each is tried: BRIEF, QUICK or THOROUGH.")

@@ -57,12 +57,17 @@ final class Checker {
             if (taken.isEmpty()) {
                 return Verdict.of(Status.UNCHECKED, "Weft reported code that it did not install");
             }
+            // Without C2, a method with few iterations may get C1's code before the screen could judge it.
+            boolean isProfiled = taken.stream().anyMatch(Jit::hasMatureProfile);
             List<Expectation> expectations = expectations();
             long iterationsBefore = Jit.vectorIterations();
             Optional<String> difference = firstDifference(expectations, taken, originals);
             // If valid calls take a path that the profile lacked, the kernel has yet to run.
             boolean wantsAnother = effort.recompiles() || Jit.vectorIterations() == iterationsBefore;
-            String note = first.screenedOut().map(line -> line + "\n").orElse("");
+            String note = first.screenedOut()
+                    .filter(_ -> isProfiled)
+                    .map(line -> line + "\n")
+                    .orElse("");
             if (difference.isEmpty() && wantsAnother && !taken.stream().allMatch(Jit::isInstalled)) {
                 originals.discardCopies();
                 Verdict again = warmUpAndInstall();

@@ -107,7 +107,7 @@ public final class Jit {
         }
     }
 
-    private static boolean hasMatureProfile(Method method) {
+    static boolean hasMatureProfile(Method method) {
         return resolved(method).getProfilingInfo().isMature();
     }
 

@@ -20,9 +20,9 @@ public final class Worker implements AutoCloseable {
         this.effort = effort;
     }
 
-    /** With the same settings, and a JVM of its own. */
+    /** With a JVM of its own, in which C1's code keeps the profiles of the JDK's helpers up. */
     Worker another() {
-        return new Worker(jvm, effort);
+        return new Worker(jvm.withC2(), effort);
     }
 
     public Verdict check(Class<?> owner, String method) {

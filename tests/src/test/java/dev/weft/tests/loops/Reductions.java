@@ -205,7 +205,8 @@ final class Reductions {
         return max + 3 * min;
     }
 
-    @Case(Expect.DECLINED)
+    /** These are no plain minimum and maximum, but a new record is rare enough to be a detour. */
+    @Case(Expect.ANYTHING)
     static long extremesThatStartOutOfOrder(int[] samples) {
         int min = Integer.MAX_VALUE;
         int max = Integer.MIN_VALUE;

@@ -196,7 +196,7 @@ final class Text {
     static byte[] decodeLines(@Length(per = 4) @Range(max = 63) byte[] sextets) {
         byte[] text = new byte[sextets.length];
         for (int i = 0; i < text.length; i++) {
-            text[i] = i % 301 == 300
+            text[i] = i % 1001 == 1000
                     ? (byte) '\n'
                     : sextets[i] >> 6 == 0 ? (byte) BASE_64.charAt(sextets[i]) : sextets[i];
         }

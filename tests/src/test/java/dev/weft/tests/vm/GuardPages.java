@@ -96,11 +96,18 @@ final class GuardPages {
 
     private static Object guard(Object value, Side side, Iterator<GuardedMemory> free) {
         if (value instanceof Object[] parts) {
-            Arrays.setAll(parts, i -> guard(parts[i], side, free));
+            // Of a jagged array's many rows, the two at its ends.
+            Arrays.setAll(
+                    parts,
+                    i -> isJagged(parts) && i > 0 && i < parts.length - 1 ? parts[i] : guard(parts[i], side, free));
             return parts;
         }
         return value.getClass().isArray() || value instanceof ByteBuffer
                 ? free.next().copy(value, side)
                 : value;
+    }
+
+    private static boolean isJagged(Object[] array) {
+        return array.getClass().getComponentType().isArray();
     }
 }

@@ -41,6 +41,8 @@ final class Takeover {
 
     private static final List<Duration> SECOND_LOOKS =
             List.of(Duration.ofSeconds(10), Duration.ofMinutes(2), Duration.ofMinutes(30));
+    private static final double SHARE_FOR_NEW_PROFILE = 0.02;
+
     /** Time for a method to get a new profile. A caller that inlined it with an empty one would stay slow. */
     private static final Duration BAN_OUTLASTS_CODE = Duration.ofSeconds(1);
 
@@ -247,9 +249,17 @@ final class Takeover {
             own.add(installed);
             state = new Installed(installed.code(), true);
             ban.impose();
+        } else if (attempt instanceof Attempt.Declined declined && declined.hasPlans() && deservesNewProfile()) {
+            secondLooks++;
+            state = new Resting(System.nanoTime());
         } else {
             state = new Closed();
         }
+    }
+
+    /** The profile is of the program's first moments, when its data may have been much smaller. */
+    private boolean deservesNewProfile() {
+        return secondLooks == 0 && usage.share() >= SHARE_FOR_NEW_PROFILE;
     }
 
     private State retry() {

@@ -84,7 +84,7 @@ public final class Optimizer implements MethodCompiler {
             pipeline.plan();
             List<Decision> decisions = LoopDecisions.of(method, compilation);
             if (!compilation.worthwhile()) {
-                return new Attempt.Declined(decisions);
+                return new Attempt.Declined(!compilation.plannedLoops().isEmpty(), decisions);
             }
             Attempt installed = new Attempt.Installed(pipeline.install(target), compilation.stopwatch(), decisions);
             isWarm = true;
@@ -93,6 +93,6 @@ public final class Optimizer implements MethodCompiler {
     }
 
     private static Attempt declined(ResolvedJavaMethod method, String reason) {
-        return new Attempt.Declined(List.of(Decisions.declined(method, 0, reason)));
+        return new Attempt.Declined(false, List.of(Decisions.declined(method, 0, reason)));
     }
 }

@@ -240,8 +240,9 @@ final class Planner {
         if (isPlanned(whole) || !Region.hasColdPaths(cfg, loop)) {
             return whole;
         }
-        Outcome<PlannedLoop> hot = plan(loop, new Limits(versions, trips, counts, true));
-        return isPlanned(hot) ? hot : whole;
+        // What stands in the way of the usual path is the real obstacle.
+        Outcome<LiftedLoop> hot = lift(loop, new Limits(versions, trips, counts, true).forNests(false, readsRows));
+        return hot instanceof Outcome.Done<LiftedLoop>(LiftedLoop lifted) ? plan(lifted) : whole;
     }
 
     private Outcome<PlannedLoop> plan(LoopBeginNode loop, Limits limits) {
