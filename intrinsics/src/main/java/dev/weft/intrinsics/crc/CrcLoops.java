@@ -3,6 +3,7 @@ package dev.weft.intrinsics.crc;
 import dev.weft.intrinsics.bits.BitForm;
 import dev.weft.intrinsics.bits.BitForms;
 import dev.weft.intrinsics.bits.Diagonals;
+import dev.weft.lowering.analysis.Feeds;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Loop.Carried;
 import dev.weft.lowering.ir.Node;
@@ -37,18 +38,28 @@ public final class CrcLoops {
     private CrcLoops() {}
 
     public static Loop recognize(Loop loop, Target target) {
+        if (target.widestFor(Op.CRC) == 0) {
+            return loop;
+        }
+        Feeds feeds = new Feeds(loop);
         Loop current = loop;
-        for (int number = 0; number < loop.carried().size() && target.widestFor(Op.CRC) > 0; number++) {
-            current = recognize(current, number).orElse(current);
+        for (int number = 0; number < loop.carried().size(); number++) {
+            if (isOnItsOwn(loop.carried().get(number), loop, feeds)) {
+                current = recognize(current, number).orElse(current);
+            }
         }
         return current;
     }
 
     /** A register that is stored in each iteration cannot be folded. */
+    private static boolean isOnItsOwn(Carried carried, Loop loop, Feeds feeds) {
+        return feeds.partnersOf(carried).equals(List.of(carried))
+                && loop.stores().stream().noneMatch(store -> feeds.feeds(carried, store.value()));
+    }
+
     private static Optional<Loop> recognize(Loop loop, int number) {
         Carried carried = loop.carried().get(number);
-        if (!mayBeCrc(carried)
-                || loop.stores().stream().anyMatch(store -> Nodes.dependsOn(store.value(), carried.value()::equals))) {
+        if (!mayBeCrc(carried)) {
             return Optional.empty();
         }
         return IntStream.of(Long.SIZE, 32, 24, 16, 8)

@@ -25,6 +25,7 @@ import dev.weft.lowering.carried.Digits;
 import dev.weft.lowering.carried.Lags;
 import dev.weft.lowering.carried.RememberedKeys;
 import dev.weft.lowering.carried.Scans;
+import dev.weft.lowering.carried.SerialRounds;
 import dev.weft.lowering.carried.Windows;
 import dev.weft.lowering.carried.Words;
 import dev.weft.lowering.ir.Loop;
@@ -67,6 +68,7 @@ public final class Pipeline {
             new Stage.OnLoop("ghash", unbound()),
             new Stage.OnLoop("aes", unbound()),
             new Stage.OnLoop("sha", unbound()),
+            new Stage.Screen("serial-rounds", SerialRounds::screen),
             new Stage.OnLoop("interior", Interior::run),
             onLoop("inductions", Inductions::run),
             onLoop("vector-reads", VectorReads::run),
@@ -124,6 +126,7 @@ public final class Pipeline {
             new Order("aes", "inductions", "rounds are matched on the dataflow as it was lifted"),
             new Order("reads-first", "sha", "a schedule that goes through memory has become values"),
             new Order("sha", "vector-reads", "a block's words are then read four at a time"),
+            new Order("sha", "serial-rounds", "the rounds that are left are of an unknown hash"),
             new Order("forwarding", "crc", "the state may go round through memory"),
             new Order("crc", "lookups", "the proof needs the table's reads"),
             new Order("fold", "narrowing", "a message's bytes are narrowed like any other value"),

@@ -58,6 +58,7 @@ final class Planner {
                         .orElseGet(() -> any(versions));
             }
             case Stage.OnLoop onLoop -> rest.apply(onLoop.pass().run(loop, target));
+            case Stage.Screen screen -> screen.test().apply(loop).then(rest);
             case Stage.Form form ->
                 form.form()
                         .apply(loop, target)

@@ -24,6 +24,9 @@ sealed interface Stage {
 
     record OnLoop(String name, Pass<Loop> pass) implements Stage {}
 
+    /** Turns down a loop on which the later stages would only waste time. */
+    record Screen(String name, Function<Loop, Outcome<Loop>> test) implements Stage {}
+
     /** Where a loop becomes a body. */
     record Form(String name, BiFunction<Loop, Target, Outcome<Body>> form) implements Stage {}
 

@@ -34,21 +34,6 @@ public record Body(
         List<Node> resume,
         Nest nest) {
 
-    /** A body with no scalar code in its kernel. */
-    public Body(
-            Graph graph,
-            Origin origin,
-            Entry entry,
-            List<Stream> streams,
-            List<Store> stores,
-            List<Result> results,
-            List<Node> laneGuards,
-            List<TableCheck> tableChecks,
-            int maxStep,
-            List<Node> resume) {
-        this(graph, origin, entry, streams, stores, results, laneGuards, tableChecks, maxStep, resume, Nest.NONE);
-    }
-
     public record Store(int stream, int offset, Node value, Node mask, int line) {
         public Store withValue(Node newValue) {
             return new Store(stream, offset, newValue, mask, line);
@@ -66,7 +51,7 @@ public record Body(
     }
 
     public Body withTableChecks(List<TableCheck> newChecks) {
-        return new Body(graph, origin, entry, streams, stores, results, laneGuards, newChecks, maxStep, resume);
+        return new Body(graph, origin, entry, streams, stores, results, laneGuards, newChecks, maxStep, resume, nest);
     }
 
     public Body withEntry(Entry newEntry) {
@@ -82,7 +67,7 @@ public record Body(
     public Body withLaneGuard(Node guard) {
         List<Node> guards = new ArrayList<>(laneGuards);
         guards.add(guard);
-        return new Body(graph, origin, entry, streams, stores, results, guards, tableChecks, maxStep, resume);
+        return new Body(graph, origin, entry, streams, stores, results, guards, tableChecks, maxStep, resume, nest);
     }
 
     /** Whether it is straight-line code. */

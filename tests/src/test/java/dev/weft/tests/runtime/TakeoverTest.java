@@ -86,7 +86,7 @@ class TakeoverTest {
         assertThat(Files.readAllLines(directory.resolve("classes.log")))
                 .filteredOn(line -> line.contains("Start class verification"))
                 .anyMatch(line -> line.endsWith(SCENARIOS))
-                .noneMatch(line -> line.contains("jdk.graal.compiler") && !line.contains("$$Lambda/"));
+                .noneMatch(line -> line.contains("jdk.graal.compiler") && !line.contains("/0x"));
     }
 
     @Test

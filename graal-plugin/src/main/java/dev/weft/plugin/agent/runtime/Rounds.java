@@ -41,7 +41,7 @@ final class Rounds {
         });
     }
 
-    /** These are the agent and JVMCI, which Graal makes hot. */
+    /** These are the agent, JVMCI and Graal's lambdas, which the compiler's loader does not define. */
     private void keepOwnClassesFromC2() {
         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
             if (PluginLoader.isCompilerClass(type) && !type.isArray()) {
@@ -58,6 +58,7 @@ final class Rounds {
                 try {
                     Scheduler.Progress progress = round();
                     if (progress == Scheduler.Progress.WORKED) {
+                        keepOwnClassesFromC2();
                         pace.compiled();
                     } else {
                         pace.rest(progress == Scheduler.Progress.NEAR, sampler);

@@ -2,6 +2,7 @@ package dev.weft.plugin.agent.runtime;
 
 import dev.weft.plugin.agent.bridge.IterationCounter;
 import dev.weft.plugin.agent.hotspot.ArchivedLambdas;
+import dev.weft.plugin.agent.hotspot.Subtypes;
 import dev.weft.plugin.agent.loading.CompilerHost;
 import dev.weft.plugin.agent.options.BadOptionException;
 import dev.weft.plugin.agent.options.Options;
@@ -40,6 +41,7 @@ public final class WeftEngine implements Engine {
             return; // Graal's compiler threads do the rest.
         }
         ArchivedLambdas.avoidWhereUnsafe();
+        Subtypes.findWith(instrumentation);
         Reporter reporter = new Reporter(options, System.err);
         Installer installer = new Installer(new CompilerHost(properties), reporter);
         onDemand = new OnDemand(installer, reporter);

@@ -9,6 +9,7 @@ import dev.weft.plugin.compiler.block.BlockMethod.Version;
 import dev.weft.plugin.compiler.lift.Explorer;
 import dev.weft.plugin.compiler.lift.Hosts;
 import dev.weft.plugin.compiler.lift.Region;
+import dev.weft.plugin.compiler.lift.RehearsalNode;
 import dev.weft.plugin.compiler.lift.SourceOrigin;
 import dev.weft.plugin.compiler.lift.Sources;
 import java.util.List;
@@ -36,6 +37,7 @@ public record ShortNest(LoopExitNode exit, Hosts hosts, List<Version> versions) 
         LoopBeginNode begin = (LoopBeginNode) loop.getHeader().getBeginNode();
         double runs = loop.getHeader().getDominator().getRelativeFrequency();
         if (runs < Region.NEVER
+                || RehearsalNode.covers(loop.getHeader())
                 || !isShort(cfg, loop)
                 || BlockMethod.accesses(loop.getBlocks()) < BlockMethod.FEWEST_ACCESSES * runs) {
             return Optional.empty();

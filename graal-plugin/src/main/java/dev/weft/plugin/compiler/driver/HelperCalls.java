@@ -65,6 +65,10 @@ final class HelperCalls {
         kernels.add(method);
     }
 
+    boolean isHotEngine(ResolvedJavaMethod method) {
+        return method.getProfilingInfo().isMature() && isEngine(method);
+    }
+
     private boolean isEngine(ResolvedJavaMethod method) {
         return engines.computeIfAbsent(
                 method,

@@ -1,11 +1,14 @@
 package dev.weft.plugin.compiler.driver;
 
+import dev.weft.plugin.agent.hotspot.Subtypes;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.RehearsalNode;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import jdk.graal.compiler.core.common.type.StampFactory;
@@ -115,19 +118,33 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
         return helpers.mayRehearse(callee, call.asNode().getNodeSourcePosition());
     }
 
-    /** The likeliest first. */
+    /** Those in the profile, and then the engines that it may have had no room for. */
     private List<Receiver> receivers(Invoke call) {
         JavaTypeProfile profile = ((MethodCallTargetNode) call.callTarget()).getTypeProfile();
-        return profile == null
-                ? List.of()
-                : Arrays.stream(profile.getTypes())
-                        .flatMap(met -> Optional.ofNullable(
-                                met.getType().resolveConcreteMethod(call.getTargetMethod(), call.getContextType()))
-                                .filter(method -> isWanted(method, call))
-                                .map(method -> new Receiver(met.getType(), method, met.getProbability()))
+        if (profile == null) {
+            return List.of();
+        }
+        Map<ResolvedJavaType, Double> shares = new LinkedHashMap<>();
+        Arrays.stream(profile.getTypes()).forEach(met -> shares.put(met.getType(), met.getProbability()));
+        if (profile.getNotRecordedProbability() > RAREST) {
+            List<ResolvedJavaType> others = Subtypes.of(call.getTargetMethod().getDeclaringClass()).stream()
+                    .filter(type -> !shares.containsKey(type)
+                            && callee(type, call).filter(helpers::isHotEngine).isPresent())
+                    .toList();
+            others.forEach(type -> shares.put(type, profile.getNotRecordedProbability() / others.size()));
+        }
+        return shares.entrySet().stream()
+                .flatMap(met ->
+                        callee(met.getKey(), call)
+                                .map(method -> new Receiver(met.getKey(), method, met.getValue()))
                                 .stream())
-                        .limit(MOST_RECEIVERS)
-                        .toList();
+                .limit(MOST_RECEIVERS)
+                .toList();
+    }
+
+    private Optional<ResolvedJavaMethod> callee(ResolvedJavaType type, Invoke call) {
+        return Optional.ofNullable(type.resolveConcreteMethod(call.getTargetMethod(), call.getContextType()))
+                .filter(method -> isWanted(method, call));
     }
 
     /** Gives a direct call for each receiver. */

@@ -14,6 +14,7 @@ import dev.weft.plugin.compiler.lift.Hosts;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
 import dev.weft.plugin.compiler.lift.Limits;
 import dev.weft.plugin.compiler.lift.Region;
+import dev.weft.plugin.compiler.lift.RehearsalNode;
 import dev.weft.plugin.compiler.lift.SourceOrigin;
 import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;
 import java.util.ArrayList;
@@ -97,7 +98,9 @@ final class Planner {
     }
 
     private Map<LoopBeginNode, Outcome<PlannedLoop>> planNest(CFGLoop<HIRBlock> loop) {
-        if (straight.contains(begin(loop)) || (!PlannedLoop.isOwn(begin(loop)) && (skipsInlined || hasNotRun(loop)))) {
+        if (straight.contains(begin(loop))
+                || RehearsalNode.covers(loop.getHeader())
+                || (!PlannedLoop.isOwn(begin(loop)) && (skipsInlined || hasNotRun(loop)))) {
             return Map.of();
         }
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = planUnrolled(loop);
