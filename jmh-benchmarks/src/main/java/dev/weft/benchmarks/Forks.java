@@ -21,7 +21,11 @@ record Forks(boolean quick, List<String> jvmOptions) {
     private static final TimeValue ITERATION = TimeValue.milliseconds(200);
 
     /** @param optimized the methods that Weft took */
-    record Measurement(Statistics nanoseconds, List<String> optimized) {}
+    record Measurement(Statistics nanoseconds, List<String> optimized) {
+        String mark(Side side) {
+            return side == Side.WEFT && optimized.isEmpty() ? "^" : "";
+        }
+    }
 
     Measurement measure(String benchmark, Side side, int size, Mode mode) throws IOException, RunnerException {
         Path report = Files.createTempFile("weft-report", ".jsonl");
@@ -33,7 +37,7 @@ record Forks(boolean quick, List<String> jvmOptions) {
                 "-Dweft.report=" + report));
         options.addAll(side.jvmOptions());
         options.addAll(jvmOptions);
-        int warmUp = (side.startsSlowly() ? 36 : 4) * (quick ? 1 : 2);
+        int warmUp = (side.startsSlowly() ? (int) (32 * Kind.of(benchmark).warmUp) : 4) * (quick ? 1 : 2);
         try {
             Statistics statistics = new Runner(new OptionsBuilder()
                             .include("\\." + Pattern.quote(benchmark + side.suffix()) + "$")

@@ -1,6 +1,7 @@
 package dev.weft.benchmarks;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
@@ -10,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 
-/** OpenSSL's digests, in hand-written assembly, through the foreign function API. */
+/** OpenSSL's digests and ciphers, in hand-written assembly, through the foreign function API. */
 final class OpenSsl {
     private static final String LIBRARY = "libcrypto.so.3";
 
@@ -37,6 +38,44 @@ final class OpenSsl {
             finish.invokeExact(MemorySegment.ofArray(digest), context);
             return digest;
         }
+    }
+
+    /** A stream cipher, by the name of its {@code EVP_} function. The library is not needed before the first call. */
+    static final class Stream {
+        private final String name;
+        private final byte[] key;
+        private final byte[] iv;
+        private MemorySegment context = MemorySegment.NULL;
+
+        Stream(String name, byte[] key, byte[] iv) {
+            this.name = name;
+            this.key = key.clone();
+            this.iv = iv.clone();
+        }
+
+        byte[] encrypt(byte[] in, byte[] out) throws Throwable {
+            if (context.address() == 0) {
+                context = (MemorySegment) find("EVP_CIPHER_CTX_new", FunctionDescriptor.of(ADDRESS))
+                        .invokeExact();
+                MemorySegment cipher = (MemorySegment)
+                        find("EVP_" + name, FunctionDescriptor.of(ADDRESS)).invokeExact();
+                Ciphers.START.invokeExact(context, cipher, MemorySegment.ofArray(key), MemorySegment.ofArray(iv));
+            }
+            Ciphers.UPDATE.invokeExact(
+                    context,
+                    MemorySegment.ofArray(out),
+                    MemorySegment.ofArray(new int[1]),
+                    MemorySegment.ofArray(in),
+                    in.length);
+            return out;
+        }
+    }
+
+    private static final class Ciphers {
+        static final MethodHandle START =
+                find("EVP_EncryptInit", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, ADDRESS, ADDRESS));
+        static final MethodHandle UPDATE =
+                find("EVP_EncryptUpdate", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS, ADDRESS, ADDRESS, JAVA_INT));
     }
 
     /** Apart from their owner, so that a missing library fails only the calls. */

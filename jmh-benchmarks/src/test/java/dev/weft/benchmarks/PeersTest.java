@@ -24,6 +24,8 @@ class PeersTest {
         assumeTrue(!peer.endsWith(Side.ISAL.suffix()) || Isal.isInstalled(), "ISA-L is not installed");
         assumeTrue(!peer.endsWith(Side.CLANG.suffix()) || Side.CLANG.isInstalled(), "clang is not installed");
 
+        assumeTrue(!peer.endsWith(Side.OPENSSL.suffix()) || OpenSsl.isInstalled(), "OpenSSL is not installed");
+
         assertThat(callOnce(peer)).isEqualTo(callOnce(peer.substring(0, peer.lastIndexOf("By"))));
     }
 

@@ -1,6 +1,7 @@
 package dev.weft.benchmarks.overhead;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Runs jobs of several lengths from start to exit, with and without the flag, on one CPU and on two. */
-public record JobLengths(String weftFlag, List<String> jvmOptions) {
+public record JobLengths(String weftFlag, List<String> jvmOptions, PrintStream out) {
     private static final String ROW = "%-14s%5s%10s%10s%8s%12s%12s%n";
     private static final List<String> CPU_SETS = List.of("0", "0,1");
 
@@ -16,8 +17,8 @@ public record JobLengths(String weftFlag, List<String> jvmOptions) {
 
     /** The lengths are the seconds that the jobs take on stock Java. */
     public void print(Pattern only, int[] lengths) throws IOException {
-        System.out.println("Times are in seconds. Speed is stock's wall time over Weft's.");
-        System.out.printf(ROW, "Job", "CPUs", "Stock", "Weft", "Speed", "Stock CPU", "Weft CPU");
+        out.println("Times are in seconds. Speed is stock's wall time over Weft's.");
+        out.printf(ROW, "Job", "CPUs", "Stock", "Weft", "Speed", "Stock CPU", "Weft CPU");
         for (Job.Kind kind : Job.Kind.values()) {
             if (only.matcher(kind.title).find()) {
                 long perRound = run(kind, kind.sizingRounds, CPU_SETS.getLast(), List.of())
@@ -37,7 +38,7 @@ public record JobLengths(String weftFlag, List<String> jvmOptions) {
         if (!weft.digest.equals(stock.digest)) {
             throw new IllegalStateException("the results differ with Weft");
         }
-        System.out.printf(
+        out.printf(
                 ROW,
                 kind.title,
                 CPU_SETS.indexOf(cpus) + 1,

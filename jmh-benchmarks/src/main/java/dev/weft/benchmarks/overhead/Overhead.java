@@ -2,6 +2,7 @@ package dev.weft.benchmarks.overhead;
 
 import dev.weft.benchmarks.report.Reports;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,17 +25,19 @@ public final class Overhead {
     private final String weftFlag;
     private final List<String> jvmOptions;
     private final Duration phase;
+    private final PrintStream out;
 
     /** Each pair of JVMs warms up for one {@code phase}, and is measured for another. */
-    public Overhead(String weftFlag, List<String> jvmOptions, Duration phase) {
+    public Overhead(String weftFlag, List<String> jvmOptions, Duration phase, PrintStream out) {
+        this.out = out;
         this.weftFlag = weftFlag;
         this.jvmOptions = jvmOptions;
         this.phase = phase;
     }
 
     public void print(Pattern only) throws IOException {
-        System.out.println("Speed is Weft's over stock's. Memory is what Weft adds. CPU is that of Weft's thread.");
-        System.out.printf(
+        out.println("Speed is Weft's over stock's. Memory is what Weft adds. CPU is that of Weft's thread.");
+        out.printf(
                 ROW,
                 "Program",
                 "Rounds",
@@ -68,7 +71,7 @@ public final class Overhead {
             Runner.Memory without = stock.memory();
             Runner.Memory with = weft.memory();
             ListStatistics speeds = steady.speeds();
-            System.out.printf(
+            out.printf(
                     ROW,
                     program.title(),
                     speeds.getN(),

@@ -22,14 +22,13 @@ public final class Nodes {
 
     /** The same, but only through the nodes that pass a test. */
     public static List<Node> reachable(Collection<Node> roots, Predicate<Node> wanted) {
-        if (roots.isEmpty()) {
-            return new ArrayList<>();
-        }
+        // Counted down from the latest root, so that the set is no larger than the part of the graph that is walked.
+        int top = highestId(roots);
         BitSet seen = new BitSet();
         List<Node> found = new ArrayList<>();
         Consumer<Node> visit = node -> {
-            if (!seen.get(node.id()) && wanted.test(node)) {
-                seen.set(node.id());
+            if (!seen.get(top - node.id()) && wanted.test(node)) {
+                seen.set(top - node.id());
                 found.add(node);
             }
         };
@@ -37,12 +36,19 @@ public final class Nodes {
         for (int i = 0; i < found.size(); i++) {
             found.get(i).args().forEach(visit);
         }
-        Graph graph = roots.iterator().next().graph();
-        for (int i = 0, id = -1; i < found.size(); i++) {
-            id = seen.nextSetBit(id + 1);
-            found.set(i, graph.node(id));
+        for (int i = found.size() - 1, below = -1; i >= 0; i--) {
+            below = seen.nextSetBit(below + 1);
+            found.set(i, found.get(i).graph().node(top - below));
         }
         return found;
+    }
+
+    private static int highestId(Collection<Node> nodes) {
+        int highest = 0;
+        for (Node node : nodes) {
+            highest = Math.max(highest, node.id());
+        }
+        return highest;
     }
 
     public static boolean dependsOn(Node root, Predicate<Node> test) {
@@ -62,7 +68,9 @@ public final class Nodes {
     private static UnaryOperator<Node> rewriter(Map<Node, Node> known, UnaryOperator<Node> rule) {
         Map<Node, Node> done = new HashMap<>(known);
         return root -> {
-            for (Node node : reachable(List.of(root), n -> !done.containsKey(n))) {
+            // The entries of a table are thousands of roots, with next to nothing behind each.
+            boolean isNext = done.keySet().containsAll(root.args()) && !done.containsKey(root);
+            for (Node node : isNext ? List.of(root) : reachable(List.of(root), n -> !done.containsKey(n))) {
                 List<Node> args = new ArrayList<>(node.args());
                 args.replaceAll(arg -> Objects.requireNonNull(done.get(arg)));
                 done.put(node, rule.apply(node.withArgs(args)));

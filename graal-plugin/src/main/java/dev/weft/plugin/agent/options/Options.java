@@ -48,7 +48,7 @@ public final class Options {
     private Patterns reorder = Patterns.NONE;
     private boolean alwaysCheckTables = true;
     private boolean force;
-    private Duration timeout = Duration.ofSeconds(10);
+    private Duration timeout = Duration.ofSeconds(20);
     private boolean auto = true;
 
     private Options() {}

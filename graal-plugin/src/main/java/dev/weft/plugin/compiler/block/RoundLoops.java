@@ -5,12 +5,18 @@ import java.util.ArrayList;
 import java.util.List;
 import jdk.graal.compiler.core.common.cfg.CFGLoop;
 import jdk.graal.compiler.graph.Node;
+import jdk.graal.compiler.nodes.ValueNode;
+import jdk.graal.compiler.nodes.calc.AndNode;
+import jdk.graal.compiler.nodes.calc.BinaryArithmeticNode;
+import jdk.graal.compiler.nodes.calc.UnsignedRightShiftNode;
 import jdk.graal.compiler.nodes.calc.XorNode;
+import jdk.graal.compiler.nodes.calc.ZeroExtendNode;
 import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
 import jdk.graal.compiler.nodes.cfg.HIRBlock;
 import jdk.graal.compiler.nodes.extended.RawStoreNode;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.java.StoreIndexedNode;
+import jdk.graal.compiler.nodes.util.GraphUtil;
 import jdk.graal.compiler.replacements.nodes.BasicArrayCopyNode;
 
 /** Tells by their looks which loops may count the rounds of a cipher. This proves nothing. */
@@ -57,8 +63,18 @@ public final class RoundLoops {
     /** Whether a method may be one block of a cipher. */
     public static boolean mayBeBlock(ControlFlowGraph cfg) {
         return hasRound(cfg.graph.getNodes())
+                && cfg.graph.getNodes().filter(LoadIndexedNode.class).stream()
+                        .anyMatch(load -> isBitField(load.index()))
                 && cfg.graph.getNodes().filter(XorNode.class).isNotEmpty()
                 && cfg.getLoops().stream().noneMatch(RoundLoops::walksBlocks);
+    }
+
+    private static boolean isBitField(ValueNode index) {
+        return switch (GraphUtil.unproxify(index)) {
+            case AndNode _, UnsignedRightShiftNode _, ZeroExtendNode _ -> true;
+            case BinaryArithmeticNode<?> sum -> isBitField(sum.getX()) || isBitField(sum.getY());
+            default -> false;
+        };
     }
 
     private static List<Node> nodes(CFGLoop<HIRBlock> loop) {

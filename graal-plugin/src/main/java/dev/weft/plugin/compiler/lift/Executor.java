@@ -147,6 +147,7 @@ final class Executor {
                 cells,
                 last.values(),
                 choices.likelihood,
+                Map.copyOf(choices.conditions),
                 laps.count(),
                 laps.edge());
         memory.requireNoFreshArray(trace);

@@ -11,6 +11,7 @@ import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -27,9 +28,11 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
      * The loop under some assumptions.
      *
      * @param likelihood the share of the profile in which they hold
+     * @param branches what sets it apart, but for the counts of its inner loops
      * @param edge those of them that a few iterations of the original loop bring about
      */
-    public record Version(Loop loop, List<Trace.Cell> cells, double likelihood, List<Node> edge) {}
+    public record Version(
+            Loop loop, List<Trace.Cell> cells, double likelihood, Map<Node, Boolean> branches, List<Node> edge) {}
 
     public static Outcome<LiftedLoop> lift(
             LoopBeginNode begin, ControlFlowGraph cfg, CoreProviders providers, Settings settings, Limits limits) {
@@ -73,7 +76,7 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
                     .map(trips -> trips / trace.laps())
                     .map(trips -> trips / (1 + trips * detours))
                     .findFirst());
-            return new Version(loop, trace.cells(), trace.likelihood(), trace.edge());
+            return new Version(loop, trace.cells(), trace.likelihood(), trace.branches(), trace.edge());
         };
         return Explorer.explore(Region.iteration(cfg, begin, inputs), hosts, providers, limits)
                 .then(traces -> traces.stream().allMatch(trace -> keepsObjects(trace, inputs))

@@ -5,12 +5,14 @@ import dev.weft.lowering.ir.Loop.Store;
 import dev.weft.lowering.ir.Node;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What one version of a region does, provided that all its guards hold.
  *
  * @param results the values that the region's goal delivers
  * @param likelihood the share of the profile that this version covers
+ * @param branches the side of each invariant branch that it follows
  * @param laps how many of a loop's iterations it does
  * @param edge the guards on the state from which those start
  */
@@ -20,6 +22,7 @@ public record Trace(
         List<Cell> cells,
         List<Node> results,
         double likelihood,
+        Map<Node, Boolean> branches,
         int laps,
         List<Node> edge) {
     /**

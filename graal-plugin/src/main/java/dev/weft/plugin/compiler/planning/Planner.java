@@ -1,6 +1,7 @@
 package dev.weft.plugin.compiler.planning;
 
 import dev.weft.intrinsics.Intrinsics;
+import dev.weft.intrinsics.aes.AesRecognition;
 import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
@@ -20,12 +21,14 @@ import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import jdk.graal.compiler.core.common.cfg.CFGLoop;
@@ -259,14 +262,23 @@ final class Planner {
         List<LiftedLoop.Version> plausible = lifted.versions().stream()
                 .filter(version -> KeySizes.isPlausibleMode(version.loop()))
                 .toList();
+        // The other counts of rounds are guesses at AES's key sizes, and another cipher's kernel takes seconds.
+        boolean hasRounds = RoundLoops.isIn(cfg.blockFor(lifted.begin()).getLoop());
+        Set<Map<Node, Boolean>> otherCiphers = new HashSet<>();
         for (LiftedLoop.Version version : plausible.isEmpty() ? lifted.versions() : plausible) {
             if (!alternatives.isEmpty() && Limits.isLate()) {
                 break;
+            }
+            if (otherCiphers.contains(version.branches())) {
+                continue;
             }
             switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version))) {
                 case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
                     alternatives.addAll(some);
                     coverage += version.likelihood();
+                    if (hasRounds && !some.getFirst().plan().passes().contains(AesRecognition.NAME)) {
+                        otherCiphers.add(version.branches());
+                    }
                 }
                 case Outcome.Declined<List<Alternative>> declined -> refusals.add(declined.retype());
             }
