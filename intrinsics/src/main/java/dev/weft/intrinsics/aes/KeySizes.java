@@ -2,9 +2,11 @@ package dev.weft.intrinsics.aes;
 
 import dev.weft.lowering.carried.Cells;
 import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Loop.Store;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Type;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -60,30 +62,46 @@ public final class KeySizes {
     }
 
     /**
-     * Whether a loop's version could be a mode of operation. None has the inverse cipher work on what a scratch array has
-     * kept, though a profile that has seen both directions suggests it.
+     * Whether a loop's version could be a mode of operation. A profile that has seen both directions of a mode and of its
+     * engine suggests all four pairs. But no mode has the inverse cipher work on what a scratch array has kept, and only
+     * a decrypting one adds that to the result without having the cipher work on it.
+     *
+     * @param isFirst whether its rounds are as the profile has them, and so need not be the standard's
      */
-    public static boolean isPlausibleMode(Loop version) {
+    public static boolean isPlausibleMode(Loop version, boolean isFirst) {
         Set<Node> kept = new HashSet<>();
-        Cells.runs(version, Direction.BLOCK_BYTES).forEach(run -> run.forEach(cell -> kept.add(cell.value())));
+        Cells.runs(version, Integer.BYTES).forEach(run -> run.forEach(cell -> kept.add(cell.value())));
+        Set<Node> tables = new HashSet<>();
+        boolean isChained = false;
         for (Node node : Nodes.reachable(version.roots())) {
-            if (node.is(Op.LOAD) && kept.contains(node.arg(1)) && isInverseTable(version, node.arg(0))) {
-                return false;
+            if (node.is(Op.LOAD)) {
+                tables.add(node.arg(0));
+                isChained |= kept.contains(node.arg(1));
             }
             if (node.args().stream().anyMatch(kept::contains)) {
                 kept.add(node);
             }
         }
-        return true;
+        boolean isForward = hasBox(version, tables, Direction.FORWARD);
+        if (isForward == hasBox(version, tables, Direction.INVERSE)) {
+            return true;
+        }
+        int rounds = rounds(version);
+        // Two fields that swap their arrays make one iteration of two blocks.
+        if (!isFirst && !STANDARD_ROUNDS.contains(rounds) && !STANDARD_ROUNDS.contains(rounds / 2)) {
+            return false;
+        }
+        return isForward
+                ? isChained || version.stores().stream().map(Store::value).noneMatch(kept::contains)
+                : !isChained;
     }
 
-    private static boolean isInverseTable(Loop version, Node array) {
-        int zero = Direction.FORWARD.substitute(0);
-        return version.origin()
-                .table(array)
-                .filter(table -> table.elements().size() >= Direction.BOX_SIZE
-                        && table.elements().indexOf(0L) == zero)
-                .isPresent();
+    private static boolean hasBox(Loop version, Set<Node> arrays, Direction direction) {
+        int zero = direction.opposite().substitute(0);
+        return arrays.stream()
+                .flatMap(array -> version.origin().table(array).stream())
+                .anyMatch(table -> table.elements().size() >= Direction.BOX_SIZE
+                        && table.elements().indexOf(0L) == zero);
     }
 
     /** Puts the version for the rarest key size last. */
@@ -97,7 +115,11 @@ public final class KeySizes {
         for (Node node : Nodes.reachable(version.roots())) {
             if (node.is(Op.LOAD) || node.args().stream().anyMatch(data::contains)) {
                 data.add(node);
-                lookups += node.is(Op.LOAD) && data.contains(node.arg(1)) ? 1 : 0;
+                // GHASH's tables beside the cipher have longs or rows.
+                boolean isOfCipher = node.type() != Type.I64
+                        && node.is(Op.LOAD)
+                        && node.arg(0).isInvariant();
+                lookups += isOfCipher && data.contains(node.arg(1)) ? 1 : 0;
             }
         }
         return lookups / LOOKUPS_PER_ROUND;

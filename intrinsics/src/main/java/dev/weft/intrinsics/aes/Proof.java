@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What can be proved of a loop's values with one guess at its unknown tables, and what that leaves to check. */
 final class Proof {
@@ -147,12 +148,20 @@ final class Proof {
         List<Guard> guards = new ArrayList<>();
         for (Guard guard : loop.guards()) {
             Node condition = guard.condition();
-            Node bound = condition.is(Op.ULT) ? largest.get(condition.arg(0)) : null;
+            Node bound =
+                    condition.is(Op.ULT) ? largest.computeIfAbsent(condition.arg(0), this::boundOfUnusedLookup) : null;
             Node stronger = bound == null ? condition : bound.apply(Op.ULT, condition.arg(1));
             if (!stronger.isConstant(1)) {
                 guards.add(new Guard(guard.kind(), stronger, guard.mask(), guard.line()));
             }
         }
         return guards.stream().distinct().toList();
+    }
+
+    /** A block that is overwritten at once leaves nothing but the bounds checks of its look-ups. */
+    private @Nullable Node boundOfUnusedLookup(Node index) {
+        return isLookedUp(index) && forms.of(index).possible() >>> Short.SIZE == 0
+                ? index.constant(forms.of(index).possible())
+                : null;
     }
 }

@@ -1,6 +1,7 @@
 package dev.weft.plugin.agent.screen;
 
 import java.lang.classfile.Opcode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +20,9 @@ final class Census {
 
     /** A helper's loop of up to a block's bytes is part of its caller's work. A longer one is its own business. */
     private static final double MOST_HELPER_TRIPS = 16.5;
+
+    /** Of the trips of a loop that fills a block a byte at a time, and does not always get to its end. */
+    private static final double ONCE_A_BLOCK = 0.01;
 
     private static final int DEEPEST_HELPER = 6;
     private static final int MOST_CALLS = 200;
@@ -60,6 +64,7 @@ final class Census {
     private final Count loads = new Count();
     private final Count stores = new Count();
     private final Count operations = new Count();
+    private final List<Site> occasionalCalls = new ArrayList<>();
     private int calls;
     private double rareCalls;
     private boolean hasOwnAccess;
@@ -116,6 +121,13 @@ final class Census {
         return obstacle == null ? hasOwnAccess : hasDirectAccess;
     }
 
+    /** Whether now and then a trip runs the rounds of a cipher or a hash. */
+    boolean feedsBlocks() {
+        return occasionalCalls.stream()
+                .flatMap(site -> new Call(site.code(), site.instruction()).callees().stream())
+                .anyMatch(callee -> Screen.isDense((HotSpotResolvedJavaMethod) callee));
+    }
+
     boolean callsLargeHelper() {
         return callsLargeHelper;
     }
@@ -140,7 +152,7 @@ final class Census {
             default -> {
                 if (site.weight() >= RARE) {
                     countUsual(site);
-                } else if (isLoop && opcode.kind() == Opcode.Kind.INVOKE && site.depth() == 0) {
+                } else if (isLoop && opcode.kind() == Opcode.Kind.INVOKE) {
                     countRareCall(site);
                 }
             }
@@ -149,7 +161,10 @@ final class Census {
 
     /** A parser's switch has only rare paths, but takes one of them every time. */
     private void countRareCall(Site site) {
-        rareCalls += site.weight();
+        if (site.weight() >= ONCE_A_BLOCK) {
+            occasionalCalls.add(site);
+        }
+        rareCalls += site.depth() == 0 ? site.weight() : 0;
         if (rareCalls >= 1) {
             block("calls one of many methods in each iteration");
         }

@@ -202,7 +202,8 @@ public final class Screen {
                 ? trips.average() >= FEWEST_TRIPS_IN_CORE
                 : trips.average() >= FEWEST_TRIPS
                         || (trips.average() >= 2 && trips.average() * work >= FEWEST_ACCESSES);
-        if (!isLongEnough) {
+        // A few long messages may take most of the time, and hardly show in the mean of many short ones.
+        if (!isLongEnough && (isCore(code.method()) || !census.feedsBlocks())) {
             String reason = "the loop runs only " + Math.round(trips.average()) + " times on average";
             // A second look costs recompilations, so only what looks like a kernel gets one.
             boolean isKernel = trips.exits() == 1 && trips.average() >= 2 && work > 1;

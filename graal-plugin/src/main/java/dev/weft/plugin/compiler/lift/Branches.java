@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import jdk.graal.compiler.nodes.LoopBeginNode;
+import jdk.graal.compiler.nodes.cfg.HIRBlock;
 
 /** Decides which sides of a branch an execution follows, and adds the guards that make that right. */
 final class Branches {
@@ -59,6 +61,18 @@ final class Branches {
             choices.likelihood *= 1 - other;
         }
         return require(Guard.Kind.ASSUMPTION, condition, side);
+    }
+
+    /** Asks for a version that follows the side of an invariant branch that was cut, with all that lies behind it. */
+    void offerUncut(Node condition, boolean side, double probability, Predicate<HIRBlock> isBehind) {
+        boolean isNegated = condition.is(Op.NOT);
+        Node test = isNegated ? condition.arg(0) : condition;
+        if (probability >= limits.rarestSide() && choices.conditions.putIfAbsent(test, side == isNegated) == null) {
+            Choices alternative = choices.copy(probability);
+            alternative.conditions.put(test, side != isNegated);
+            alternative.cut.removeIf(isBehind);
+            alternatives.accept(alternative);
+        }
     }
 
     /**

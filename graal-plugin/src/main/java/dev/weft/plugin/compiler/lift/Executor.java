@@ -424,6 +424,14 @@ final class Executor {
     /** Follows one side of a branch, since the other leads to an arm that is not lifted. */
     private Follow avoid(ControlSplitNode branch, Arm arm, Node condition, boolean side) {
         HIRBlock avoided = region.cfg().blockFor(arm.begin());
+        if (condition.isInvariant()
+                && !condition.isConstant()
+                && choices.cut.contains(avoided)
+                && explorer.limits().cutsColdPaths()
+                && sizes.hasBlocks()) {
+            // What is rare in the profile of a shared engine, such as one direction, may be all that this loop does.
+            branches.offerUncut(condition, !side, arm.probability(), avoided::dominates);
+        }
         if (!region.repeats()
                 || condition.isInvariant()
                 || !branch.getProfileData().getProfileSource().isProfiled()

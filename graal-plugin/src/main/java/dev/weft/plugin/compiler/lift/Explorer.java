@@ -46,6 +46,10 @@ public final class Explorer {
         Choices first = new Choices();
         if (limits.cutsColdPaths()) {
             first.cut.addAll(region.coldBlocks());
+            if (new Sizes(region, first).hasBlocks()) {
+                // Where one loop serves many modes and engines, every path has a small share.
+                first.cut.removeIf(block -> !Region.isRareSide(block));
+            }
         }
         Outcome<Trace> likeliest = execute(first);
         List<Trace> traces = new ArrayList<>();

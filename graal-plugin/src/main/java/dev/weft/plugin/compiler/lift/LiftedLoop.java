@@ -24,6 +24,9 @@ import jdk.graal.compiler.nodes.spi.CoreProviders;
  * A Graal loop in the IR. In each version, the carried values are the loop's {@code phis} and then its cells.
  */
 public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hosts, List<Version> versions) {
+    /** A mean of under one block says nothing of the runs that a kernel would get. The clock then decides. */
+    private static final double GUESSED_BLOCKS = 16;
+
     /**
      * The loop under some assumptions.
      *
@@ -73,7 +76,7 @@ public record LiftedLoop(LoopBeginNode begin, List<ValuePhiNode> phis, Hosts hos
             double detours = expecting.apply(OptionalDouble.empty()).detourShare();
             // What a kernel gets to do is a run from one detour to the next.
             Loop loop = expecting.apply(Region.profiledTrips(cfg, begin).stream()
-                    .map(trips -> trips / trace.laps())
+                    .map(trips -> trace.laps() > 1 && trips < trace.laps() ? GUESSED_BLOCKS : trips / trace.laps())
                     .map(trips -> trips / (1 + trips * detours))
                     .findFirst());
             return new Version(loop, trace.cells(), trace.likelihood(), trace.branches(), trace.edge());

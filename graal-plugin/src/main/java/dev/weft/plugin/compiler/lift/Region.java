@@ -151,6 +151,12 @@ public record Region(
                 : block.getRelativeFrequency() < runs() / 2 && share(block) < 0.05;
     }
 
+    /** Whether a cold block is so by its own branch, and not by those before it. */
+    static boolean isRareSide(HIRBlock block) {
+        return block.getRelativeFrequency()
+                < MOST_DETOURS * block.getDominator().getRelativeFrequency();
+    }
+
     /** How often a block runs each time that the region does. */
     double share(HIRBlock block) {
         return block.getRelativeFrequency() / entry.getRelativeFrequency();

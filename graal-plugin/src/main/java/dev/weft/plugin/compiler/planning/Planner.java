@@ -41,8 +41,8 @@ import jdk.graal.compiler.nodes.spi.CoreProviders;
 final class Planner {
     private static final int MAX_VERSIONS = 6;
 
-    /** Three key sizes for each direction of a mode and of its engine. */
-    private static final int MAX_CIPHER_VERSIONS = 12;
+    /** The key sizes for both directions of a few modes and of their engine. Half of them are implausible. */
+    private static final int MAX_CIPHER_VERSIONS = 24;
 
     private static final int MAX_UNROLLED_TRIPS = 64;
 
@@ -260,7 +260,8 @@ final class Planner {
         List<Outcome<PlannedLoop>> refusals = new ArrayList<>();
         double coverage = 0;
         List<LiftedLoop.Version> plausible = lifted.versions().stream()
-                .filter(version -> KeySizes.isPlausibleMode(version.loop()))
+                .filter(version -> KeySizes.isPlausibleMode(
+                        version.loop(), version.equals(lifted.versions().getFirst())))
                 .toList();
         // The other counts of rounds are guesses at AES's key sizes, and another cipher's kernel takes seconds.
         boolean hasRounds = RoundLoops.isIn(cfg.blockFor(lifted.begin()).getLoop());
