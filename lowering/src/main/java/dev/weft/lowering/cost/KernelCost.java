@@ -1,6 +1,7 @@
 package dev.weft.lowering.cost;
 
 import dev.weft.lowering.ir.LinearTable;
+import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.machine.Instruction;
@@ -95,10 +96,19 @@ public final class KernelCost {
 
     /** Of the scalar checks in front of a kernel. */
     public static double entryCycles(Entry entry) {
-        long checks = Nodes.reachable(entry.roots()).stream()
-                .filter(node -> !node.args().isEmpty() && !node.is(Op.NOT))
-                .count();
-        return ENTRY_CYCLES + checks / CHECKS_PER_CYCLE + LinearTable.cycles(entry.roots());
+        return ENTRY_CYCLES + checkCycles(entry.roots()) + LinearTable.cycles(entry.roots());
+    }
+
+    /** Of those that keep the streams inside their arrays. */
+    static double boundsCycles(Entry entry) {
+        return checkCycles(List.of(entry.safeTrips()));
+    }
+
+    private static double checkCycles(List<Node> checks) {
+        return Nodes.reachable(checks).stream()
+                        .filter(node -> !node.args().isEmpty() && !node.is(Op.NOT))
+                        .count()
+                / CHECKS_PER_CYCLE;
     }
 
     /** What even the shortest run takes. */

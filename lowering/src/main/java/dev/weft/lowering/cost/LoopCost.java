@@ -19,6 +19,9 @@ public final class LoopCost implements Cost {
     /** C2 splits a counted loop in three, and works out the limits of each. */
     private static final double STOCK_ENTRY_CYCLES = 6;
 
+    /** C2 tests both ends of each access in front of its loop. This is that work over a kernel's for its safe count. */
+    private static final double STOCK_CHECKS = 1.5;
+
     /** Searches vary widely in length, so with a lower mean most of them end within the first step. */
     private static final int SHORTEST_SEARCH = 64;
 
@@ -64,7 +67,8 @@ public final class LoopCost implements Cost {
 
     @Override
     public Plan.Estimate estimate(Entry entry, KernelWriter.Written written) {
-        double stock = STOCK_ENTRY_CYCLES + stockCycles(written.cycles());
+        double stock =
+                STOCK_ENTRY_CYCLES + STOCK_CHECKS * KernelCost.boundsCycles(entry) + stockCycles(written.cycles());
         double shortest = KernelCost.shortestRun(entry, written, target);
         double running = body.likelyTrips() < written.minTrips() ? stock : written.cycles() + exitCycles(written);
         double turnedAway = chanceOfOverlap();

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The few ways of vectorizing a body that are worth costing. */
 final class Recipes {
+    private static final int HALF_A_LINE = 32;
+
     private final Body body;
     private final Target target;
     private final KernelCost model;
@@ -122,7 +124,7 @@ final class Recipes {
                 .filter(node -> node.is(Op.S_BOX) || (node.type() == Type.I128 && !node.is(Op.XOR)))
                 .filter(node -> target.widestFor(node.op()) > 0)
                 .mapToInt(node -> target.widestFor(node.op()))
-                .reduce(strategies.widestVector(target), Math::min);
+                .reduce(Math.min(strategies.widestVector(target), widestStore()), Math::min);
         int stateBytes = recurrences.chains().stream()
                 .mapToInt(recurrence -> recurrence.type().bytes())
                 .sum();
@@ -132,6 +134,11 @@ final class Recipes {
         int filling = sizes.isEmpty() ? 0 : fillingIterations(sizes.getFirst(), families);
         boolean isLong = Vectorizer.trips(body) >= (body.hasScalarCode() ? 1.0 : 4.0) * filling && maxStep() >= filling;
         return isLong && !sizes.isEmpty() ? sizes.subList(0, 1) : sizes;
+    }
+
+    /** The caller of straight-line code soon reads what it stored, and a store that spans two lines is slow to forward. */
+    private int widestStore() {
+        return body.runsOnce() && !body.stores().isEmpty() ? HALF_A_LINE : Integer.MAX_VALUE;
     }
 
     /** The lengths of step to try. The model chooses among them. */

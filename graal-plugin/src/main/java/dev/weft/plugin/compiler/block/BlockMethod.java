@@ -77,7 +77,7 @@ public record BlockMethod(Hosts hosts, int line, List<Version> versions, boolean
     }
 
     /** In one call. */
-    static double accesses(List<HIRBlock> blocks) {
+    public static double accesses(List<HIRBlock> blocks) {
         double accesses = 0;
         for (HIRBlock block : blocks) {
             for (FixedNode node : block.getNodes()) {

@@ -10,6 +10,7 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.pipeline.Pipeline;
 import dev.weft.lowering.plan.Plan;
+import dev.weft.plugin.compiler.block.BlockMethod;
 import dev.weft.plugin.compiler.block.RoundLoops;
 import dev.weft.plugin.compiler.lift.Hosts;
 import dev.weft.plugin.compiler.lift.LiftedLoop;
@@ -55,6 +56,8 @@ final class Planner {
     /** What a band count or an element size usually is. */
     private static final List<Integer> SMALL_COUNTS = List.of(3, 4, 2, 1);
 
+    private static final double LEAST_OWN_SHARE = 0.05;
+
     private final ControlFlowGraph cfg;
     private final CoreProviders providers;
     private final Compilation compilation;
@@ -77,19 +80,28 @@ final class Planner {
     }
 
     /**
-     * A loop that was unrolled into its parent's kernel is left out. So are the loops of inlined methods if none of the
-     * method's own has a plan, since it is then declined anyway.
+     * A loop that was unrolled into its parent's kernel is left out. So are the loops of inlined methods if the method's
+     * own planned loops do next to none of its work, since those methods then gain as much on their own.
      *
      * @param mayBeTakenAnyway whether there is another reason to take the method
      */
     Map<LoopBeginNode, Outcome<PlannedLoop>> planAll(boolean mayBeTakenAnyway) {
         skipsInlined = !mayBeTakenAnyway && cfg.getLoops().stream().anyMatch(loop -> !PlannedLoop.isOwn(begin(loop)));
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = planNests();
-        if (skipsInlined && outcomes.values().stream().anyMatch(Planner::isPlanned)) {
+        if (skipsInlined && shareOfPlanned(outcomes) > LEAST_OWN_SHARE) {
             skipsInlined = false;
             return planNests();
         }
         return outcomes;
+    }
+
+    private double shareOfPlanned(Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes) {
+        List<HIRBlock> planned = outcomes.keySet().stream()
+                .filter(loop -> outcomes.get(loop) instanceof Outcome.Done)
+                .flatMap(loop -> cfg.blockFor(loop).getLoop().getBlocks().stream())
+                .distinct()
+                .toList();
+        return BlockMethod.accesses(planned) / Math.max(1, BlockMethod.accesses(List.of(cfg.getBlocks())));
     }
 
     private Map<LoopBeginNode, Outcome<PlannedLoop>> planNests() {
