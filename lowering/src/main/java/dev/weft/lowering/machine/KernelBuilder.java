@@ -88,9 +88,10 @@ public final class KernelBuilder {
 
     /** Adds some instructions with their stores moved to the end, so that every load sees memory as it was. */
     public void storesLast(Runnable contents) {
+        boolean wasHolding = holdingStores;
         holdingStores = true;
         contents.run();
-        holdingStores = false;
+        holdingStores = wasHolding;
         releaseStores();
     }
 

@@ -95,6 +95,14 @@ public interface Target {
         return instructions <= 12 ? 4 : instructions <= 32 ? 2 : 1;
     }
 
+    /**
+     * Whether a load waits for an earlier store at the same offset in another page. Arrays of one size that were allocated
+     * in a row are often just that far apart, so unrolled steps then do all their loads first.
+     */
+    default boolean confusesPages() {
+        return false;
+    }
+
     Emitter emitter(KernelBuilder kernel, int vectorSize);
 
     /** A model's cycles for these instructions, in a loop that is bound by throughput. */

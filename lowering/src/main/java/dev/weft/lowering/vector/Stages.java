@@ -2,6 +2,7 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
@@ -270,12 +271,31 @@ final class Stages {
     private void steps(Recipe each, int count) {
         // A step that leaves must find the pointers and REMAINING up to date.
         int perAdvance = body.laneGuards().isEmpty() && !body.hasScalarCode() ? count : 1;
-        for (int i = 0; i < count; i++) {
-            step(each, i % perAdvance * each.iterations(), null);
-            if ((i + 1) % perAdvance == 0) {
-                kernel.advance(body.graph().int32(perAdvance * each.iterations()));
+        for (int done = 0; done < count; done += perAdvance) {
+            Runnable group = () -> IntStream.range(0, perAdvance).forEach(i -> step(each, i * each.iterations(), null));
+            if (loadsFirst(perAdvance)) {
+                kernel.storesLast(group);
+            } else {
+                group.run();
             }
+            kernel.advance(body.graph().int32(perAdvance * each.iterations()));
         }
+    }
+
+    /** The most iterations whose loads all come before their stores. */
+    int longestStep(int unroll) {
+        return recipe.iterations() * (loadsFirst(unroll) ? unroll : 1);
+    }
+
+    /** Streams of one array may be close, and their overlap check would fail more often with a longer step. */
+    private boolean loadsFirst(int steps) {
+        return context.target().confusesPages()
+                && body.laneGuards().isEmpty()
+                && !body.hasScalarCode()
+                && !body.entry().trips().isConstant()
+                && body.maxStep() >= steps * recipe.iterations()
+                && body.streams().stream().map(Stream::memory).distinct().count()
+                        == body.streams().size();
     }
 
     private void partialStep(Node active) {

@@ -75,7 +75,7 @@ public final class Vectorizer implements KernelWriter {
         }
         Stages stages = new Stages(body, target, best.recipe());
         Kernel kernel = stages.write(unroll, best.slack());
-        return new Written(kernel, stages.minTrips(best.slack()), best.recipe().iterations(), best.cycles());
+        return new Written(kernel, stages.minTrips(best.slack()), stages.longestStep(unroll), best.cycles());
     }
 
     private static Costed cost(Body body, Target target, Recipe recipe, KernelCost model) {

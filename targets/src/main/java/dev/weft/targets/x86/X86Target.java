@@ -171,6 +171,11 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     }
 
     @Override
+    public boolean confusesPages() {
+        return true;
+    }
+
+    @Override
     public int prefetchDistance(double footprint) {
         return footprint > FIRST_CACHE ? PREFETCH_DISTANCE : 0;
     }
