@@ -5,6 +5,7 @@ import dev.weft.plugin.agent.hotspot.Debuggers;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
 import dev.weft.plugin.compiler.planning.Compilation;
+import jdk.graal.compiler.core.common.util.CompilationAlarm;
 import jdk.graal.compiler.hotspot.CommunityCompilerConfigurationFactory;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompiler;
 import jdk.graal.compiler.hotspot.HotSpotGraalCompilerFactory;
@@ -35,6 +36,9 @@ public final class Graal {
                 GraalOptimizations.options(GraalOptionNames.parse(System.getProperties())),
                 HotSpotExceptionDispatchPlugin.Options.HotSpotPostOnExceptions,
                 Debuggers.mayWatchExceptions(),
+                // A process that was suspended would look stuck, and weft.timeout ends a compilation that is.
+                CompilationAlarm.Options.CompilationNoProgressPeriod,
+                0.0,
                 // The screen leaves such code to C2, so its plugins need not be loaded.
                 VectorAPIIntrinsics.Options.OptimizeVectorAPI,
                 false);
