@@ -53,8 +53,10 @@ public final class AesRecognition implements Pass<Loop> {
                 .findFirst();
     }
 
-    private static Optional<Loop> rewrite(Loop loop, Optional<List<BlockStore>> stores, Proof proof, boolean mayBeMode) {
-Optional<Loop> mode = mayBeMode ? new ModeRewrite(loop, stores.orElse(List.of()), proof).attempt() : Optional.empty();
+    private static Optional<Loop> rewrite(
+            Loop loop, Optional<List<BlockStore>> stores, Proof proof, boolean mayBeMode) {
+        Optional<Loop> mode =
+                mayBeMode ? new ModeRewrite(loop, stores.orElse(List.of()), proof).attempt() : Optional.empty();
         return mode.or(() -> stores.flatMap(blocks -> new Rewrite(loop, blocks, proof).attempt()));
     }
 }

@@ -1,6 +1,5 @@
 package dev.weft.intrinsics.aes;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.intrinsics.aes.SoftwareAes.Knowledge;
@@ -20,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -100,7 +100,7 @@ class AesRecognitionTest {
             List<Long> entries = table(aes, inBox ? aes.box : aes.table(2));
             entries.set(index, entries.get(index) ^ 4);
             assertThat(asBlocks(aes.loop())).isEmpty();
-assertThat(AesRecognition.rewrite(aes.loop(), true)).isEmpty();
+            assertThat(AesRecognition.rewrite(aes.loop(), true)).isEmpty();
         }
     }
 
@@ -146,9 +146,7 @@ assertThat(AesRecognition.rewrite(aes.loop(), true)).isEmpty();
     void aFieldTakesItsWordFromTheRoundThatWroteIt() {
         SoftwareAes aes = new SoftwareAes(PLAIN);
         Loop loop = aes.loop();
-        Loop rewritten = asBlocks(
-                        withField(loop, aes.states.get(2).get(1)))
-                .orElseThrow();
+        Loop rewritten = asBlocks(withField(loop, aes.states.get(2).get(1))).orElseThrow();
 
         Node state = aes.blockAfter(2);
         assertThat(rewritten.carried().getFirst().next().args())
@@ -159,8 +157,7 @@ assertThat(AesRecognition.rewrite(aes.loop(), true)).isEmpty();
     void aFieldThatStillNeedsTheTablesLeavesTheLoopAlone() {
         SoftwareAes aes = new SoftwareAes(PLAIN);
         Loop loop = aes.loop();
-        assertThat(asBlocks(
-                        withField(loop, aes.states.get(2).get(1).apply(Op.MUL, 3))))
+        assertThat(asBlocks(withField(loop, aes.states.get(2).get(1).apply(Op.MUL, 3))))
                 .isEmpty();
     }
 
