@@ -171,6 +171,21 @@ public class Text extends Workloads {
         return dropReturns(lines, out);
     }
 
+    @Benchmark
+    public int dropSpaces() {
+        return dropSpaces(lines, out);
+    }
+
+    private static int dropSpaces(byte[] text, byte[] out) {
+        int n = 0;
+        for (byte b : text) {
+            if (b > ' ') {
+                out[n++] = b;
+            }
+        }
+        return n;
+    }
+
     private static int dropReturns(byte[] text, byte[] out) {
         int n = 0;
         for (byte b : text) {

@@ -11,6 +11,7 @@ import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.stream.Entry;
+import dev.weft.lowering.stream.Nest;
 import java.util.List;
 import java.util.Map;
 
@@ -36,7 +37,8 @@ final class Bodies {
                 List.of(),
                 List.of(),
                 Integer.MAX_VALUE,
-                List.of());
+                List.of(),
+                Nest.NONE);
     }
 
     static Node table(Graph graph) {

@@ -60,7 +60,8 @@ final class Reductions {
                 .map(found -> new Found(found.reduction(), wrapping::cut, found.conditions())));
     }
 
-    private static Optional<Found> findUncut(Carried carried) {
+    /** The same, for a value that is never masked or cast. */
+    static Optional<Found> findUncut(Carried carried) {
         Reductions reductions = new Reductions(carried.value());
         Node next = Nodes.rewriter(reductions::exposeExtremes).apply(carried.next());
         Op op = reductions.operation(next);

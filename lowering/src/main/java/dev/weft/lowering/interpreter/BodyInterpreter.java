@@ -5,6 +5,7 @@ import dev.weft.lowering.carried.Result.Fold;
 import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Packing;
 import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
@@ -33,6 +34,9 @@ public final class BodyInterpreter {
     private final int step;
     private final Evaluator scalars;
     private final Map<Node, Map<Integer, Long>> scans = new HashMap<>();
+    /** By packed stream. A step that fails is the last, so its count does not matter. */
+    private final Map<Integer, Integer> dropped = new HashMap<>();
+
     private List<Long> results;
     private int done;
 
@@ -100,14 +104,7 @@ public final class BodyInterpreter {
                 return false;
             }
             for (Body.Store store : body.stores()) {
-                for (int i = 0;
-                        lane.holds(store.mask()) && i < store.value().type().bytes();
-                        i++) {
-                    Heap.Location at = locate(store.stream(), iteration, lane).plus(store.offset() + i);
-                    if (writes.put(at, lane.valueOf(store.value()) >> (8 * i)) != null) {
-                        throw new Heap.Fault("two stores to " + at);
-                    }
-                }
+                write(store, iteration, lane, writes);
             }
             state = new ResultUpdates(body.results(), state, iteration, lane).after();
         }
@@ -115,6 +112,24 @@ public final class BodyInterpreter {
         results = state;
         done += iterations;
         return true;
+    }
+
+    private void write(Body.Store store, int iteration, Evaluator lane, Map<Heap.Location, Long> writes) {
+        Stream stream = body.streams().get(store.stream());
+        boolean writesAll = stream.packing() == Packing.EVERY;
+        int back = dropped.getOrDefault(store.stream(), 0) * stream.stride();
+        for (int i = 0;
+                (writesAll || lane.holds(store.mask()))
+                        && i < store.value().type().bytes();
+                i++) {
+            Heap.Location at = locate(store.stream(), iteration, lane).plus((long) store.offset() + i - back);
+            if (writes.put(at, lane.valueOf(store.value()) >> (8 * i)) != null && !writesAll) {
+                throw new Heap.Fault("two stores to " + at);
+            }
+        }
+        if (stream.isPacked() && !lane.holds(store.mask())) {
+            dropped.merge(store.stream(), 1, Integer::sum);
+        }
     }
 
     private Evaluator lane(int iteration, List<Long> state) {

@@ -59,9 +59,17 @@ public record Loop(
     }
 
     /** Writes all of {@code value}, little-endian, where {@code mask} is true. */
-    public record Store(Space space, Node memory, Node position, Node value, Node mask, int line) {
+    public record Store(Space space, Node memory, Node position, Node value, Node mask, int line, Packing packing) {
+        public Store(Space space, Node memory, Node position, Node value, Node mask, int line) {
+            this(space, memory, position, value, mask, line, Packing.NONE);
+        }
+
+        public Store packed(Packing how, Node newPosition, Node kept) {
+            return new Store(space, memory, newPosition, value, kept, line, how);
+        }
+
         public Store map(UnaryOperator<Node> f) {
-            return new Store(space, f.apply(memory), f.apply(position), f.apply(value), f.apply(mask), line);
+            return new Store(space, f.apply(memory), f.apply(position), f.apply(value), f.apply(mask), line, packing);
         }
     }
 

@@ -12,9 +12,18 @@ import java.util.List;
  * @param start a position in the terms of {@code space}
  * @param stride in bytes: negative if the loop walks down, and zero for a table
  */
-public record Stream(Space space, Node memory, Node start, int stride, int extent) {
+public record Stream(Space space, Node memory, Node start, int stride, int extent, Packing packing) {
     /** Beyond this stride, a step would load mostly bytes that it does not use. */
     public static final int MOST_STRIDE = 256;
+
+    public Stream(Space space, Node memory, Node start, int stride, int extent) {
+        this(space, memory, start, stride, extent, Packing.NONE);
+    }
+
+    /** Whether it moves only in the iterations where its one store's mask holds. */
+    public boolean isPacked() {
+        return packing != Packing.NONE;
+    }
 
     public boolean isIndexed() {
         return !memory.isInvariant() || !start.isInvariant();

@@ -24,6 +24,7 @@ public record Kernel(List<Stream> streams, List<Statement> body, List<Statement>
                 case Statement.When when -> found.addAll(instructions(when.body()));
                 case Statement.Rounds rounds -> found.addAll(instructions(rounds.body()));
                 case Statement.Advance _,
+                        Statement.Append _,
                         Statement.Assign _,
                         Statement.Leave _,
                         Statement.Require _,

@@ -35,7 +35,7 @@ public final class KernelBuilder {
     /** The other instructions since the last statement that could change what they give. */
     private final Map<Form, Instruction> recent = new HashMap<>();
 
-    private final List<Instruction> heldStores = new ArrayList<>();
+    private final List<Statement> heldStores = new ArrayList<>();
 
     private boolean holdingStores;
     private List<Statement> body = List.of();
@@ -117,6 +117,12 @@ public final class KernelBuilder {
     public void advance(Node iterations) {
         open.getLast().statements.add(new Statement.Advance(iterations));
         recent.clear();
+    }
+
+    /** It keeps its place among the stores. */
+    public void append(int stream, Value flags, int bitsPerLane) {
+        heldStores.add(new Statement.Append(stream, flags, bitsPerLane));
+        releaseStores();
     }
 
     public void leaveIf(Value flag) {
@@ -217,6 +223,7 @@ public final class KernelBuilder {
             switch (statement) {
                 case Instruction instruction -> instruction.operands().forEach(operand -> keep(operand, live));
                 case Statement.Assign assign -> keep(assign.value(), live);
+                case Statement.Append append -> keep(append.flags(), live);
                 case Statement.Stop stop -> keep(stop.flags(), live);
                 case Statement.Leave leave -> keep(leave.flag(), live);
                 case Statement.Repeat _,

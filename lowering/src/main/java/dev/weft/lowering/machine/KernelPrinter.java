@@ -50,6 +50,7 @@ public final class KernelPrinter {
             case Statement.Advance(Node iterations) -> "advance " + text(iterations);
             case Statement.Assign(Value variable, Value value) -> text(variable) + " = " + text(value);
             case Statement.Sweep(int width, var body) -> nest("sweep by " + width, body);
+            case Statement.Append append -> "move p%d past %s".formatted(append.stream(), text(append.flags()));
             case Statement.Stop(Value flags) -> "stop at the first of " + text(flags);
             case Statement.Leave(Value flag) -> "leave if " + text(flag);
         };

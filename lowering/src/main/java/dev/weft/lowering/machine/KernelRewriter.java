@@ -50,6 +50,7 @@ public final class KernelRewriter {
             switch (statement) {
                 case Instruction instruction -> instruction.operands().forEach(v -> uses.merge(v, 1, Integer::sum));
                 case Statement.Assign assign -> uses.merge(assign.value(), 1, Integer::sum);
+                case Statement.Append append -> uses.merge(append.flags(), 1, Integer::sum);
                 case Statement.Stop stop -> uses.merge(stop.flags(), 1, Integer::sum);
                 case Statement.Leave leave -> uses.merge(leave.flag(), 1, Integer::sum);
                 case Statement.Repeat repeat -> countUses(repeat.body(), uses);
@@ -73,6 +74,8 @@ public final class KernelRewriter {
                 case Statement.Assign(var variable, Value value) ->
                     result.add(new Statement.Assign(variable, value(value)));
                 case Statement.Sweep(int width, var body) -> result.add(new Statement.Sweep(width, statements(body)));
+                case Statement.Append(int stream, Value flags, int bitsPerLane) ->
+                    result.add(new Statement.Append(stream, value(flags), bitsPerLane));
                 case Statement.Stop(Value flags) -> result.add(new Statement.Stop(value(flags)));
                 case Statement.Leave(Value flag) -> result.add(new Statement.Leave(value(flag)));
                 case Statement.Rounds(Node round, Node count, var body) ->

@@ -12,6 +12,7 @@ public sealed interface Statement
                 Statement.Repeat,
                 Statement.When,
                 Statement.Advance,
+                Statement.Append,
                 Statement.Assign,
                 Statement.Leave,
                 Statement.Rounds,
@@ -47,8 +48,11 @@ public sealed interface Statement
     /** {@code if (condition) body}. */
     record When(Node condition, List<Statement> body) implements Statement {}
 
-    /** Takes an I32, which may be negative, from REMAINING, and moves each stream's pointer by that many strides. */
+    /** Takes an I32, which may be negative, from REMAINING, and moves each stream's pointer by that many strides, unless the stream is packed. */
     record Advance(Node iterations) implements Statement {}
+
+    /** Moves a packed stream's pointer on by one element for each {@code bitsPerLane} bits that are set in a scalar. */
+    record Append(int stream, Value flags, int bitsPerLane) implements Statement {}
 
     record Assign(Value.Variable variable, Value value) implements Statement {}
 

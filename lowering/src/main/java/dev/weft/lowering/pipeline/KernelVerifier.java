@@ -48,6 +48,10 @@ record KernelVerifier(Kernel kernel, String after) {
                     scalar(rounds.count(), Type.I32, "an inner loop");
                     check(rounds.body(), new HashSet<>(defined));
                 }
+                case Statement.Append append -> {
+                    use(append.flags(), defined, "an append");
+                    require(kernel.streams().get(append.stream()).isPacked(), "an append", "moves a plain stream");
+                }
                 case Statement.Require check -> scalar(check.condition(), Type.BOOL, "a check");
                 case Statement.Advance(Node iterations) -> scalar(iterations, Type.I32, "an advance");
                 case Statement.Assign(Value.Variable variable, Value value) -> {

@@ -21,6 +21,7 @@ import dev.weft.lowering.arithmetic.Rotations;
 import dev.weft.lowering.branches.Extremes;
 import dev.weft.lowering.branches.Masks;
 import dev.weft.lowering.branches.MinMaxPairs;
+import dev.weft.lowering.carried.Compression;
 import dev.weft.lowering.carried.Digits;
 import dev.weft.lowering.carried.Lags;
 import dev.weft.lowering.carried.RememberedKeys;
@@ -86,6 +87,7 @@ public final class Pipeline {
             new Stage.OnLoop("lookups", Lookups::run),
             new Stage.OnLoop("windows", Windows::run),
             new Stage.OnLoop("keys", RememberedKeys::run),
+            new Stage.OnLoop(Compression.NAME, Compression::run),
             new Stage.OnLoop("scans", Scans::run),
             onLoop("words", Words::run),
             new Stage.Form("streams", Streams::form),
@@ -153,6 +155,9 @@ public final class Pipeline {
             new Order("classes", "lookups", "a guard needs one bit of an entry, not all its bytes"),
             new Order("lags", "forwarding", "accesses that a constant lag relates may meet in one iteration"),
             new Order("forwarding", "scans", "an update may be spread over several stores"),
+            new Order("forwarding", "compression", "only the later passes know that a store may be packed"),
+            new Order("masks", "compression", "a store's mask is compared with its cursor's"),
+            new Order("compression", "scans", "a cursor is a running sum that the loop looks at"),
             new Order("keys", "scans", "a remembered key may be a running maximum"),
             new Order("scans", "streams", "a load of what an earlier iteration stored would limit the step"),
             new Order("forwarding", "streams", "a step does all its loads before its stores"),
@@ -190,6 +195,7 @@ public final class Pipeline {
             "lookups",
             "windows",
             "keys",
+            "compression",
             "scans",
             "fixed-trips",
             "merged-extremes",

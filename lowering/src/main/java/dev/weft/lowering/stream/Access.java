@@ -4,6 +4,7 @@ import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Packing;
 
 /**
  * One read or write of an iteration.
@@ -12,17 +13,18 @@ import dev.weft.lowering.ir.Op;
  * @param order a store's number, or how many stores come before a read
  * @param isIndexed whether its stream is
  */
-record Access(Place place, Node node, boolean isStore, int order, int line, boolean isIndexed) {
+record Access(Place place, Node node, boolean isStore, int order, int line, boolean isIndexed, Packing packing) {
     static Access read(Node node) {
-        return new Access(Place.of(node), node, false, node.is(Op.LOAD) ? node.storesBefore() : 0, 0, false);
+        return new Access(
+                Place.of(node), node, false, node.is(Op.LOAD) ? node.storesBefore() : 0, 0, false, Packing.NONE);
     }
 
     static Access write(Loop.Store store, int number) {
-        return new Access(Place.of(store), store.value(), true, number, store.line(), false);
+        return new Access(Place.of(store), store.value(), true, number, store.line(), false, store.packing());
     }
 
     Access asIndexed() {
-        return new Access(place, node, isStore, order, line, true);
+        return new Access(place, node, isStore, order, line, true, packing);
     }
 
     int length() {

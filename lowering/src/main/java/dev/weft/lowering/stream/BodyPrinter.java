@@ -34,9 +34,13 @@ public final class BodyPrinter {
         body.nest().checks().forEach(check -> printer.line("leave unless scalar " + printer.text(check.condition())));
         body.laneGuards().forEach(guard -> printer.line("leave unless " + printer.text(guard)));
         for (Body.Store store : body.stores()) {
-            printer.line("s%d[%d] = %s%s"
+            printer.line("%ss%d[%d] = %s%s"
                     .formatted(
-                            store.stream(), store.offset(), printer.text(store.value()), printer.where(store.mask())));
+                            body.streams().get(store.stream()).isPacked() ? "packed " : "",
+                            store.stream(),
+                            store.offset(),
+                            printer.text(store.value()),
+                            printer.where(store.mask())));
         }
         for (Result result : body.results()) {
             printer.line(

@@ -4,6 +4,7 @@ import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.analysis.Slopes;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Packing;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Stream;
 import java.util.ArrayList;
@@ -51,6 +52,10 @@ record Group(List<Access> accesses) {
 
     Place lowest() {
         return accesses.getFirst().place();
+    }
+
+    Packing packing() {
+        return accesses.getFirst().packing();
     }
 
     boolean isIndexed() {
@@ -101,7 +106,8 @@ record Group(List<Access> accesses) {
 
     Stream toStream() {
         Node start = (isIndexed() ? lowest().position() : start()).plus(-lead()).toNode();
-        return new Stream(lowest().space(), lowest().memory(), start, bytes(stride()), bytes(lead() + extent()));
+        return new Stream(
+                lowest().space(), lowest().memory(), start, bytes(stride()), bytes(lead() + extent()), packing());
     }
 
     /**

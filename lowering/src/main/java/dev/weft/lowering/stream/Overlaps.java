@@ -5,6 +5,7 @@ import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Packing;
 import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
 import java.util.LinkedHashMap;
@@ -75,7 +76,8 @@ final class Overlaps {
         if (first.space() != second.space() || (isTable && first.space() != Space.RAW && isWhole(a, b))) {
             return graph.bool(false);
         }
-        if (a.stride() == b.stride()) {
+        // A packed store falls ever further behind, so it may not start ahead.
+        if (a.stride() == b.stride() && a.packing() == Packing.NONE && b.packing() == Packing.NONE) {
             return atSafeDistance(a, b);
         }
         if (a.stride() == -b.stride()) {
@@ -135,7 +137,7 @@ final class Overlaps {
     }
 
     private Node staysBelow(Group low, Group high) {
-        boolean trails = high.stores().isEmpty() && low.stride() > 0 && low.stride() < high.stride();
+        boolean trails = high.stores().isEmpty() && low.stride() > 0 && low.stride() <= high.stride();
         if (!trails) {
             return edge(high, false).apply(Op.LT, edge(low, true)).apply(Op.NOT);
         }

@@ -3,9 +3,12 @@ package dev.weft.lowering.stream;
 import dev.weft.lowering.branches.Masks;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Packing;
+import dev.weft.lowering.ir.Stream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -19,7 +22,7 @@ final class Stores {
     private Stores() {}
 
     /** The stores are in program order. */
-    static List<Body.Store> merge(List<Body.Store> stores) {
+    static List<Body.Store> merge(List<Body.Store> stores, List<Stream> streams) {
         Map<List<Integer>, Body.Store> merged = new LinkedHashMap<>();
         for (Body.Store store : stores) {
             boolean straddles = stores.stream().anyMatch(other -> straddles(store, other));
@@ -28,8 +31,7 @@ final class Stores {
             }
         }
         return merged.values().stream()
-                .map(Stores::shorten)
-                .filter(store -> !store.mask().isConstant(0))
+                .flatMap(store -> shorten(store, streams.get(store.stream())).stream())
                 .toList();
     }
 
@@ -56,8 +58,12 @@ final class Stores {
                 first.stream(), first.offset(), second.mask().select(second.value(), old), mask, first.line());
     }
 
-    private static Body.Store shorten(Body.Store store) {
-        Node value = Masks.shorten(store.value(), store.mask());
-        return new Body.Store(store.stream(), store.offset(), value, store.mask(), store.line());
+    private static Optional<Body.Store> shorten(Body.Store store, Stream stream) {
+        if (stream.packing() == Packing.EVERY) {
+            return Optional.of(store);
+        }
+        return store.mask().isConstant(0)
+                ? Optional.empty()
+                : Optional.of(store.withValue(Masks.shorten(store.value(), store.mask())));
     }
 }

@@ -166,7 +166,7 @@ public final class Streams {
                         carries.resume(),
                         split.nest())
                 .map(Nodes.replacer(members));
-        return checkUseful(body.withStores(Stores.merge(body.stores())));
+        return checkUseful(body.withStores(Stores.merge(body.stores(), body.streams())));
     }
 
     /** The loop's guards, and those that keep each stream inside its array even where the loop skips an access. */

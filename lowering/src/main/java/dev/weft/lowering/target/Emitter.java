@@ -45,6 +45,14 @@ public interface Emitter {
     /** The same, for the lanes where a mask is set. */
     void storeWhere(Type lane, Value mask, Window window, int offset, List<Source> bytes);
 
+    /**
+     * Writes the lanes where {@code written} is set side by side at a packed stream's pointer, and moves that past as
+     * many as {@code kept} has set.
+     */
+    default void storePacked(Type lane, Value written, Value kept, int stream, Value lanes) {
+        throw new UnsupportedOperationException("packed stores");
+    }
+
     /** Asks for a cache line. It reads nothing and cannot fault, so the address may be outside the array. */
     default void prefetch(Address address) {
         throw new UnsupportedOperationException("prefetches");

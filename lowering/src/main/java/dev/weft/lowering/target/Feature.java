@@ -14,6 +14,7 @@ public enum Feature {
     AVX512VL("avx512vl"),
     AVX512CD("avx512cd"),
     AVX512VBMI("avx512vbmi"),
+    AVX512VBMI2("avx512vbmi2"),
     AVX512VPOPCNTDQ("avx512vpopcntdq"),
     GFNI("gfni"),
     VAES("vaes"),

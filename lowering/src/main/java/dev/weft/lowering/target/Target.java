@@ -52,6 +52,11 @@ public interface Target {
         return false;
     }
 
+    /** Whether it has {@link Emitter#storePacked} for this type. */
+    default boolean packsStores(Type lane) {
+        return false;
+    }
+
     /** Like {@link #masksStores}, where it is known beforehand which lanes are left out. */
     default boolean skipsGaps(Type lane) {
         return masksStores(lane);

@@ -42,6 +42,7 @@ final class Alignment {
         long startByte =
                 Linear.of(stream.start()).constant() * stream.space().element().bytes();
         return stride > 0
+                && !stream.isPacked()
                 && startByte % Integer.lowestOneBit(stride) == 0
                 && stride % recipe.vectorSize() != 0
                 && stride * recipe.iterations() % recipe.vectorSize() == 0;

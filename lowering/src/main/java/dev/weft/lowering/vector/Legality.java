@@ -7,6 +7,7 @@ import dev.weft.lowering.ir.InnerLoop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Packing;
 import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
@@ -62,6 +63,9 @@ final class Legality {
             return Outcome.declined(0, "it holds an inner loop that does nothing but check indices");
         }
         for (StoreGroup group : StoreGroup.of(body)) {
+            if (group.packing() != Packing.NONE) {
+                continue;
+            }
             boolean canStore = group.isConditional()
                     ? target.masksStores(group.granule())
                     : body.streams().get(group.stream()).isScattered()

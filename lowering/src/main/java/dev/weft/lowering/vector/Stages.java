@@ -132,7 +132,7 @@ final class Stages {
         return context.target().hasPartialSteps()
                 && rounds.isEmpty()
                 && recipe.iterations() > 1
-                && body.streams().stream().allMatch(stream -> stream.stride() >= 0)
+                && body.streams().stream().allMatch(stream -> stream.stride() >= 0 && !stream.isPacked())
                 && stores.stream().noneMatch(StoreGroup::overtakes)
                 && strategies.takePartialSteps();
     }

@@ -1,6 +1,9 @@
 package dev.weft.lowering.vector;
 
+import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Packing;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Value;
 import dev.weft.lowering.stream.Body;
@@ -18,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The stores to one stream, in memory order. A step interleaves them, and writes whole registers. */
-record StoreGroup(int stream, int stride, List<Store> stores) {
+record StoreGroup(int stream, int stride, Packing packing, List<Store> stores) {
 
     static List<StoreGroup> of(Body body) {
         return body.stores().stream()
@@ -27,7 +30,10 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
                 .entrySet()
                 .stream()
                 .map(e -> new StoreGroup(
-                        e.getKey(), body.streams().get(e.getKey()).stride(), e.getValue()))
+                        e.getKey(),
+                        body.streams().get(e.getKey()).stride(),
+                        body.streams().get(e.getKey()).packing(),
+                        e.getValue()))
                 .toList();
     }
 
@@ -66,6 +72,10 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
     void write(Step step, Emitter emitter) {
         if (step.memory().isScattered(stream)) {
             IntStream.range(0, step.recipe().iterations()).forEach(iteration -> writeApart(step, emitter, iteration));
+            return;
+        }
+        if (packing != Packing.NONE) {
+            writePacked(step, emitter);
             return;
         }
         Optional<Type> structure = isConditional() || hasGaps()
@@ -124,6 +134,30 @@ record StoreGroup(int stream, int stride, List<Store> stores) {
                 emitter.store(window, offset, step.sources(bytes.subList(at, end), Type.I8));
             }
             at = end;
+        }
+    }
+
+    /** Where Java writes dropped elements too, only one that ends a register is not yet overwritten. */
+    private void writePacked(Step step, Emitter emitter) {
+        Type lane = granule();
+        Graph graph = values().getFirst().graph();
+        Lane never = new Lane(graph.bool(false), 0);
+        List<Lane> bytes = image(step, Type.I8, step.free(), Store::value);
+        List<Lane> masks = image(step, lane, never, Store::mask);
+        int width = step.recipe().vectorSize() / lane.bytes();
+        for (int first = 0; first < masks.size(); first += width) {
+            int count = Math.min(width, masks.size() - first);
+            List<Lane> own = new ArrayList<>(masks.subList(first, first + count));
+            own.addAll(Collections.nCopies(width - count, never));
+            Value kept = step.mask(own, lane);
+            Value written = kept;
+            if (packing == Packing.EVERY) {
+                List<Lane> last = new ArrayList<>(Collections.nCopies(width, never));
+                last.set(count - 1, new Lane(graph.bool(true), 0));
+                written = emitter.combineMasks(Op.OR, lane, kept, step.mask(last, lane));
+            }
+            List<Lane> elements = bytes.subList(first * lane.bytes(), (first + count) * lane.bytes());
+            emitter.storePacked(lane, written, kept, stream, step.gather(step.sources(elements, Type.I8)));
         }
     }
 

@@ -140,6 +140,11 @@ public final class AArch64Target implements GraalTarget {
     }
 
     @Override
+    public boolean packsStores(Type lane) {
+        return true;
+    }
+
+    @Override
     public boolean hasPartialSteps() {
         return false;
     }

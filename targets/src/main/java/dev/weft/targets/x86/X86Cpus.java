@@ -7,6 +7,7 @@ import static dev.weft.lowering.target.Feature.AVX512CD;
 import static dev.weft.lowering.target.Feature.AVX512DQ;
 import static dev.weft.lowering.target.Feature.AVX512F;
 import static dev.weft.lowering.target.Feature.AVX512VBMI;
+import static dev.weft.lowering.target.Feature.AVX512VBMI2;
 import static dev.weft.lowering.target.Feature.AVX512VL;
 import static dev.weft.lowering.target.Feature.AVX512VPOPCNTDQ;
 import static dev.weft.lowering.target.Feature.BMI2;
@@ -35,7 +36,7 @@ public final class X86Cpus {
     private static final Set<Feature> VAES_256 = plus(HASWELL, VAES, VPCLMULQDQ, SHA);
     private static final Set<Feature> SKYLAKE_SERVER = plus(V4, AES, PCLMUL);
     private static final Set<Feature> ICE_LAKE =
-            plus(SKYLAKE_SERVER, AVX512VBMI, AVX512VPOPCNTDQ, GFNI, VAES, VPCLMULQDQ, SHA);
+            plus(SKYLAKE_SERVER, AVX512VBMI, AVX512VBMI2, AVX512VPOPCNTDQ, GFNI, VAES, VPCLMULQDQ, SHA);
 
     public static final List<Cpu> ALL = List.of(
             cpu("x86-64-v3", V3),
@@ -65,6 +66,7 @@ public final class X86Cpus {
             Map.entry(CPUFeature.AVX512VL, AVX512VL),
             Map.entry(CPUFeature.AVX512CD, AVX512CD),
             Map.entry(CPUFeature.AVX512_VBMI, AVX512VBMI),
+            Map.entry(CPUFeature.AVX512_VBMI2, AVX512VBMI2),
             Map.entry(CPUFeature.AVX512_VPOPCNTDQ, AVX512VPOPCNTDQ),
             Map.entry(CPUFeature.GFNI, GFNI),
             Map.entry(CPUFeature.AES, AES),

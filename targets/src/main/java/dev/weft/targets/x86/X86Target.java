@@ -156,6 +156,11 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     }
 
     @Override
+    public boolean packsStores(Type lane) {
+        return !evex || lane.bytes() >= Integer.BYTES || cpu.has(Feature.AVX512VBMI2);
+    }
+
+    @Override
     public boolean hasPartialSteps() {
         return evex;
     }

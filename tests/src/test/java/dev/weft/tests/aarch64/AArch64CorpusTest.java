@@ -12,6 +12,7 @@ import dev.weft.tests.harness.Verdict;
 import dev.weft.tests.harness.Verdict.Status;
 import dev.weft.tests.harness.Worker;
 import dev.weft.tests.loops.Corpus;
+import dev.weft.tests.loops.Filters;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
@@ -52,6 +53,7 @@ class AArch64CorpusTest {
         Cases cases = Corpus.all()
                 .sample(method -> LISTINGS.containsKey(method.getName()))
                 .and(Cases.in(Chains.class))
+                .and(Cases.in(Filters.class).matching("keepLetters|selectRows|advanceByBit|sparseVector"))
                 .and(Cases.in(Ghashes.class).matching("byRows"));
         List<Method> methods = cases.methods();
         Stream<DynamicTest> control = methods.stream()

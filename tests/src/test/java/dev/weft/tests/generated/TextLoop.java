@@ -128,13 +128,33 @@ final class TextLoop {
 
     private String usualPath(Choices c, int group) {
         if (group == 1) {
-            return c.oneOf(write("c0"), write("c0"), "", "written++;", write("c0 ^ 32"), write("c0") + " odd += c0;");
+            return c.percent(30)
+                    ? filter(c.next("filter"))
+                    : c.oneOf(
+                            write("c0"), write("c0"), "", "written++;", write("c0 ^ 32"), write("c0") + " odd += c0;");
         }
         String digits = table("byte", 128, 0, 63);
         return IntStream.range(0, group - 1)
                 .mapToObj(k -> write(
                         "%1$s[c%2$d] << %3$d | %1$s[c%4$d] >> %5$d".formatted(digits, k, 2 * k + 2, k + 1, 4 - 2 * k)))
                 .collect(Collectors.joining("\n"));
+    }
+
+    /** A cursor that the data moves on, and near misses of one. */
+    private String filter(Choices c) {
+        String keep = c.oneOf("c0 > 64", "(c0 & 3) != 0", "c0 > 96 && c0 < 123", "c0 < 48 || (i & 1) == 0");
+        String overwrite = "out[written] = (%s) c0;".formatted(outputType);
+        return c.oneOf(
+                "if (%s) %s".formatted(keep, write("c0")),
+                "if (%s) %s else odd += c0;".formatted(keep, write("c0 + i")),
+                "if (%s) %s else if (c0 > 40) %s".formatted(keep, write("c0"), write("~c0")),
+                "if (%s) out[++written] = (%s) c0;".formatted(keep, outputType),
+                "if (%s) { %s if (written == 77) break; }".formatted(keep, write("c0")),
+                "%s written += c0 >> 2 & 1;".formatted(overwrite),
+                "%s if (%s) written++;".formatted(overwrite, keep),
+                "if (c0 > 50) %s if (%s) written++;".formatted(overwrite, keep),
+                "%s written += c0 & 2;".formatted(overwrite),
+                "if (%s) %s".formatted(keep, write("written")));
     }
 
     private String write(String value) {

@@ -70,6 +70,18 @@ class X86CorpusTest {
         });
     }
 
+    @TestFactory
+    @EnabledIf(HostCpu.HAS_AVX512)
+    Stream<DynamicTest> filtersInRegisters() {
+        return Cases.in(Filters.class).on(Jvm.host(), Effort.THOROUGH);
+    }
+
+    /** The model takes only some of these. */
+    @TestFactory
+    Stream<DynamicTest> filtersLaneByLane() {
+        return Cases.in(Filters.class).on(Jvm.host().with("-XX:UseAVX=2", "-Dweft.force=true"), Effort.THOROUGH);
+    }
+
     /** With short vectors, since a kernel gains on the scalar iterations that C2 runs around long ones. */
     @TestFactory
     Stream<DynamicTest> whatC2VectorizesIsLeftToIt() {

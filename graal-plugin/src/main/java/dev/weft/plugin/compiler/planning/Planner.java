@@ -4,6 +4,7 @@ import dev.weft.intrinsics.Intrinsics;
 import dev.weft.intrinsics.aes.AesRecognition;
 import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.carried.Compression;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
@@ -255,12 +256,25 @@ final class Planner {
             return done;
         }
         Outcome<PlannedLoop> whole = plan(loop, new Limits(versions, trips, counts, false));
-        if (isPlanned(whole) || !Region.hasColdPaths(cfg, loop)) {
+        if ((isPlanned(whole) && !compresses(whole)) || !Region.hasColdPaths(cfg, loop)) {
             return whole;
         }
         // What stands in the way of the usual path is the real obstacle.
         Outcome<LiftedLoop> hot = lift(loop, new Limits(versions, trips, counts, true).forNests(false, readsRows));
-        return hot instanceof Outcome.Done<LiftedLoop>(LiftedLoop lifted) ? plan(lifted) : whole;
+        Outcome<PlannedLoop> usual = hot instanceof Outcome.Done<LiftedLoop>(LiftedLoop lifted) ? plan(lifted) : whole;
+        return speedUp(whole) > speedUp(usual) ? whole : usual;
+    }
+
+    /** If few elements are dropped, a detour for each may be quicker. */
+    private static boolean compresses(Outcome<PlannedLoop> outcome) {
+        return outcome instanceof Outcome.Done<PlannedLoop>(PlannedLoop planned)
+                && planned.likeliest().passes().contains(Compression.NAME);
+    }
+
+    private static double speedUp(Outcome<PlannedLoop> outcome) {
+        return outcome instanceof Outcome.Done<PlannedLoop>(PlannedLoop planned)
+                ? planned.likeliest().estimate().speedUp()
+                : 0;
     }
 
     private Outcome<PlannedLoop> plan(LoopBeginNode loop, Limits limits) {

@@ -38,6 +38,7 @@ import jdk.graal.compiler.nodes.calc.SubNode;
 import jdk.graal.compiler.nodes.calc.UnsignedRightShiftNode;
 import jdk.graal.compiler.nodes.extended.FixedValueAnchorNode;
 import jdk.graal.compiler.nodes.spi.CoreProviders;
+import jdk.graal.compiler.replacements.nodes.BitCountNode;
 import jdk.graal.compiler.replacements.nodes.CountTrailingZerosNode;
 import jdk.graal.compiler.word.WordCastNode;
 import jdk.vm.ci.meta.JavaKind;
@@ -178,6 +179,7 @@ public final class KernelExpansion {
                 case Statement.Assign(Value.Variable variable, Value value) ->
                     slots.put(new Variable(variable), value(value));
                 case Statement.Advance(Node iterations) -> advance(iterations);
+                case Statement.Append append -> append(append);
                 case Statement.When(Node condition, List<Statement> body) -> when(condition, body);
                 case Statement.Repeat(int minimum, List<Statement> body) -> repeat(minimum, body);
                 case Statement.Leave(Value flag) -> leaveIf(flag);
@@ -221,7 +223,9 @@ public final class KernelExpansion {
     private void advance(Node iterations) {
         Map<Slot, ValueNode> steps = new LinkedHashMap<>();
         for (int i = 0; i < streams.size(); i++) {
-            if (streams.get(i).stride() != 0 && !streams.get(i).isIndexed()) {
+            if (streams.get(i).stride() != 0
+                    && !streams.get(i).isIndexed()
+                    && !streams.get(i).isPacked()) {
                 steps.put(
                         new Pointer(i),
                         scalar(iterations
@@ -235,6 +239,16 @@ public final class KernelExpansion {
             ValueNode moved = sum(get(slot), step);
             slots.put(slot, loops.isEmpty() ? moved : cursor.append(new FixedValueAnchorNode(moved)));
         });
+    }
+
+    private void append(Statement.Append append) {
+        Node bits = contents.count().graph().leaf(Op.DONE, Type.I32, 0);
+        ScalarCode code = code();
+        code.bind(bits, cursor.add(new BitCountNode(value(append.flags()))));
+        Node bytes = bits.apply(Op.MUL, streams.get(append.stream()).stride())
+                .apply(Op.USHR, Integer.numberOfTrailingZeros(append.bitsPerLane()));
+        Slot pointer = new Pointer(append.stream());
+        slots.put(pointer, sum(get(pointer), code.value(bytes.to(Op.ZEXT, Type.I64))));
     }
 
     private void when(Node condition, List<Statement> body) {

@@ -116,6 +116,11 @@ public final class LoopSplicer {
                 }
             }
             code.runKernel(alternative.plan(), backend.target(), needed(alternative));
+            if (hasTwinBehind(alternative, alternatives)) {
+                for (Cursor idle : requireProgress(code)) {
+                    rejected.add(idle.end(current));
+                }
+            }
             resumption.resume(
                     cursor,
                     resume(alternative, code),
@@ -258,10 +263,22 @@ public final class LoopSplicer {
         List<Cursor> failures = new ArrayList<>(code.check(plan.checks()));
         code.runKernel(plan, backend.target(), needed(alternative));
         if (othersFollow && plan.mayStopEarly()) {
-            // A kernel that finds other contents in a table does nothing, and the next plan may not mind them.
-            failures.addAll(code.check(List.of(done().apply(Op.EQ, 0).apply(Op.NOT))));
+            failures.addAll(requireProgress(code));
         }
         return failures;
+    }
+
+    /** A kernel that finds other contents in a table does nothing, and the next plan may not mind them. */
+    private List<Cursor> requireProgress(PlanCode code) {
+        return code.check(List.of(done().apply(Op.EQ, 0).apply(Op.NOT)));
+    }
+
+    /** Whether a later plan is for the same version of the loop. */
+    private static boolean hasTwinBehind(Alternative alternative, List<Alternative> all) {
+        List<Node> checks = alternative.plan().entry().safetyChecks();
+        return all.stream()
+                .skip(all.indexOf(alternative) + 1L)
+                .anyMatch(later -> later.plan().entry().safetyChecks().equals(checks));
     }
 
     /** A kernel may stop early, at a changed table or a path that it lacks. What it left is unknown if the data ends the loop. */

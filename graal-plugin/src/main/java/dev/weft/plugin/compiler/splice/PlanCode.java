@@ -229,6 +229,7 @@ public final class PlanCode {
                 case Instruction instruction ->
                     instruction.operands().forEach(operand -> collectScalar(operand, found));
                 case Statement.Assign assign -> collectScalar(assign.value(), found);
+                case Statement.Append append -> collectScalar(append.flags(), found);
                 case Statement.Stop stop -> collectScalar(stop.flags(), found);
                 case Statement.Leave leave -> collectScalar(leave.flag(), found);
                 case Statement.Require check -> found.add(check.condition());

@@ -50,7 +50,13 @@ public final class Encoder {
                 requireConsecutive(data);
                 emit(head(opcode) | size(opcode.lane()) << 10, data.getFirst(), base(pointer, offset), 0);
             }
-            case GUARDED -> guarded(opcode, form.immediate(), operands, pointer, offset);
+            case GUARDED -> {
+                if (opcode.op() == Neon.ST1_NEXT) {
+                    packed(opcode, operands, pointer, offset);
+                } else {
+                    guarded(opcode, form.immediate(), operands, pointer, offset);
+                }
+            }
             default -> compute(opcode, form.immediate(), outputs.getFirst(), operands);
         }
     }
@@ -161,10 +167,27 @@ public final class Encoder {
                 int address = base(pointer, offset + at);
                 emit(TST_ONE_BIT | (-4 * at & 63) << 16, 0, operands.get(1), 0);
                 emit(CSEL_NE, SCRATCH, address, SECOND_SCRATCH);
-                int element = (at / 8) << 30 | (bytes == 8 ? 1 : at % 8) << 10;
-                emit(opcode.op().bits | element, operands.get(0), SCRATCH, 0);
+                emit(opcode.op().bits | storedElement(at, bytes), operands.get(0), SCRATCH, 0);
             }
         }
+    }
+
+    /** Each store moves its address on, and the next lane takes that over if this one was switched on. */
+    private void packed(NeonOpcode opcode, List<Integer> operands, int pointer, int offset) {
+        int bytes = opcode.lane().bytes();
+        int width = Math.min(size(opcode.lane()), 2) << 14;
+        emit(ADD_IMMEDIATE, SECOND_SCRATCH, base(pointer, offset), 0);
+        for (int at = 0; at < NeonOpcode.SIZE; at += bytes) {
+            emit(SUB_IMMEDIATE | 16 << 10, SCRATCH, STACK_POINTER, 0);
+            emit(TST_ONE_BIT | (-4 * at & 63) << 16, 0, operands.get(1), 0);
+            emit(CSEL_NE, SCRATCH, SECOND_SCRATCH, SCRATCH);
+            emit(opcode.op().bits | width | storedElement(at, bytes), operands.get(0), SCRATCH, 0);
+            emit(CSEL_NE, SECOND_SCRATCH, SCRATCH, SECOND_SCRATCH);
+        }
+    }
+
+    private static int storedElement(int at, int bytes) {
+        return (at / 8) << 30 | (bytes == 8 ? 1 : at % 8) << 10;
     }
 
     /** A register that holds the sum of a pointer and an offset. */

@@ -159,7 +159,9 @@ public enum Neon {
     ST3(0x0c004000, Layout.STRUCTURE, Work.STORE),
     ST4(0x0c000000, Layout.STRUCTURE, Work.STORE),
     /** {@code (value, flags)}: stores each lane that has a bit in the immediate, if its part of the I64 is not zero. */
-    ST1_IF(0x0d008000, Layout.GUARDED, Work.STORE);
+    ST1_IF(0x0d008000, Layout.GUARDED, Work.STORE),
+    /** The same, for lanes of any size, with those that are switched on side by side. */
+    ST1_NEXT(0x0d9f0000, Layout.GUARDED, Work.STORE);
 
     private enum Result {
         FREE,

@@ -34,7 +34,7 @@ public record NeonOpcode(Neon op, Type lane, boolean q) implements Opcode {
             case DUP_GENERAL -> "dup";
             case AESE_AESMC -> "aese+aesmc";
             case AESD_AESIMC -> "aesd+aesimc";
-            case ST1_IF -> "csel+st1";
+            case ST1_IF, ST1_NEXT -> "csel+st1";
             default -> op.name().toLowerCase(Locale.ROOT) + (q && op.layout.hasHalves() ? "2" : "");
         };
     }

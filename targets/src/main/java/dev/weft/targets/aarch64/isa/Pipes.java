@@ -70,7 +70,8 @@ public enum Pipes {
         NeonOpcode opcode = NeonOpcode.of(form);
         return switch (opcode.op().work) {
             case LOAD -> load(opcode, form.outputs().size());
-            case STORE -> opcode.op() == Neon.ST1_IF ? guardedStore(Long.bitCount(form.immediate())) : store(form);
+            case STORE ->
+                opcode.op().layout() == Layout.GUARDED ? guardedStore(Long.bitCount(form.immediate())) : store(form);
             default -> computing(opcode, form.operands().size());
         };
     }

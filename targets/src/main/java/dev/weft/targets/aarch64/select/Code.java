@@ -27,6 +27,10 @@ final class Code {
         this.kernel = kernel;
     }
 
+    KernelBuilder kernel() {
+        return kernel;
+    }
+
     Instruction add(Form form) {
         return kernel.add(form);
     }

@@ -64,6 +64,7 @@ public final class HalfWidth {
                 case Statement.Rounds rounds -> findWhole(rounds.body());
                 case Statement.Assign _,
                         Statement.Advance _,
+                        Statement.Append _,
                         Statement.Leave _,
                         Statement.Require _,
                         Statement.Stop _ -> {}

@@ -83,6 +83,13 @@ public final class NeonEmitter implements Emitter {
     }
 
     @Override
+    public void storePacked(Type lane, Value written, Value kept, int stream, Value lanes) {
+        Form store = Form.store(Neon.ST1_NEXT.on(bitsOf(lane)), new Address(stream, 0), lanes, laneBits(written));
+        code.add(store.withImmediate((1L << (SIZE / lane.bytes())) - 1));
+        code.kernel().append(stream, laneBits(kept), Long.SIZE / SIZE * lane.bytes());
+    }
+
+    @Override
     public List<Value> loadStructure(Type lane, int factor, Address address) {
         return moves.loadStructure(bitsOf(lane), factor, address);
     }

@@ -97,6 +97,7 @@ final class KernelCode {
                 case Statement.Advance(Node iterations) -> advance(iterations);
                 case Statement.Assign(Value.Variable variable, Value value) ->
                     out.add(Pseudo.copy(registerOf(variable), registerOf(value)));
+                case Statement.Append _ -> throw new IllegalArgumentException("no packed stores");
                 case Statement.Leave _, Statement.Require _, Statement.Rounds _, Statement.Sweep _, Statement.Stop _ ->
                     throw new IllegalArgumentException("the kernel must finish every trip");
             }

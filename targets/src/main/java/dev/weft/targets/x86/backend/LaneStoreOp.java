@@ -1,6 +1,7 @@
 package dev.weft.targets.x86.backend;
 
 import static dev.weft.targets.shuffle.Pattern.BLOCK;
+import static jdk.graal.compiler.lir.LIRInstruction.OperandFlag.ILLEGAL;
 import static jdk.graal.compiler.lir.LIRInstruction.OperandFlag.REG;
 import static jdk.vm.ci.code.ValueUtil.asRegister;
 
@@ -39,10 +40,15 @@ public final class LaneStoreOp extends AMD64LIRInstruction {
     @Temp(REG)
     private Value destination;
 
+    /** Of a store that packs: where the next active lane goes. */
+    @Temp({REG, ILLEGAL})
+    private Value cursor;
+
     private final LaneStore store;
     private final int offset;
 
-    private LaneStoreOp(LaneStore store, List<Value> operands, Value pointer, int offset, Value destination) {
+    private LaneStoreOp(
+            LaneStore store, List<Value> operands, Value pointer, int offset, Value destination, Value cursor) {
         super(TYPE);
         this.store = store;
         this.bits = operands.getFirst();
@@ -50,15 +56,21 @@ public final class LaneStoreOp extends AMD64LIRInstruction {
         this.pointer = pointer;
         this.offset = offset;
         this.destination = destination;
+        this.cursor = cursor;
     }
 
     public static void emit(LIRGeneratorTool lir, LaneStore store, List<Value> operands, Value pointer, int offset) {
         Value destination = lir.newVariable(LIRKind.unknownReference(AMD64Kind.QWORD));
-        lir.append(new LaneStoreOp(store, operands, lir.asAllocatable(pointer), offset, destination));
+        Value cursor = store.packs() ? lir.newVariable(destination.getValueKind()) : Value.ILLEGAL;
+        lir.append(new LaneStoreOp(store, operands, lir.asAllocatable(pointer), offset, destination, cursor));
     }
 
     @Override
     public void emitCode(CompilationResultBuilder crb, AMD64MacroAssembler masm) {
+        if (store.packs()) {
+            pack(masm);
+            return;
+        }
         Label full = new Label();
         Label done = new Label();
         masm.cmplAndJcc(asRegister(bits), -1 >>> -store.size(), ConditionFlag.Equal, full, false);
@@ -76,8 +88,21 @@ public final class LaneStoreOp extends AMD64LIRInstruction {
         masm.bind(done);
     }
 
+    private void pack(AMD64MacroAssembler masm) {
+        masm.movq(asRegister(cursor), asRegister(pointer));
+        for (int at = 0; at < store.size(); at += store.laneBytes()) {
+            masm.leaq(asRegister(destination), new AMD64Address(AMD64.rsp, -store.size() - offset));
+            masm.testl(asRegister(bits), 1 << at);
+            masm.cmovq(ConditionFlag.NotZero, asRegister(destination), asRegister(cursor));
+            int lane = at % BLOCK / store.laneBytes();
+            write(masm, Insn.storeOfLane(store.laneBytes(), lane), destination, at, lane);
+            masm.leaq(asRegister(destination), new AMD64Address(asRegister(cursor), store.laneBytes()));
+            masm.cmovq(ConditionFlag.NotZero, asRegister(cursor), asRegister(destination));
+        }
+    }
+
     private void write(AMD64MacroAssembler masm, Insn insn, Value base, int at, int lane) {
-        var place = new X86Encoder.Memory(X86LirOp.register(base), offset + at);
+        var place = new X86Encoder.Memory(X86LirOp.register(base), store.packs() ? offset : offset + at);
         X86Opcode opcode = X86Opcode.of(insn, store.size(), Masking.NONE);
         X86LirOp.emit(masm, opcode, List.of(place, X86LirOp.register(blocks[at / BLOCK])), lane);
     }

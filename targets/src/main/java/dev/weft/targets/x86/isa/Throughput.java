@@ -12,6 +12,8 @@ public final class Throughput {
     /** As measured on Zen 3 under a mixed mask. */
     private static final double CYCLES_PER_LANE = 1.4;
 
+    private static final double CYCLES_PER_PACKED_LANE = 1.7;
+
     /** The next step's loads may wait for the stores of single lanes, when their addresses agree in the low bits. */
     private static final double STALL_CYCLES = 6;
 
@@ -27,7 +29,7 @@ public final class Throughput {
         double stall = 0;
         for (Instruction instruction : instructions) {
             if (instruction.opcode() instanceof LaneStore store) {
-                stores += CYCLES_PER_LANE * store.lanes();
+                stores += (store.packs() ? CYCLES_PER_PACKED_LANE : CYCLES_PER_LANE) * store.lanes();
                 stall = STALL_CYCLES;
                 continue;
             }

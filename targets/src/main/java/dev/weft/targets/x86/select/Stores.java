@@ -5,6 +5,7 @@ import static dev.weft.targets.shuffle.Pattern.BLOCK;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Instruction.Form;
 import dev.weft.lowering.machine.Shape;
 import dev.weft.lowering.machine.Value;
@@ -19,6 +20,7 @@ import java.util.stream.IntStream;
 /** Stores that write exactly the bytes asked for. */
 final class Stores {
     private static final int MAX_BZHI_COUNT = 255;
+    private static final Shape WORD = new Shape.Scalar(Type.I64);
 
     private final Code code;
 
@@ -43,19 +45,63 @@ final class Stores {
     /** The mask has no lane set where nothing is written. */
     void storeWhere(Type lane, Value mask, Window window, int offset, Value value, IntPredicate isWritten) {
         if (code.evex()) {
-            Insn insn =
-                    Insn.forLane(lane, Insn.VMOVDQU8_OUT, Insn.VMOVDQU16_OUT, Insn.VMOVDQU32_OUT, Insn.VMOVDQU64_OUT);
-            add(insn, code.size(), Masking.PLAIN, window, offset, value, limited(mask, window, offset, lane));
+            add(
+                    maskedStore(lane),
+                    code.size(),
+                    Masking.PLAIN,
+                    window,
+                    offset,
+                    value,
+                    limited(mask, window, offset, lane));
         } else if (!code.target().masksLaneByLane(lane)) {
             add(Insn.VPMASKMOVD_OUT, code.size(), Masking.NONE, window, offset, mask, value);
         } else {
             int size = Integer.highestOneBit(2 * end(isWritten) - 1);
-            Value bits = code.to(new Shape.Scalar(Type.I32), Insn.VPMOVMSKB, 0, mask);
-            Value[] operands = size <= BLOCK
-                    ? new Value[] {bits, value}
-                    : new Value[] {bits, value, code.op(Insn.VEXTRACTI128, 1, value)};
-            code.kernel().add(Form.store(new LaneStore(lane.bytes(), size), window.at(offset), operands));
+            storeByLane(new LaneStore(lane.bytes(), size, false), byteBits(mask), window.at(offset), value);
         }
+    }
+
+    /** The form of {@code vpcompress} that writes memory is microcoded on Zen 4. */
+    void storePacked(Type lane, Value written, Value kept, int stream, Value value) {
+        Address pointer = new Address(stream, 0);
+        if (!code.evex()) {
+            storeByLane(new LaneStore(lane.bytes(), code.size(), true), byteBits(written), pointer, value);
+            code.kernel().append(stream, byteBits(kept), lane.bytes());
+            return;
+        }
+        Insn compress = Insn.forLane(lane, Insn.VPCOMPRESSB, Insn.VPCOMPRESSW, Insn.VPCOMPRESSD, Insn.VPCOMPRESSQ);
+        Value ones = new Value.Scalar(code.kernel().graph().constant(Type.I64, -1));
+        Value first = code.to(Code.MASK, Insn.KMOVQ, 0, code.to(WORD, Insn.PEXT, 0, ones, laneBits(lane, written)));
+        code.kernel()
+                .add(Form.store(
+                        X86Opcode.of(maskedStore(lane), code.size(), Masking.PLAIN),
+                        pointer,
+                        code.masked(compress, Masking.ZERO, value, written),
+                        first));
+        code.kernel().append(stream, laneBits(lane, kept), 1);
+    }
+
+    /** An inverted mask has bits set beyond its lanes. */
+    private Value laneBits(Type lane, Value mask) {
+        int lanes = code.size() / lane.bytes();
+        Value exact =
+                lanes == Long.SIZE ? mask : code.to(Code.MASK, Insn.KANDQ, 0, mask, code.maskOf(lanes, _ -> true));
+        return code.to(WORD, Insn.KMOVQ_OUT, 0, exact);
+    }
+
+    private Value byteBits(Value mask) {
+        return code.to(new Shape.Scalar(Type.I32), Insn.VPMOVMSKB, 0, mask);
+    }
+
+    private void storeByLane(LaneStore store, Value bits, Address address, Value value) {
+        Value[] operands = store.size() <= BLOCK
+                ? new Value[] {bits, value}
+                : new Value[] {bits, value, code.op(Insn.VEXTRACTI128, 1, value)};
+        code.kernel().add(Form.store(store, address, operands));
+    }
+
+    private static Insn maskedStore(Type lane) {
+        return Insn.forLane(lane, Insn.VMOVDQU8_OUT, Insn.VMOVDQU16_OUT, Insn.VMOVDQU32_OUT, Insn.VMOVDQU64_OUT);
     }
 
     /** One past the last byte that is written. */

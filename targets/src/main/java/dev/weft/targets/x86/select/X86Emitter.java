@@ -115,6 +115,11 @@ public final class X86Emitter implements Emitter {
         stores.storeWhere(lane, mask, window, offset, gather(bytes), isWritten(bytes));
     }
 
+    @Override
+    public void storePacked(Type lane, Value written, Value kept, int stream, Value lanes) {
+        stores.storePacked(lane, written, kept, stream, lanes);
+    }
+
     private static IntPredicate isWritten(List<Source> bytes) {
         return at -> !(bytes.get(at) instanceof Source.Any);
     }

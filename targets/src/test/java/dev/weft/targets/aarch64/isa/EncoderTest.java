@@ -24,6 +24,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -199,6 +200,15 @@ class EncoderTest {
                 add x8, x21, #12; tst x5, #1 << 48; csel x8, x8, x9, ne; st1 {v30.s}[3], [x8]""");
         check(Neon.ST1_IF.on(I64), 0b10, new Address(0, 16), List.of(), List.of(30, 5), """
                 sub x9, sp, #16; add x8, x21, #24; tst x5, #1 << 32; csel x8, x8, x9, ne; st1 {v30.d}[1], [x8]""");
+        for (Type lane : List.of(I8, I16, I32, I64)) {
+            String each =
+                    "; sub x8, sp, #16; tst x5, #1 << %d; csel x8, x9, x8, ne; st1 {v30.%c}[%d], [x8], #%d; csel x9, x8, x9, ne";
+            char suffix = "bhsd".charAt(Integer.numberOfTrailingZeros(lane.bytes()));
+            String lanes = IntStream.range(0, 16 / lane.bytes())
+                    .mapToObj(i -> each.formatted(4 * i * lane.bytes(), suffix, i, lane.bytes()))
+                    .collect(Collectors.joining());
+            check(Neon.ST1_NEXT.on(lane), 0, new Address(0, 0), List.of(), List.of(30, 5), "add x9, x21, #0" + lanes);
+        }
     }
 
     /**

@@ -37,11 +37,14 @@ class X86EncoderTest {
             for (int size = 16; size <= (insn.encoding.has("vex") ? 32 : 64); size *= 2) {
                 boolean plainMask =
                         insn.name().startsWith("VPBLENDM") || insn.name().matches("VMOVDQU\\d+_OUT");
-                Masking masking = MASKED.contains(insn) ? Masking.ZERO : plainMask ? Masking.PLAIN : Masking.NONE;
+                Masking masking = MASKED.contains(insn) || insn.name().startsWith("VPCOMPRESS")
+                        ? Masking.ZERO
+                        : plainMask ? Masking.PLAIN : Masking.NONE;
                 boolean broadcastsBlock = insn.name().startsWith("VBROADCASTI");
                 for (int round = 0; round < 8 && !(broadcastsBlock && size == 16); round++) {
                     X86Opcode opcode = X86Opcode.of(insn, size, masking);
-                    boolean store = insn.operands == Operands.MVR || insn.operands == Operands.MR;
+                    boolean store = insn.operands == Operands.MVR
+                            || (insn.operands == Operands.MR && !insn.encoding.has("reg"));
                     boolean onlyMemory = broadcastsBlock || insn.operands == Operands.MVR;
                     add(opcode, onlyMemory || (round % 2 == 1 && (store || opcode.memoryOperand() >= 0)));
                 }
