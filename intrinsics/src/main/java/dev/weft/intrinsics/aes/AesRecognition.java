@@ -1,5 +1,6 @@
 package dev.weft.intrinsics.aes;
 
+import dev.weft.lowering.addressing.Forwarding;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -30,8 +31,31 @@ public final class AesRecognition implements Pass<Loop> {
         }
         // A loop over blocks compares its tables once, and needs no cheaper way.
         return rewrite(loop, !loop.origin().runsOnce())
+                .or(() -> rewriteInPlace(loop))
                 .map(blocks -> loop.origin().runsOnce() ? Witnesses.replaceTableChecks(blocks) : blocks)
                 .orElse(loop);
+    }
+
+    /** An engine may move its block's words around in memory, before the rounds and after them. */
+    private static Optional<Loop> rewriteInPlace(Loop loop) {
+        int lasting = Forwarding.lasting(loop.stores()).size();
+        if (lasting == loop.stores().size()) {
+            return Optional.empty();
+        }
+        Loop forwarded = Forwarding.run(loop);
+        // The reads that follow a store lose their place. Only those may stay that the entry checks keep from all
+        // stores.
+        Loop direct = forwarded
+                .withStores(Forwarding.lasting(forwarded.stores()))
+                .map(Nodes.rewriter(node -> followsStore(node)
+                        ? node.graph().load(node.type(), node.space(), node.arg(0), node.arg(1), lasting)
+                        : node));
+        return rewrite(direct, false).filter(blocks -> Nodes.reachable(blocks.roots()).stream()
+                .noneMatch(node -> followsStore(node) && !node.isInvariant()));
+    }
+
+    private static boolean followsStore(Node node) {
+        return node.is(Op.LOAD) && node.storesBefore() > 0;
     }
 
     /**

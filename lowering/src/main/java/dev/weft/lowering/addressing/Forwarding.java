@@ -6,7 +6,9 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -37,6 +39,21 @@ public final class Forwarding {
             forwarding.places.add(Place.of(forwarded));
         }
         return loop.map(rewrite);
+    }
+
+    /** Without the stores that a later one always overwrites. The caller answers for any load between the two. */
+    public static List<Loop.Store> lasting(List<Loop.Store> stores) {
+        Set<Place> overwritten = new HashSet<>();
+        List<Loop.Store> kept = new ArrayList<>();
+        for (Loop.Store store : stores.reversed()) {
+            if (!overwritten.contains(Place.of(store))) {
+                kept.add(store);
+            }
+            if (store.mask().isConstant(1)) {
+                overwritten.add(Place.of(store));
+            }
+        }
+        return List.copyOf(kept.reversed());
     }
 
     private Node forward(Node load) {

@@ -30,6 +30,9 @@ public final class StraightCost implements Cost {
 
     private static final double CLEAR_GAIN = 1.2;
 
+    /** Such code is a cipher's block, which no clock checks. A loop around it would gain far more. */
+    private static final double CLEAR_GAIN_WITH_TABLES = 1.6;
+
     /** Those of a constant, which the targets' models leave out since a loop hoists them. */
     private static final double CONSTANT_CYCLES = 0.25;
 
@@ -115,7 +118,8 @@ public final class StraightCost implements Cost {
                 weft,
                 Math.max(stock, scalarCycles),
                 1,
-                Optional.of(objection).filter(_ -> stock < CLEAR_GAIN * weft));
+                Optional.of(objection)
+                        .filter(_ -> stock < (checksTables ? CLEAR_GAIN_WITH_TABLES : CLEAR_GAIN) * weft));
     }
 
     private static int longestChain(List<Instruction> instructions) {

@@ -62,7 +62,9 @@ public final class ReadsFirst {
         guards.addFirst(new Guard(Guard.Kind.EXIT, graph.iteration().apply(Op.LT, 1), graph.bool(true), 0));
         pass.dangers.forEach((pair, danger) ->
                 guards.add(Guard.check(apart(pair, danger), loop.origin().line())));
-        return loop.withGuards(guards).map(Nodes.rewriter(ReadsFirst::beforeEveryStore));
+        return loop.withGuards(guards)
+                .withStores(Forwarding.lasting(loop.stores()))
+                .map(Nodes.rewriter(ReadsFirst::beforeEveryStore));
     }
 
     private static Node beforeEveryStore(Node node) {

@@ -53,6 +53,7 @@ final class ModeChecks {
         checks.put("CFB", ModeChecks::cfb);
         checks.put("counterByWords", ModeChecks::counterByWords);
         checks.put("littleEndianCounter", ModeChecks::littleEndianCounter);
+        checks.put("oneMethod", ModeChecks::oneMethod);
         return checks;
     }
 
@@ -259,6 +260,29 @@ final class ModeChecks {
             assertThat(data).isEqualTo(AesChecks.jdk(true, key).doFinal(blocks.array(), BLOCK, LONG));
             assertThat(counter).isEqualTo(Arrays.copyOfRange(blocks.array(), LONG, LONG + BLOCK));
         }
+    }
+
+    private static void oneMethod() throws GeneralSecurityException {
+        Random random = new Random(10);
+        OneMethod warming = new OneMethod(new byte[BLOCK]);
+        optimize(OneMethod.class, "encryptAll", () -> warming.encryptAll(new int[128]));
+        optimize(OneMethod.class, "decryptAll", () -> warming.decryptAll(new int[128]));
+        for (int keySize : List.of(16, 24, 32)) {
+            byte[] key = random(random, keySize);
+            byte[] plain = random(random, LONG);
+            OneMethod engine = new OneMethod(key);
+            int[] words = words(plain);
+            Jit.runVectorized(() -> engine.encryptAll(words));
+            assertThat(words).isEqualTo(words(AesChecks.jdk(true, key).doFinal(plain)));
+            Jit.runVectorized(() -> engine.decryptAll(words));
+            assertThat(words).isEqualTo(words(plain));
+        }
+    }
+
+    private static int[] words(byte[] bytes) {
+        int[] words = new int[bytes.length / Integer.BYTES];
+        ByteBuffer.wrap(bytes).asIntBuffer().get(words);
+        return words;
     }
 
     private static void optimize(Class<?> owner, String method, Runnable call) {
