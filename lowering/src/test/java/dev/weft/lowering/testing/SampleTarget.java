@@ -70,6 +70,11 @@ public enum SampleTarget implements Target {
     }
 
     @Override
+    public boolean packsStores(Type lane) {
+        return true;
+    }
+
+    @Override
     public boolean masksStores(Type lane) {
         return true;
     }
