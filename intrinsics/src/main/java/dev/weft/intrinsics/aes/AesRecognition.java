@@ -1,6 +1,7 @@
 package dev.weft.intrinsics.aes;
 
 import dev.weft.lowering.addressing.Forwarding;
+import dev.weft.lowering.analysis.Place;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -38,17 +39,19 @@ public final class AesRecognition implements Pass<Loop> {
 
     /** An engine may move its block's words around in memory, before the rounds and after them. */
     private static Optional<Loop> rewriteInPlace(Loop loop) {
-        int lasting = Forwarding.lasting(loop.stores()).size();
-        if (lasting == loop.stores().size()) {
+        boolean writesOnePlace = loop.stores().stream().allMatch(store -> Place.of(store)
+                .isRelatedTo(Place.of(loop.stores().getFirst())));
+        if (!writesOnePlace || Forwarding.lasting(loop.stores()).equals(loop.stores())) {
             return Optional.empty();
         }
         Loop forwarded = Forwarding.run(loop);
+        List<Loop.Store> lasting = Forwarding.lasting(forwarded.stores());
         // The reads that follow a store lose their place. Only those may stay that the entry checks keep from all
         // stores.
         Loop direct = forwarded
-                .withStores(Forwarding.lasting(forwarded.stores()))
+                .withStores(lasting)
                 .map(Nodes.rewriter(node -> followsStore(node)
-                        ? node.graph().load(node.type(), node.space(), node.arg(0), node.arg(1), lasting)
+                        ? node.graph().load(node.type(), node.space(), node.arg(0), node.arg(1), lasting.size())
                         : node));
         return rewrite(direct, false).filter(blocks -> Nodes.reachable(blocks.roots()).stream()
                 .noneMatch(node -> followsStore(node) && !node.isInvariant()));

@@ -131,6 +131,7 @@ public final class Compression {
      */
     private Guard forAllKept(Guard guard) {
         boolean testsCursorAlone = usesCursor(guard.condition())
+                && !Nodes.dependsOn(guard.condition(), node -> isRead(node) && usesCursor(node))
                 && Nodes.replacer(Map.of(cursor.value(), cursor.initial()))
                         .apply(guard.condition())
                         .isInvariant();
@@ -140,7 +141,7 @@ public final class Compression {
     /** Whether another access would be taken to keep a constant distance from a packed store. */
     private static boolean hasNeighbours(Loop loop) {
         List<Place> reads = Nodes.reachable(loop.roots()).stream()
-                .filter(node -> node.is(Op.LOAD) || node.is(Op.ENTRY))
+                .filter(Compression::isRead)
                 .map(Place::of)
                 .toList();
         return loop.stores().stream()
@@ -152,6 +153,10 @@ public final class Compression {
     private static boolean isNeighbour(Store packed, Store other) {
         boolean isArm = Place.of(other).equals(Place.of(packed)) && other.packing() == packed.packing();
         return !isArm && Place.of(other).isRelatedTo(Place.of(packed));
+    }
+
+    private static boolean isRead(Node node) {
+        return node.is(Op.LOAD) || node.is(Op.ENTRY);
     }
 
     private boolean usesCursor(Node node) {

@@ -38,6 +38,14 @@ class CompressionTest {
     }
 
     @Test
+    void aReadAtTheCursorIsDeclined() {
+        LoopBuilder.Array stops = loop.array(Space.INTS, "stops");
+        loop.exitUnless(loop.load(stops, cursor.get()).apply(Op.LT, 0));
+        loop.when(keep, () -> loop.store(out, cursor.advance(1), element));
+        assertThat(Compiled.of(loop).reason()).containsAnyOf("stops", "out");
+    }
+
+    @Test
     void aCursorThatSkipsElementsIsDeclined() {
         loop.when(keep, () -> loop.store(out, cursor.advance(2), element));
         assertThat(Compiled.of(loop).reason()).contains("out");

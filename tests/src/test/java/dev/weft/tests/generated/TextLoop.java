@@ -153,6 +153,7 @@ final class TextLoop {
                 "%s written += c0 >> 2 & 1;".formatted(overwrite),
                 "%s if (%s) written++;".formatted(overwrite, keep),
                 "if (c0 > 50) %s if (%s) written++;".formatted(overwrite, keep),
+                "if (out[written] == 7) break; %s if (%s) written++;".formatted(overwrite, keep),
                 "%s written += c0 & 2;".formatted(overwrite),
                 "if (%s) %s".formatted(keep, write("written")));
     }
