@@ -30,11 +30,14 @@ record Forks(boolean quick, List<String> jvmOptions) {
     Measurement measure(String benchmark, Side side, int size, Mode mode) throws IOException, RunnerException {
         Path report = Files.createTempFile("weft-report", ".jsonl");
         List<String> options = new ArrayList<>(List.of(
-                "--add-modules=jdk.incubator.vector",
                 "--enable-native-access=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow",
                 "-Xmx2g",
                 "-Dweft.report=" + report));
+        // Some libraries would switch to the Vector API, which few deployments enable.
+        if (Kind.of(benchmark) == Kind.LOOPS) {
+            options.add("--add-modules=jdk.incubator.vector");
+        }
         options.addAll(side.jvmOptions());
         options.addAll(jvmOptions);
         int warmUp = (side.startsSlowly() ? (int) (32 * Kind.of(benchmark).warmUp) : 4) * (quick ? 1 : 2);
