@@ -54,6 +54,12 @@ final class ChangingData {
                 .toList()
                 .forEach(Pixels::join);
         System.out.println("workers");
+
+        int[] calls = {0};
+        Pixels.runUntil(
+                () -> Report.has("#mixOrHash", "\"optimized\""), () -> mixOrHash(RGB, out, calls[0]++ % 100 == 0));
+        Pixels.runUntil(() -> Report.has("#mixOrHash", "C2 has it back"), () -> mixOrHash(RGB, out, true));
+        System.out.println("deserted " + Weft.isInstalled(Pixels.method(ChangingData.class, "mixOrHash")));
     }
 
     private static void checkNibbles(int[] words) {
@@ -95,6 +101,25 @@ final class ChangingData {
             out[i] = (byte) (line[i] >= 'a' && line[i] <= 'z' ? line[i] - 32 : line[i]);
         }
         return i;
+    }
+
+    /** Its call has only its vectorized loop timed. */
+    static int mixOrHash(byte[] rgb, byte[] out, boolean hashes) {
+        int hash = notInlined(out);
+        if (hashes) {
+            for (byte b : out) {
+                hash = (hash ^ b) * 16777619;
+            }
+        } else {
+            for (int i = 0; i < out.length; i++) {
+                out[i] = Pixels.sum(rgb, i);
+            }
+        }
+        return hash;
+    }
+
+    static int notInlined(byte[] out) {
+        return out.length;
     }
 
     /** Each worker calls this once, and goes on until kernels run. They rest in turns, which leaves Weft a core. */

@@ -24,9 +24,11 @@ class HandBackTest {
                 Jvmci.withAccess(
                         "-XX:CompileCommand=quiet",
                         "-XX:CompileCommand=dontinline,*::lateCaller",
+                        "-XX:CompileCommand=dontinline,*::notInlined",
+                        "-XX:CompileCommand=dontinline,*::mixOrHash",
                         "-Dweft.log=true",
                         "-Dweft.report=" + file,
-                        "-Dweft.include=*#mix,*#andNibbles,*#upperCaseField,*#loopUntilHandedBack,*#work"));
+                        "-Dweft.include=*#mix,*#andNibbles,*#upperCaseField,*#loopUntilHandedBack,*#work,*#mixOrHash"));
         report = Report.read(file);
     }
 
@@ -68,5 +70,12 @@ class HandBackTest {
         assertThat(run.out().lines()).as(run.err()).contains("running loop");
         assertThat(Report.number(report, "#loopUntilHandedBack", "C2 has it back", "measuredSpeedUp"))
                 .isLessThan(1.05);
+    }
+
+    @Test
+    void aMethodGoesBackWhenItsTimeMovesOutOfItsVectorizedLoop() {
+        assertThat(run.out().lines()).as(run.err()).contains("deserted false");
+        assertThat(report)
+                .anySatisfy(line -> assertThat(line).contains("#mixOrHash", "moved out of the vectorized loop"));
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.harness.Jit;
 import dev.weft.tests.harness.Jvm;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import jdk.vm.ci.meta.ProfilingInfo;
 import jdk.vm.ci.runtime.JVMCI;
@@ -12,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** Weft and Graal run on the application's JDK classes, whose profiles steer C2. */
 class SharedProfilesTest {
     @Test
-    void charAtHasMetNoUtf16AfterACompilation() {
+    void aCompilationLeavesStringsAndListsAsFastAsBefore() {
         // Without C2, which would stop the profiling.
         Jvm.host().onRequest().with("-XX:TieredStopAtLevel=3").run(CompileAndLook.class);
     }
@@ -23,6 +25,13 @@ class SharedProfilesTest {
         static void main() throws NoSuchMethodException {
             byte[] out = new byte[Pixels.COUNT];
             Jit.optimize(Pixels.class, "mix", () -> Pixels.mix(Pixels.RGB, out));
+            ProfilingInfo next = Jvmci.method(List.of().iterator().getClass().getMethod("next"))
+                    .getProfilingInfo();
+            assertThat(IntStream.range(0, next.getCodeSize())
+                            .mapToObj(next::getTypeProfile)
+                            .filter(Objects::nonNull))
+                    .as("the classes that an immutable list's iterator has met")
+                    .allMatch(types -> types.getNotRecordedProbability() == 0);
 
             ProfilingInfo profile = JVMCI.getRuntime()
                     .getHostJVMCIBackend()

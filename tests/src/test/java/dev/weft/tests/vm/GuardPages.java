@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.harness.Arguments;
 import dev.weft.tests.harness.Case;
+import dev.weft.tests.harness.Cases;
 import dev.weft.tests.harness.Jit;
 import dev.weft.tests.harness.Observation;
 import dev.weft.tests.harness.Trial;
 import dev.weft.tests.loops.Corpus;
+import dev.weft.tests.loops.Filters;
 import dev.weft.tests.vm.GuardedMemory.Side;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
@@ -40,9 +42,14 @@ final class GuardPages {
         }
     }
 
+    /** An argument says to take only one case in so many. */
     public static void main(String[] args) throws Throwable {
         GuardPages pages = new GuardPages();
-        List<Method> methods = Corpus.all().methods().stream()
+        List<Method> methods = Corpus.all()
+                .and(Cases.in(Filters.class))
+                .every(args.length == 0 ? 1 : Integer.parseInt(args[0]), 0)
+                .methods()
+                .stream()
                 .filter(method -> method.getAnnotation(Case.class).compile().length == 0)
                 .toList();
         int taken = 0;

@@ -58,7 +58,7 @@ class VarietyTest {
     @Test
     @EnabledIf(HostCpu.HAS_AVX512)
     void nothingOutsideAnArrayIsReadByAvx2() {
-        jvm("-XX:UseAVX=2").with(GuardPages.OPTIONS).onRequest().run(GuardPages.class);
+        jvm("-XX:UseAVX=2").with(GuardPages.OPTIONS).onRequest().run(GuardPages.class, "3");
     }
 
     @Test

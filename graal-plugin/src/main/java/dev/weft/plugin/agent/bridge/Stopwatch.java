@@ -44,6 +44,7 @@ public final class Stopwatch {
     private final double handicap;
     private final @Nullable Bursts bursts;
     private long planned;
+    private boolean timesOnlyKernels;
 
     /** @param handicap the model's time for the code without its kernels, over its time under C2 */
     public Stopwatch(double handicap) {
@@ -54,6 +55,15 @@ public final class Stopwatch {
     public Stopwatch(Bursts bursts) {
         this.handicap = 1;
         this.bursts = bursts;
+    }
+
+    /** Notes that it times one loop of its method, and that no other has kernels. */
+    public void setTimesOnlyKernels() {
+        timesOnlyKernels = true;
+    }
+
+    public boolean timesOnlyKernels() {
+        return timesOnlyKernels;
     }
 
     public boolean timesBursts() {

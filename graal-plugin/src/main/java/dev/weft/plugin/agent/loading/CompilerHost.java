@@ -4,6 +4,7 @@ import dev.weft.plugin.agent.bridge.Attempt;
 import dev.weft.plugin.agent.bridge.Linking;
 import dev.weft.plugin.agent.bridge.MethodCompiler;
 import dev.weft.plugin.agent.hotspot.HandleCaches;
+import dev.weft.plugin.agent.hotspot.ListProfile;
 import dev.weft.plugin.agent.hotspot.StringProfile;
 import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.boot.CompilerLoader;
@@ -78,6 +79,7 @@ public final class CompilerHost {
             return loaded.optimize(method, entryBci, linking);
         } finally {
             ((CompilerLoader) loaded.getClass().getClassLoader()).rest();
+            ListProfile.wipe();
         }
     }
 

@@ -77,6 +77,11 @@ final class Announcer {
         report(Decisions.about(method, line, verdict).withSpeedUp(speedUp));
     }
 
+    void deserted() {
+        var verdict = new Decision.Declined("its time has moved out of the vectorized loop, so C2 has it back", "");
+        report(Decisions.about(method, line, verdict));
+    }
+
     private void report(Decision decision) {
         reporter.report(usage.evidence() > 0 ? decision.withShare(usage.share()) : decision);
     }

@@ -38,6 +38,10 @@ final class OwnCode {
         return pieces.size() == 1 && trials.size() == 1 && trials.getFirst().isUncalled(now);
     }
 
+    boolean isSilent(long now) {
+        return !trials.isEmpty() && trials.stream().allMatch(each -> each.isSilent(now));
+    }
+
     /** The trials that have reached a verdict, a loss before a win. */
     Optional<Trials> verdict() {
         return trials.stream().filter(Trials::hasLost).findFirst().or(() -> trials.stream()

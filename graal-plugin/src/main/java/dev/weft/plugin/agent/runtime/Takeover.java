@@ -67,6 +67,7 @@ final class Takeover {
     private final RunningLoops runningLoops;
     private final InliningBan ban;
     private final Usage usage = new Usage();
+    private final Desertion desertion = new Desertion();
     private final Announcer announcer;
     private State state = new Idle();
     private List<Long> helpers = List.of();
@@ -90,11 +91,11 @@ final class Takeover {
 
     /** The addresses of the methods whose time a compilation of this one would save too. */
     List<Long> helpers() {
-        return helpers;
+        return isInstalled() ? List.of() : helpers;
     }
 
     Usage usage() {
-        return usage;
+        return isInstalled() ? desertion.usage().orElse(usage) : usage;
     }
 
     boolean isOfInterest() {
@@ -106,7 +107,7 @@ final class Takeover {
     }
 
     boolean needsMeasuring() {
-        return state instanceof Waiting || announcer.needsShare();
+        return state instanceof Waiting || (isInstalled() && desertion.usage().isPresent()) || announcer.needsShare();
     }
 
     boolean isInstalled() {
@@ -183,12 +184,20 @@ final class Takeover {
                 announcer.measured(trials.speedUp().orElseThrow());
             } else {
                 announcer.handedBack(trials.speedUp().orElseThrow());
-                method.reprofile(); // C2 does best with a profile of the data as it is now.
-                own.discard();
-                leave(restOrClose());
+                handBack();
             }
         });
-        return isEager;
+        if (desertion.isShown(now, own.isSilent(now))) {
+            announcer.deserted();
+            handBack();
+        }
+        return isEager || desertion.usage().isPresent();
+    }
+
+    private void handBack() {
+        method.reprofile(); // C2 does best with a profile of the data as it is now.
+        own.discard();
+        leave(restOrClose());
     }
 
     private void onLost(HotSpotNmethod code) {

@@ -29,6 +29,7 @@ final class Trials {
     private static final int CALLS_BEFORE_FIRST = 50;
 
     private static final long UNCALLED_AFTER = 3_000_000_000L;
+    private static final long SILENT_AFTER = 500_000_000;
     private static final long LONGEST_RETRY = 10_000_000_000L;
     private static final long SHORTEST_REST = 1_000_000_000;
     /** After a trial, the rest is this many times its scalar calls, for each method that has trials. */
@@ -66,6 +67,14 @@ final class Trials {
     /** Whether nothing has called the code since it was installed a while ago. */
     boolean isUncalled(long now) {
         return isUnderWay && callNanos == 0 && stopwatch.callsBegun() == 0 && now - due > UNCALLED_AFTER;
+    }
+
+    /** Whether the method's only loop with kernels has not run for a while. */
+    boolean isSilent(long now) {
+        return stopwatch.timesOnlyKernels()
+                && isUnderWay
+                && stopwatch.callsBegun() == stopwatch.callsReturned()
+                && now - lastProgressTime > SILENT_AFTER;
     }
 
     boolean hasLost() {

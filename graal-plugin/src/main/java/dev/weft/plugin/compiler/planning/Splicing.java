@@ -78,6 +78,9 @@ record Splicing(Compilation compilation, StructuredGraph graph, CoreProviders pr
                             loop -> parts.stockCycles(loop.lifted().begin(), loop.likeliest())));
             Plan.Estimate estimate = busiest.likeliest().estimate();
             Stopwatch stopwatch = new Stopwatch(Math.max(1, estimate.scalarCycles() / estimate.stockCycles()));
+            if (planned.size() == 1 && nests.isEmpty()) {
+                stopwatch.setTimesOnlyKernels();
+            }
             var code = StopwatchCode.around(busiest.lifted(), providers, kept(stopwatch));
             return loop ->
                     Optional.of(code).filter(_ -> loop.equals(busiest.lifted().begin()));
