@@ -64,12 +64,12 @@ class MemoryTest {
         }
     }
 
-    /** Defines 64 MB of classes. */
+    /** Defines 144 MB of classes. */
     static final class FillMetaspace extends ClassLoader {
         public static void main(String[] args) {
             Pixels.runUntilInstalled(Pixels.class, "mix", OUT, () -> Pixels.mix(RGB, OUT));
             FillMetaspace loader = new FillMetaspace();
-            for (int i = 0; i < 2000; i++) {
+            for (int i = 0; i < 4500; i++) {
                 byte[] bytes = ClassFile.of()
                         .build(
                                 ClassDesc.of("Filler" + i),
@@ -111,7 +111,7 @@ class MemoryTest {
     @Test
     void aProgramThatFitsItsMetaspaceStillFits() {
         Run run =
-                Run.java(FillMetaspace.class, "-XX:MaxMetaspaceSize=80m", "-Dweft.force=true", "-Dweft.include=*#mix");
+                Run.java(FillMetaspace.class, "-XX:MaxMetaspaceSize=160m", "-Dweft.force=true", "-Dweft.include=*#mix");
         assertThat(run.succeeded().out().lines()).containsExactly("installed true");
     }
 }

@@ -55,7 +55,7 @@ public final class CompilerHost {
     /** Whether a compilation can start without crowding the program. */
     public synchronized boolean hasRoom() {
         long needed = isLoaded() ? Room.FOR_GRAAL / 2 : Room.FOR_GRAAL;
-        return guard.room() > needed && Room.forClasses() > needed;
+        return guard.room() > needed && Room.forClasses() > needed + Room.SPARE_FOR_CLASSES;
     }
 
     /**

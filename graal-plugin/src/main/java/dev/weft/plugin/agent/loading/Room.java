@@ -12,6 +12,12 @@ public final class Room {
     /** What Graal needs while it loads and compiles, in the heap and again in the metaspace. */
     public static final long FOR_GRAAL = 40 << 20;
 
+    /**
+     * What must be free in the metaspace besides. Graal cannot be unloaded while C2 is looking at one of its classes, as it
+     * does just after a compilation, so the program must not get to the limit that soon.
+     */
+    static final long SPARE_FOR_CLASSES = 80 << 20;
+
     private static final boolean CLASSES_ARE_LIMITED = areClassesLimited();
 
     private Room() {}

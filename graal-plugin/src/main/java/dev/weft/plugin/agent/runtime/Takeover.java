@@ -187,7 +187,8 @@ final class Takeover {
                 handBack();
             }
         });
-        if (desertion.isShown(now, own.isSilent(now))) {
+        // A call that is still in C2's code is hot too, and is about to get Weft's.
+        if (desertion.isShown(now, own.isSilent(now) && !mayBeRunningElsewhere())) {
             announcer.deserted();
             handBack();
         }

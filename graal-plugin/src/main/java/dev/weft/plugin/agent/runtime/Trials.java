@@ -29,7 +29,6 @@ final class Trials {
     private static final int CALLS_BEFORE_FIRST = 50;
 
     private static final long UNCALLED_AFTER = 3_000_000_000L;
-    private static final long SILENT_AFTER = 500_000_000;
     private static final long LONGEST_RETRY = 10_000_000_000L;
     private static final long SHORTEST_REST = 1_000_000_000;
     /** After a trial, the rest is this many times its scalar calls, for each method that has trials. */
@@ -74,7 +73,7 @@ final class Trials {
         return stopwatch.timesOnlyKernels()
                 && isUnderWay
                 && stopwatch.callsBegun() == stopwatch.callsReturned()
-                && now - lastProgressTime > SILENT_AFTER;
+                && now - lastProgressTime > UNCALLED_AFTER;
     }
 
     boolean hasLost() {
