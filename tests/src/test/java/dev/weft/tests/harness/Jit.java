@@ -56,6 +56,11 @@ public final class Jit {
         long before = vectorIterations();
         call.run();
         if (vectorIterations() == before) {
+            // A caller that C1 has compiled makes one more call through the interpreter, which then mends the call
+            // site.
+            call.run();
+        }
+        if (vectorIterations() == before) {
             throw new AssertionError("no vector kernel ran");
         }
     }
