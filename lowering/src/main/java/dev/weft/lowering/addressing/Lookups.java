@@ -4,6 +4,7 @@ import dev.weft.lowering.analysis.Linear;
 import dev.weft.lowering.analysis.Logic;
 import dev.weft.lowering.analysis.Range;
 import dev.weft.lowering.analysis.Ranges;
+import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
@@ -13,6 +14,7 @@ import dev.weft.lowering.ir.Space;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Turns a read of a small table into a LOOKUP for each byte of its elements, and its bounds guard into an invariant one.
@@ -34,9 +38,28 @@ public final class Lookups {
     /** A byte indexes this many. Fewer may suit the target, but a later pass may yet find a formula for the table. */
     private static final int MAX_ENTRIES = 256;
 
+    /** The entries that a read can reach. A cipher reads the same ones hundreds of times. */
+    private record Slice(Space space, Node array, Node base, long first, long last) {
+        /** Each byte of every entry. */
+        List<List<Node>> planes(Optional<Origin.Table> proved) {
+            Graph graph = array.graph();
+            Type type = space.element();
+            List<Node> entries = LongStream.rangeClosed(first, last)
+                    .mapToObj(i -> proved.isPresent()
+                            ? graph.constant(type, proved.get().elements().get((int) i))
+                            : graph.entry(type, space, array, base.apply(Op.ADD, i)))
+                    .toList();
+            return IntStream.range(0, type.bytes())
+                    .mapToObj(plane ->
+                            entries.stream().map(entry -> entry.byteAt(plane)).toList())
+                    .toList();
+        }
+    }
+
     private final Loop loop;
     private final Target target;
     private final Ranges ranges = new Ranges();
+    private final Map<Slice, List<List<Node>>> planes = new HashMap<>();
     /** For each bounds test of a table, the guard condition that takes its place. */
     private final Map<Node, Node> bounds = new LinkedHashMap<>();
 
@@ -104,20 +127,15 @@ public final class Lookups {
             implied.add(position.apply(Op.LT, length));
             implied.add(position.apply(Op.LT, 0).apply(Op.NOT));
         }
-        List<Node> entries = new ArrayList<>();
         Optional<Origin.Table> proved = table.filter(Origin.Table::proved);
-        for (long i = first; i <= last; i++) {
-            entries.add(
-                    proved.isPresent()
-                            ? load.constant(proved.get().elements().get((int) i))
-                            : loop.graph().entry(load.type(), load.space(), array, base.apply(Op.ADD, i)));
-        }
         if (proved.isEmpty()) {
             added.add(base.apply(Op.ADD, first).apply(Op.ULT, length));
             added.add(base.apply(Op.ADD, last).apply(Op.ULT, length));
         }
         added.addAll(assumed);
-        Node element = lookUp(lane.to(Op.TRUNC, Type.I8), entries);
+        Slice slice = new Slice(load.space(), array, base, first, last);
+        Node element = lookUp(
+                lane.to(Op.TRUNC, Type.I8), load.type(), planes.computeIfAbsent(slice, _ -> slice.planes(proved)));
         elements.add(element);
         return element;
     }
@@ -147,16 +165,13 @@ public final class Lookups {
                 : range;
     }
 
-    private static Node lookUp(Node index, List<Node> entries) {
-        Type type = entries.getFirst().type();
+    private static Node lookUp(Node index, Type type, List<List<Node>> planes) {
         List<Node> bytes = new ArrayList<>();
-        for (int plane = 0; plane < type.bytes(); plane++) {
+        for (List<Node> plane : planes) {
             List<Node> args = new ArrayList<>(List.of(index));
-            for (Node entry : entries) {
-                args.add(entry.byteAt(plane));
-            }
-            boolean uniform = args.stream().skip(1).allMatch(args.getLast()::equals);
-            bytes.add(uniform ? args.getLast() : index.graph().make(Op.LOOKUP, Type.I8, args, 0));
+            args.addAll(plane);
+            boolean uniform = plane.stream().allMatch(plane.getLast()::equals);
+            bytes.add(uniform ? plane.getLast() : index.graph().make(Op.LOOKUP, Type.I8, args, 0));
         }
         return index.graph().concat(bytes).to(Op.REINTERPRET, type);
     }

@@ -7,6 +7,7 @@ import dev.weft.lowering.ir.Op;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** {@code if (condition) variable = value}, where scalar code can work out the value from the iteration's number. */
 record Assignment(Node condition, Node value) {
@@ -31,9 +32,9 @@ record Assignment(Node condition, Node value) {
 
     /** Whether scalar code can compute the node for any iteration, even one that never ran. */
     static boolean isScalar(Node root) {
-        List<Node> nodes = Nodes.reachable(List.of(root), node -> !node.isInvariant());
-        return nodes.size() <= MOST_SCALAR_NODES
-                && nodes.stream().allMatch(node -> switch (node.op()) {
+        Predicate<Node> varies = node -> !node.isInvariant();
+        return !Nodes.reachesMoreThan(root, varies, MOST_SCALAR_NODES)
+                && Nodes.reachable(List.of(root), varies).stream().allMatch(node -> switch (node.op()) {
                     case ITERATION, ADD, SUB, MUL, NEG, AND, OR, XOR, NOT, SHL, SHR, USHR, TRUNC, ZEXT, SEXT -> true;
                     default -> false;
                 });

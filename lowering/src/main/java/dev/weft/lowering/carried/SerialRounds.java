@@ -15,7 +15,7 @@ import java.util.List;
 public final class SerialRounds {
     private static final int FEWEST_NODES = 400;
 
-    /** A CRC that goes bit by bit is as long, but has next to no additions or look-ups. */
+    /** A CRC that goes bit by bit is as long, but has next to no steps that are not linear in its bits. */
     private static final int FEWEST_MIXING_STEPS = 64;
 
     private SerialRounds() {}
@@ -38,9 +38,12 @@ public final class SerialRounds {
         return nodes.size() >= FEWEST_NODES
                 && nodes.stream().noneMatch(node -> node.type() == Type.I128)
                 && nodes.stream().anyMatch(node -> node.is(Op.XOR))
-                && nodes.stream()
-                                .filter(node -> node.is(Op.ADD) || node.is(Op.LOAD))
-                                .count()
-                        >= FEWEST_MIXING_STEPS;
+                && nodes.stream().filter(SerialRounds::mixes).count() >= FEWEST_MIXING_STEPS;
+    }
+
+    private static boolean mixes(Node node) {
+        return node.is(Op.ADD)
+                || node.is(Op.LOAD)
+                || (node.is(Op.AND) && node.args().stream().noneMatch(Node::isInvariant));
     }
 }

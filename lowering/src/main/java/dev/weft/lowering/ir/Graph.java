@@ -4,13 +4,35 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the nodes of one loop: simplified, and each distinct computation once. */
 public final class Graph {
     private static final List<Space> SPACES = List.of(Space.values());
     private static final List<Op> OPS = List.of(Op.values());
 
-    private record Key(Op op, Type type, List<Node> args, long immediate) {}
+    /** Ids are small and close together, so a list's own hash would put many keys in one bucket. */
+    private record Key(Op op, Type type, List<Node> args, long immediate) {
+        private static final long MIXER = 0x9e3779b97f4a7c15L;
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key
+                    && op == key.op
+                    && type == key.type
+                    && immediate == key.immediate
+                    && args.equals(key.args);
+        }
+
+        @Override
+        public int hashCode() {
+            long hash = (immediate * MIXER + 31L * op.name().hashCode() + type.bytes()) * MIXER;
+            for (int i = 0; i < args.size(); i++) {
+                hash = (hash + args.get(i).id()) * MIXER;
+            }
+            return (int) (hash >>> 32);
+        }
+    }
 
     private final Map<Key, Node> nodes = new HashMap<>();
     private final List<Node> byId = new ArrayList<>();
@@ -35,10 +57,13 @@ public final class Graph {
     }
 
     private Node intern(Key key) {
-        return nodes.computeIfAbsent(key, _ -> {
-            byId.add(new Node(this, byId.size(), key.op(), key.type(), key.args(), key.immediate()));
-            return byId.getLast();
-        });
+        Node node = nodes.get(key);
+        if (node == null) {
+            node = new Node(this, byId.size(), key.op(), key.type(), key.args(), key.immediate());
+            byId.add(node);
+            nodes.put(key, node);
+        }
+        return node;
     }
 
     Node node(int id) {

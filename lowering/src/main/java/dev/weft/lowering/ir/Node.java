@@ -10,6 +10,7 @@ public final class Node {
     private final Op op;
     private final Type type;
     private final List<Node> args;
+    private final Node[] argArray;
     private final long immediate;
     private final boolean invariant;
     private final int loops;
@@ -20,10 +21,11 @@ public final class Node {
         this.op = op;
         this.type = type;
         this.args = args;
+        this.argArray = args.toArray(new Node[0]);
         this.immediate = immediate;
         boolean argsAreInvariant = true;
         int loopsOfArgs = 0;
-        for (Node arg : args) {
+        for (Node arg : argArray) {
             argsAreInvariant &= arg.invariant;
             loopsOfArgs |= arg.loops;
         }
@@ -58,7 +60,12 @@ public final class Node {
     }
 
     public Node arg(int index) {
-        return args.get(index);
+        return argArray[index];
+    }
+
+    /** For walks, which must not change it. */
+    Node[] argArray() {
+        return argArray;
     }
 
     public long immediate() {

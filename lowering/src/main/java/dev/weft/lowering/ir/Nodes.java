@@ -1,13 +1,10 @@
 package dev.weft.lowering.ir;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -22,37 +19,16 @@ public final class Nodes {
 
     /** The same, but only through the nodes that pass a test. */
     public static List<Node> reachable(Collection<Node> roots, Predicate<Node> wanted) {
-        // Counted down from the latest root, so that the set is no larger than the part of the graph that is walked.
-        int top = highestId(roots);
-        BitSet seen = new BitSet();
-        List<Node> found = new ArrayList<>();
-        Consumer<Node> visit = node -> {
-            if (!seen.get(top - node.id()) && wanted.test(node)) {
-                seen.set(top - node.id());
-                found.add(node);
-            }
-        };
-        roots.forEach(visit);
-        for (int i = 0; i < found.size(); i++) {
-            found.get(i).args().forEach(visit);
-        }
-        for (int i = found.size() - 1, below = -1; i >= 0; i--) {
-            below = seen.nextSetBit(below + 1);
-            found.set(i, found.get(i).graph().node(top - below));
-        }
-        return found;
+        return new Walk(roots, wanted, Integer.MAX_VALUE).inOrder();
     }
 
-    private static int highestId(Collection<Node> nodes) {
-        int highest = 0;
-        for (Node node : nodes) {
-            highest = Math.max(highest, node.id());
-        }
-        return highest;
+    /** Whether that is more than so many nodes. It does not walk on to count the rest. */
+    public static boolean reachesMoreThan(Node root, Predicate<Node> wanted, int limit) {
+        return new Walk(List.of(root), wanted, limit + 1).count() > limit;
     }
 
     public static boolean dependsOn(Node root, Predicate<Node> test) {
-        return reachable(List.of(root)).stream().anyMatch(test);
+        return Walk.finds(root, test);
     }
 
     /** A function that rebuilds a DAG from its leaves up, and offers each rebuilt node to {@code rule} once. */
@@ -65,17 +41,31 @@ public final class Nodes {
         return rewriter(replacements, node -> node);
     }
 
-    private static UnaryOperator<Node> rewriter(Map<Node, Node> known, UnaryOperator<Node> rule) {
-        Map<Node, Node> done = new HashMap<>(known);
+    private static UnaryOperator<Node> rewriter(Map<Node, Node> given, UnaryOperator<Node> rule) {
+        Map<Node, Node> done = new HashMap<>(given);
+        Predicate<Node> isNew = node -> !done.containsKey(node);
         return root -> {
-            // The entries of a table are thousands of roots, with next to nothing behind each.
-            boolean isNext = done.keySet().containsAll(root.args()) && !done.containsKey(root);
-            for (Node node : isNext ? List.of(root) : reachable(List.of(root), n -> !done.containsKey(n))) {
-                List<Node> args = new ArrayList<>(node.args());
-                args.replaceAll(arg -> Objects.requireNonNull(done.get(arg)));
-                done.put(node, rule.apply(node.withArgs(args)));
+            Node known = done.get(root);
+            if (known != null) {
+                return known;
+            }
+            for (Node node : reachable(List.of(root), isNew)) {
+                done.put(node, rule.apply(withNewArgs(node, done)));
             }
             return Objects.requireNonNull(done.get(root));
         };
+    }
+
+    private static Node withNewArgs(Node node, Map<Node, Node> done) {
+        Node[] old = node.argArray();
+        Node[] args = old;
+        for (int i = 0; i < old.length; i++) {
+            Node arg = Objects.requireNonNull(done.get(old[i]));
+            if (!arg.equals(old[i])) {
+                args = args == old ? old.clone() : args;
+                args[i] = arg;
+            }
+        }
+        return args == old ? node : node.withArgs(List.of(args));
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.lowering.ir;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,9 @@ final class Simplifier {
         if (args.isEmpty()) {
             return null;
         }
-        if (args.getFirst().isConstant() && args.stream().allMatch(Node::isConstant) && Arithmetic.defines(op, type)) {
-            long[] values = args.stream().mapToLong(Node::immediate).toArray();
+        if (areConstant(args) && Arithmetic.defines(op, type)) {
+            long[] values = new long[args.size()];
+            Arrays.setAll(values, i -> args.get(i).immediate());
             return graph.constant(
                     type, Arithmetic.evaluate(op, type, args.getFirst().type(), values, immediate));
         }
@@ -26,6 +28,15 @@ final class Simplifier {
             case SELECT -> select(x, args.get(1), args.get(2));
             default -> args.size() == 2 && !x.type().isFloat() ? integer(op, x, args.get(1)) : null;
         };
+    }
+
+    private static boolean areConstant(List<Node> args) {
+        for (int i = 0; i < args.size(); i++) {
+            if (!args.get(i).isConstant()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static @Nullable Node conversion(Op op, Type type, Node x) {

@@ -100,7 +100,7 @@ public final class Pipeline {
             always("fusion", (body, lanes) -> Fusion.run(body, lanes.target())),
             onBody("fold", Stage.Use.IF_CHEAPER, unbound()),
             ifCheaper("fixed-point", FixedPoint::run),
-            always("rotations", (body, _) -> BlockFunction.isIn(body) ? Rotations.join(body) : body),
+            always("rotations", (body, _) -> BlockFunction.hasRounds(body) ? Rotations.join(body) : body),
             always("bytes", ByteTracking::run),
             always("division", Division::run),
             always("comparisons", Comparisons::run),

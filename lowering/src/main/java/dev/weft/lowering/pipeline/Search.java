@@ -56,7 +56,7 @@ final class Search {
 
     /** The best with the guesses, if any applies, and then the best without. */
     List<Outcome<Found>> run() {
-        if (BlockFunction.isIn(body)) {
+        if (BlockFunction.hasRounds(body)) {
             // There is time for one attempt, and the idioms of pixels and samples would only take its words apart.
             Set<String> off = new HashSet<>(named(Stage.Use.IF_CHEAPER));
             off.addAll(named(Stage.Use.AS_GUESS));

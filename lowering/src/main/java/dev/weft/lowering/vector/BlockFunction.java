@@ -5,7 +5,6 @@ import dev.weft.lowering.carried.Result.Recurrence;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.util.Collections;
@@ -40,23 +39,21 @@ public final class BlockFunction {
         this.families = new Families(target);
     }
 
+    static boolean isIn(Body body) {
+        return Recurrences.of(body.results()).chains().isEmpty() && hasRounds(body);
+    }
+
     /** Whether some path through a large body goes from XORs to other arithmetic and back, again and again. */
-    public static boolean isIn(Body body) {
+    public static boolean hasRounds(Body body) {
         List<Node> nodes = body.runsOnce() ? List.of() : varying(body);
-        if (nodes.size() < FEWEST_NODES
-                || nodes.stream().anyMatch(node -> node.type() == Type.I128)
-                || !Recurrences.of(body.results()).chains().isEmpty()) {
+        if (nodes.size() < FEWEST_NODES) {
             return false;
         }
         // The count is odd after an XOR, and even after other arithmetic.
         Map<Node, Integer> turns = new HashMap<>();
         for (Node node : nodes) {
-            int before = node.args().stream()
-                    .mapToInt(arg -> turns.getOrDefault(arg, 0))
-                    .max()
-                    .orElse(0);
-            boolean mixes =
-                    node.is(Op.ADD) || node.is(Op.SUB) || node.is(Op.MUL) || node.is(Op.LOOKUP) || node.is(Op.S_BOX);
+            int before = highest(node, turns);
+            boolean mixes = node.is(Op.ADD) || node.is(Op.SUB) || node.is(Op.MUL) || substitutes(node);
             turns.put(node, before + ((before % 2 == 0 ? node.is(Op.XOR) : mixes) ? 1 : 0));
         }
         return Collections.max(turns.values()) >= 2 * FEWEST_LAYERS;
@@ -93,7 +90,7 @@ public final class BlockFunction {
                 .findFirst()
                 .orElse(Integer.BYTES);
         // A round with an S-box is one long chain, beside which a second runs for nothing.
-        boolean waits = word > 1 && computed.stream().anyMatch(node -> node.is(Op.LOOKUP) || node.is(Op.S_BOX));
+        boolean waits = word > 1 && computed.stream().anyMatch(BlockFunction::substitutes);
         int iterations = Integer.highestOneBit(Math.min(body.maxStep(), size / word * (waits ? 2 : 1)));
         return new Recipe(size, iterations, Layout.NATURAL, families, null, false);
     }
@@ -108,10 +105,7 @@ public final class BlockFunction {
         }
         Set<Node> used = new HashSet<>(delayed);
         for (Node node : nodes) {
-            int below = node.args().stream()
-                    .mapToInt(arg -> heights.getOrDefault(arg, 0))
-                    .max()
-                    .orElse(0);
+            int below = highest(node, heights);
             heights.put(node, node.is(Op.CARRIED) ? HEIGHT_OF_DELAYS : below + (isComputed(node) ? 1 : 0));
             used.addAll(node.args());
         }
@@ -163,5 +157,18 @@ public final class BlockFunction {
 
     private static boolean isComputed(Node node) {
         return !node.op().movesBytes() && !node.args().isEmpty();
+    }
+
+    private static boolean substitutes(Node node) {
+        return node.is(Op.LOOKUP) || node.is(Op.S_BOX) || node.is(Op.RECIPROCAL);
+    }
+
+    /** Among a node's arguments. */
+    private static int highest(Node node, Map<Node, Integer> values) {
+        int highest = 0;
+        for (Node arg : node.args()) {
+            highest = arg.isInvariant() ? highest : Math.max(highest, values.getOrDefault(arg, 0));
+        }
+        return highest;
     }
 }

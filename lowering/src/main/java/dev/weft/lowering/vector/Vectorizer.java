@@ -47,8 +47,8 @@ public final class Vectorizer implements KernelWriter {
         if (!best.spills() || iterations == 1) {
             return best;
         }
-        Costed half = shorten(cost.apply(best.recipe().withIterations(iterations / 2)), cost);
-        return half.cycles() < best.cycles() ? half : best;
+        Costed half = cost.apply(best.recipe().withIterations(iterations / 2));
+        return half.cycles() < best.cycles() ? shorten(half, cost) : best;
     }
 
     /** Straight-line code is its own sketch. */

@@ -2,6 +2,7 @@ package dev.weft.plugin.compiler.driver;
 
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.screen.BytecodeLoop;
+import dev.weft.plugin.agent.screen.Helpers;
 import dev.weft.plugin.agent.screen.Screen;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,8 +66,10 @@ final class HelperCalls {
         kernels.add(method);
     }
 
-    boolean isHotEngine(ResolvedJavaMethod method) {
-        return method.getProfilingInfo().isMature() && isEngine(method);
+    /** Whether a method has been used, and is an engine or calls one, as a mode or a hash's feeder does. */
+    boolean runsEngine(ResolvedJavaMethod method) {
+        return method.getProfilingInfo().isMature()
+                && (isEngine(method) || Helpers.of(method).stream().anyMatch(this::isEngine));
     }
 
     private boolean isEngine(ResolvedJavaMethod method) {

@@ -129,7 +129,7 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
         if (profile.getNotRecordedProbability() > RAREST) {
             List<ResolvedJavaType> others = Subtypes.of(call.getTargetMethod().getDeclaringClass()).stream()
                     .filter(type -> !shares.containsKey(type)
-                            && callee(type, call).filter(helpers::isHotEngine).isPresent())
+                            && callee(type, call).filter(helpers::runsEngine).isPresent())
                     .toList();
             others.forEach(type -> shares.put(type, profile.getNotRecordedProbability() / others.size()));
         }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import jdk.graal.compiler.nodes.LoopBeginNode;
 import jdk.graal.compiler.nodes.cfg.HIRBlock;
 
@@ -80,8 +81,10 @@ final class Branches {
      *
      * @param round how often the loop has gone round so far
      * @param likelyTrips the counts to specialize for, should the count be known only at run time
+     * @param byPreset whether it would end here if the fields were as {@link Presets} has them, which goes first
      */
-    Optional<Boolean> endsAt(Node exits, LoopBeginNode loop, int round, List<Integer> likelyTrips) {
+    Optional<Boolean> endsAt(
+            Node exits, LoopBeginNode loop, int round, List<Integer> likelyTrips, Optional<Boolean> byPreset) {
         boolean exitsIfTrue = !exits.is(Op.NOT);
         Node test = exitsIfTrue ? exits : exits.arg(0);
         boolean counts = test.is(Op.LT) || (test.is(Op.EQ) && exitsIfTrue) || (test.is(Op.ULT) && test.isInvariant());
@@ -98,7 +101,9 @@ final class Branches {
             }
             return Optional.empty();
         }
-        boolean ends = round >= chooseTrips(loop, likelyTrips);
+        boolean ends = (byPreset.isEmpty() || choices.trips.containsKey(loop))
+                ? round >= chooseTrips(loop, likelyTrips)
+                : followPreset(loop, round, byPreset.get(), likelyTrips);
         if (ends) {
             gap.solveFor(exitsIfTrue && !test.is(Op.EQ) ? 1 : 0).ifPresent(this::pin);
         }
@@ -130,6 +135,18 @@ final class Branches {
         if (choices.constants.putIfAbsent(solution.getKey(), solution.getValue()) == null) {
             throw new Choices.Revised();
         }
+    }
+
+    private boolean followPreset(LoopBeginNode loop, int round, boolean ends, List<Integer> likelyTrips) {
+        choices.preset.add(loop);
+        if (ends) {
+            int unused = chooseTrips(
+                    loop,
+                    Stream.concat(Stream.of(round), likelyTrips.stream().limit(1))
+                            .distinct()
+                            .toList());
+        }
+        return ends;
     }
 
     private int chooseTrips(LoopBeginNode loop, List<Integer> likelyTrips) {

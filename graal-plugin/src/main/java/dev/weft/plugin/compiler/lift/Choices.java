@@ -19,6 +19,9 @@ final class Choices {
     /** How often each inner loop is assumed to go round. */
     final Map<LoopBeginNode, Integer> trips = new HashMap<>();
 
+    /** The inner loops whose count comes from {@link Presets}, whatever their profile says. */
+    final Set<LoopBeginNode> preset = new HashSet<>();
+
     /** The inner loops that are not unrolled. */
     final Set<LoopBeginNode> kept = new HashSet<>();
 
@@ -63,6 +66,7 @@ final class Choices {
         copy.constants.putAll(constants);
         copy.cut.addAll(cut);
         copy.kept.addAll(kept);
+        copy.preset.addAll(preset);
         copy.cells.addAll(cells);
         copy.edge.putAll(edge);
         copy.blockSize = blockSize;

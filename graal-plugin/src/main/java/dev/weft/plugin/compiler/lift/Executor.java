@@ -196,7 +196,9 @@ final class Executor {
         Set<Mask> masks = new HashSet<>();
         for (int round = 0; arrivals.containsKey(header); round++) {
             masks.add(Objects.requireNonNull(arrivals.get(header)).getFirst().mask());
-            if (Math.max(round, expected - 1) > explorer.limits().maxTrips()
+            boolean mayBePreset = choices.preset.contains(loop) || (round == 0 && isOfHelper(loop));
+            if (Math.max(round, mayBePreset ? 0 : expected - 1)
+                            > explorer.limits().maxTrips()
                     || executed > MAX_UNROLLED_NODES
                     || masks.size() > MAX_MASKED_ROUNDS) {
                 block = header;
@@ -480,7 +482,15 @@ final class Executor {
         }
         List<Integer> likelyTrips = sizes.trips(loop)
                 .orElseGet(() -> explorer.limits().likelyTrips().apply(Region.profiledTrips(region.cfg(), loop)));
-        return branches.endsAt(condition, loop, rounds.getOrDefault(loop, 0), likelyTrips);
+        Optional<Boolean> byPreset = isOfHelper(loop) && condition.isInvariant() && !condition.isConstant()
+                ? explorer.hosts().presets().decide(condition)
+                : Optional.empty();
+        return branches.endsAt(condition, loop, rounds.getOrDefault(loop, 0), likelyTrips, byPreset);
+    }
+
+    /** Whether an inner loop that has to be unrolled may share its profile with other callers. */
+    private boolean isOfHelper(LoopBeginNode loop) {
+        return !explorer.limits().keepsLoops() && !Sources.method(loop).equals(explorer.method());
     }
 
     private Optional<Boolean> endsKeptLoop(Node condition, Arm arm) {

@@ -16,9 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** Makes the HOST nodes of one IR graph, and remembers what each stands for, and how its branches went. */
 public final class Hosts {
     private final Graph graph = new Graph();
+    private final Presets presets = new Presets(this);
     private final List<Host> hosts = new ArrayList<>();
     private final Map<Host, Integer> handles = new HashMap<>();
     private final Map<Node, Double> probabilities = new HashMap<>();
+
+    Presets presets() {
+        return presets;
+    }
 
     public Graph graph() {
         return graph;

@@ -1,15 +1,10 @@
 package dev.weft.plugin.compiler.planning;
 
-import dev.weft.intrinsics.Intrinsics;
-import dev.weft.intrinsics.aes.AesRecognition;
 import dev.weft.intrinsics.aes.KeySizes;
 import dev.weft.lowering.Outcome;
 import dev.weft.lowering.carried.Compression;
-import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.ir.Origin;
-import dev.weft.lowering.pipeline.Pipeline;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.block.BlockMethod;
 import dev.weft.plugin.compiler.block.RoundLoops;
@@ -19,18 +14,14 @@ import dev.weft.plugin.compiler.lift.Limits;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.RehearsalNode;
 import dev.weft.plugin.compiler.lift.SourceOrigin;
-import dev.weft.plugin.compiler.splice.LoopSplicer.Alternative;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import jdk.graal.compiler.core.common.cfg.CFGLoop;
@@ -62,7 +53,7 @@ final class Planner {
     private final ControlFlowGraph cfg;
     private final CoreProviders providers;
     private final Compilation compilation;
-    private final Pipeline pipeline;
+    private final VersionPlanner versionPlanner;
     private final List<LoopBeginNode> straight;
     private final Map<LoopBeginNode, Outcome<PlannedLoop>> byProfile = new HashMap<>();
     private final Map<LoopBeginNode, Optional<Outcome<PlannedLoop>>> asNests = new HashMap<>();
@@ -77,7 +68,7 @@ final class Planner {
         this.providers = providers;
         this.compilation = compilation;
         this.readsRows = compilation.target().runsNests() && SourceOrigin.canReadRows(providers);
-        this.pipeline = Intrinsics.pipeline().with(compilation.settings().switches());
+        this.versionPlanner = new VersionPlanner(cfg, compilation);
     }
 
     /**
@@ -156,7 +147,7 @@ final class Planner {
         boolean keepsNone = lifting instanceof Outcome.Done<LiftedLoop>(LiftedLoop lifted)
                 ? !lifted.versions().getFirst().loop().isNest()
                 : onlyCountsBands(loop);
-        return keepsNone ? Optional.empty() : Optional.of(lifting.then(this::plan));
+        return keepsNone ? Optional.empty() : Optional.of(lifting.then(versionPlanner::plan));
     }
 
     /** Unrolling lets integers be narrowed and paired. It does nothing for ordered sums of floats but lengthen the code. */
@@ -261,7 +252,8 @@ final class Planner {
         }
         // What stands in the way of the usual path is the real obstacle.
         Outcome<LiftedLoop> hot = lift(loop, new Limits(versions, trips, counts, true).forNests(false, readsRows));
-        Outcome<PlannedLoop> usual = hot instanceof Outcome.Done<LiftedLoop>(LiftedLoop lifted) ? plan(lifted) : whole;
+        Outcome<PlannedLoop> usual =
+                hot instanceof Outcome.Done<LiftedLoop>(LiftedLoop lifted) ? versionPlanner.plan(lifted) : whole;
         return speedUp(whole) > speedUp(usual) ? whole : usual;
     }
 
@@ -278,71 +270,7 @@ final class Planner {
     }
 
     private Outcome<PlannedLoop> plan(LoopBeginNode loop, Limits limits) {
-        return lift(loop, limits.forNests(false, readsRows)).then(this::plan);
-    }
-
-    private Outcome<PlannedLoop> plan(LiftedLoop lifted) {
-        List<Alternative> alternatives = new ArrayList<>();
-        List<Outcome<PlannedLoop>> refusals = new ArrayList<>();
-        double coverage = 0;
-        List<LiftedLoop.Version> plausible = lifted.versions().stream()
-                .filter(version -> KeySizes.isPlausibleMode(
-                        version.loop(), version.equals(lifted.versions().getFirst())))
-                .toList();
-        // The other counts of rounds are guesses at AES's key sizes, and another cipher's kernel takes seconds.
-        boolean hasRounds = RoundLoops.isIn(cfg.blockFor(lifted.begin()).getLoop());
-        Set<Map<Node, Boolean>> otherCiphers = new HashSet<>();
-        for (LiftedLoop.Version version : plausible.isEmpty() ? lifted.versions() : plausible) {
-            if (!alternatives.isEmpty() && Limits.isLate()) {
-                break;
-            }
-            if (otherCiphers.contains(version.branches())) {
-                continue;
-            }
-            switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version))) {
-                case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
-                    alternatives.addAll(some);
-                    coverage += version.likelihood();
-                    if (hasRounds && !some.getFirst().plan().passes().contains(AesRecognition.NAME)) {
-                        otherCiphers.add(version.branches());
-                    }
-                }
-                case Outcome.Declined<List<Alternative>> declined -> refusals.add(declined.retype());
-            }
-        }
-        return alternatives.isEmpty()
-                ? refusals.getFirst()
-                : Outcome.done(new PlannedLoop(lifted, alternatives, Math.min(1, coverage)));
-    }
-
-    /** Turns down plans that gain nothing. A loop that is always short is left whole, for Graal to unroll. */
-    private Outcome<List<Alternative>> weigh(List<Plan> plans, LiftedLoop.Version version) {
-        Origin origin = version.loop().origin();
-        // A version that fetches its elements one by one is there for any stride, and may lose where the others gain.
-        List<Alternative> alternatives = plans.stream()
-                .filter(plan -> plan.equals(plans.getFirst())
-                        || compilation.settings().force()
-                        || !plan.scatters()
-                        || plan.estimate().objection().isEmpty())
-                .map(plan -> new Alternative(
-                        plan, version.cells(), version.edge(), plan.estimate().fewestTrips()))
-                .toList();
-        Alternative first = alternatives.getFirst();
-        Optional<String> objection = first.plan().estimate().objection();
-        if (objection.isPresent() && !compilation.settings().force()) {
-            return Outcome.declined(0, objection.get());
-        }
-        Node trips = origin.onFirstEntry(first.plan().entry().trips());
-        if (trips.apply(Op.ULT, first.fewestTrips()).isConstant(1)) {
-            return Outcome.declined(0, "the loop runs only " + trips.immediate() + " times");
-        }
-        boolean canStart = plans.stream()
-                .anyMatch(plan -> plan.entry().hasDetours()
-                        || plan.checks().stream()
-                                .noneMatch(check -> origin.onFirstEntry(check).isConstant(0)));
-        return canStart
-                ? Outcome.done(alternatives)
-                : Outcome.declined(0, "the values that it starts from fail the checks before its vector code");
+        return lift(loop, limits.forNests(false, readsRows)).then(versionPlanner::plan);
     }
 
     private static boolean isPlanned(Outcome<PlannedLoop> outcome) {
