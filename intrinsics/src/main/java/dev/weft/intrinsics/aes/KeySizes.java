@@ -106,7 +106,11 @@ public final class KeySizes {
 
     /** Puts the version for the rarest key size last. */
     public static Comparator<Loop> commonFirst() {
-        return Comparator.comparing(version -> rounds(version) == RAREST_ROUNDS);
+        return Comparator.comparing(KeySizes::isRarest);
+    }
+
+    public static boolean isRarest(Loop version) {
+        return rounds(version) == RAREST_ROUNDS;
     }
 
     private static int rounds(Loop version) {

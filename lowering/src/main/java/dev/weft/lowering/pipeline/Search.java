@@ -1,6 +1,8 @@
 package dev.weft.lowering.pipeline;
 
 import dev.weft.lowering.Outcome;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.lanes.Lanes;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.stream.Body;
@@ -71,7 +73,10 @@ final class Search {
 
     private Attempt best(Set<String> off) {
         Attempt best = attempt(new Options(1, off));
-        for (int minLane : WIDER_LANES) {
+        // What little goes on beside whole blocks is in bytes.
+        boolean hasBlocks = Nodes.reachable(body.roots(), node -> !node.isInvariant()).stream()
+                .anyMatch(node -> node.type() == Type.I128);
+        for (int minLane : hasBlocks ? List.<Integer>of() : WIDER_LANES) {
             best = cheaper(best, attempt(new Options(minLane, off)));
         }
         for (String pass : named(Stage.Use.IF_CHEAPER)) {

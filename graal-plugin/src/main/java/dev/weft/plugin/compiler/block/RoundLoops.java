@@ -1,6 +1,7 @@
 package dev.weft.plugin.compiler.block;
 
 import dev.weft.intrinsics.aes.KeySizes;
+import dev.weft.plugin.compiler.lift.Sizes;
 import java.util.ArrayList;
 import java.util.List;
 import jdk.graal.compiler.core.common.cfg.CFGLoop;
@@ -28,7 +29,8 @@ public final class RoundLoops {
 
     /** Whether a loop has another in it that only looks things up, as a loop over rounds does. */
     public static boolean isIn(CFGLoop<HIRBlock> outer) {
-        return outer.getChildren().stream().anyMatch(inner -> hasRound(nodes(inner)) && !walksBlocks(inner));
+        return outer.getChildren().stream()
+                .anyMatch(inner -> hasRound(nodes(inner)) && (!walksBlocks(inner) || Sizes.goesByteByByte(inner)));
     }
 
     /** Whether a loop does a block in each iteration, and has a rare path that copies or loops, as to start a message. */

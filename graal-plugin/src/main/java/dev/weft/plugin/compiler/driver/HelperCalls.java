@@ -66,13 +66,12 @@ final class HelperCalls {
         kernels.add(method);
     }
 
-    /** Whether a method has been used, and is an engine or calls one, as a mode or a hash's feeder does. */
+    /** Whether a method is an engine or calls one, as a mode or a hash's feeder does. */
     boolean runsEngine(ResolvedJavaMethod method) {
-        return method.getProfilingInfo().isMature()
-                && (isEngine(method) || Helpers.of(method).stream().anyMatch(this::isEngine));
+        return isEngine(method) || Helpers.of(method).stream().anyMatch(this::isEngine);
     }
 
-    private boolean isEngine(ResolvedJavaMethod method) {
+    boolean isEngine(ResolvedJavaMethod method) {
         return engines.computeIfAbsent(
                 method,
                 _ -> !method.isSynchronized()

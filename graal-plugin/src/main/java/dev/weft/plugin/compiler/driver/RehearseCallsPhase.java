@@ -26,6 +26,7 @@ import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
 import jdk.graal.compiler.nodes.cfg.HIRBlock;
 import jdk.graal.compiler.nodes.java.InstanceOfNode;
 import jdk.graal.compiler.nodes.java.MethodCallTargetNode;
+import jdk.graal.compiler.nodes.type.StampTool;
 import jdk.graal.compiler.phases.BasePhase;
 import jdk.graal.compiler.phases.common.CanonicalizerPhase;
 import jdk.graal.compiler.phases.common.inlining.InliningUtil;
@@ -47,7 +48,7 @@ import jdk.vm.ci.meta.ResolvedJavaType;
  * </pre>
  */
 final class RehearseCallsPhase extends BasePhase<HighTierContext> {
-    private static final int MOST_NODES = 16_000;
+    private static final int MOST_NODES = 24_000;
     private static final int MOST_RECEIVERS = 4;
 
     /** The cost model is to see the code that kernels replace. */
@@ -91,10 +92,20 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
         if (work.isEmpty()) {
             return;
         }
-        while (!work.isEmpty() && graph.getNodeCount() < MOST_NODES) {
-            Invoke call = work.remove();
-            if (call.asNode().isAlive() && isWanted(call)) {
-                work.addAll(call.getInvokeKind().isDirect() ? inline(call, context) : dispatch(call));
+        // Where a loop serves several modes, each gets its likeliest engine before the room is used up.
+        Deque<Invoke> otherEngines = new ArrayDeque<>();
+        while (!(work.isEmpty() && otherEngines.isEmpty()) && graph.getNodeCount() < MOST_NODES) {
+            Invoke call = (work.isEmpty() ? otherEngines : work).remove();
+            if (!call.asNode().isAlive() || !isWanted(call)) {
+                continue;
+            }
+            if (call.getInvokeKind().isDirect()) {
+                work.addAll(inline(call, context));
+            } else {
+                List<Invoke> direct = dispatch(call);
+                work.add(direct.getFirst());
+                direct.subList(1, direct.size())
+                        .forEach(other -> (helpers.isEngine(other.getTargetMethod()) ? otherEngines : work).add(other));
             }
         }
         CanonicalizerPhase.create().apply(graph, context);
@@ -127,9 +138,17 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
         Map<ResolvedJavaType, Double> shares = new LinkedHashMap<>();
         Arrays.stream(profile.getTypes()).forEach(met -> shares.put(met.getType(), met.getProbability()));
         if (profile.getNotRecordedProbability() > RAREST) {
+            ResolvedJavaType known = StampTool.typeOrNull(call.getReceiver());
+            // A mode's engine is not another mode.
+            boolean takesEngines = shares.keySet().stream()
+                    .allMatch(
+                            type -> callee(type, call).filter(helpers::isEngine).isPresent());
             List<ResolvedJavaType> others = Subtypes.of(call.getTargetMethod().getDeclaringClass()).stream()
-                    .filter(type -> !shares.containsKey(type)
-                            && callee(type, call).filter(helpers::runsEngine).isPresent())
+                    .filter(type -> !shares.containsKey(type) && (known == null || known.isAssignableFrom(type)))
+                    .filter(type -> callee(type, call)
+                            .filter(method -> method.getProfilingInfo().isMature())
+                            .filter(takesEngines ? helpers::isEngine : helpers::runsEngine)
+                            .isPresent())
                     .toList();
             others.forEach(type -> shares.put(type, profile.getNotRecordedProbability() / others.size()));
         }

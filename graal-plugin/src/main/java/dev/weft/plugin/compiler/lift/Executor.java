@@ -193,11 +193,17 @@ final class Executor {
     private void unroll(HIRBlock header) {
         LoopBeginNode loop = (LoopBeginNode) header.getBeginNode();
         double expected = Region.profiledTrips(region.cfg(), loop).orElse(0);
+        boolean goesByteByByte = Sizes.goesByteByByte(header.getLoop());
         Set<Mask> masks = new HashSet<>();
         for (int round = 0; arrivals.containsKey(header); round++) {
             masks.add(Objects.requireNonNull(arrivals.get(header)).getFirst().mask());
-            boolean mayBePreset = choices.preset.contains(loop) || (round == 0 && isOfHelper(loop));
-            if (Math.max(round, mayBePreset ? 0 : expected - 1)
+            boolean isGuessed = isOfHelper(loop) && (round == 0 || choices.preset.contains(loop) || goesByteByByte);
+            if (round == 1 && goesByteByByte) {
+                // Otherwise each byte would seem to start a block of its own.
+                laps.lookForPositionInField(
+                        Objects.requireNonNull(arrivals.get(header)).getFirst());
+            }
+            if (Math.max(round, isGuessed ? 0 : expected - 1)
                             > explorer.limits().maxTrips()
                     || executed > MAX_UNROLLED_NODES
                     || masks.size() > MAX_MASKED_ROUNDS) {

@@ -85,7 +85,7 @@ final class Laps {
         if (!region.repeats()) {
             return false;
         }
-        lookForPosition(end);
+        lookForPosition(memory.walkers(), end);
         Map<Node, Node> positions = new HashMap<>();
         choices.edge.keySet().forEach(position -> positions.put(position, valueOf(position, end)));
         if (!positions.values().stream().allMatch(Node::isConstant)) {
@@ -128,9 +128,18 @@ final class Laps {
                 : path.cells().getOrDefault(position, position);
     }
 
+    /** As below, part of the way through a lap. */
+    void lookForPositionInField(Path soFar) {
+        lookForPosition(
+                memory.walkers().stream()
+                        .filter(walker -> memory.cellOf(walker).isPresent())
+                        .toList(),
+                soFar);
+    }
+
     /** Starts over if some carried value feeds only on itself, is no plain counter, and indexes a scratch array. */
-    private void lookForPosition(Path end) {
-        for (Node carried : memory.walkers()) {
+    private void lookForPosition(List<Node> walkers, Path end) {
+        for (Node carried : walkers) {
             Node position = memory.cellOf(carried).orElse(carried);
             Node next = valueOf(position, end);
             Predicate<Node> isForeign = node -> node.is(Op.CARRIED) ? !node.equals(carried) : node.is(Op.LOAD);

@@ -18,7 +18,7 @@ import jdk.graal.compiler.nodes.java.LoadIndexedNode;
  * Guesses at sizes that no profile records. Code around a block cipher has its block's size in fields and in the lengths
  * of scratch arrays. Each guess is checked before a kernel runs.
  */
-final class Sizes {
+public final class Sizes {
     /** The most elements of an array that is treated as a value. */
     static final int SMALL = 64;
 
@@ -73,13 +73,23 @@ final class Sizes {
 
     /** The count of an inner loop that only walks a block, if the loop is of that kind. */
     Optional<List<Integer>> trips(LoopBeginNode inner) {
-        if (!hasBlocks() || mayBeRounds(region.cfg().blockFor(inner).getLoop())) {
-            return Optional.empty();
+        CFGLoop<HIRBlock> loop = region.cfg().blockFor(inner).getLoop();
+        if (!hasBlocks() || mayBeRounds(loop)) {
+            return Optional.of(List.of(block())).filter(_ -> hasBlocks() && goesByteByByte(loop));
         }
         OptionalDouble profile = Region.profiledTrips(region.cfg(), inner);
         double mean = profile.orElse(block());
         boolean isWhole = mean >= 1 && mean <= SMALL && Math.abs(mean - Math.round(mean)) < 0.1;
         return Optional.of(List.of(isWhole ? (int) Math.round(mean) : block()));
+    }
+
+    /** Whether a loop runs a cipher's rounds only now and then. A mode may get its blocks done by such a loop. */
+    public static boolean goesByteByByte(CFGLoop<HIRBlock> loop) {
+        double blocks = loop.getChildren().stream()
+                .filter(Sizes::mayBeRounds)
+                .mapToDouble(rounds -> rounds.getHeader().getDominator().getRelativeFrequency())
+                .sum();
+        return blocks > 0 && blocks * USUAL_BLOCK / 2 < loop.getHeader().getRelativeFrequency();
     }
 
     private int block() {

@@ -13,6 +13,7 @@ import dev.weft.plugin.compiler.lift.LiftedLoop;
 import dev.weft.plugin.compiler.lift.Limits;
 import dev.weft.plugin.compiler.lift.Region;
 import dev.weft.plugin.compiler.lift.RehearsalNode;
+import dev.weft.plugin.compiler.lift.Sizes;
 import dev.weft.plugin.compiler.lift.SourceOrigin;
 import java.util.Collection;
 import java.util.HashMap;
@@ -35,7 +36,7 @@ final class Planner {
     private static final int MAX_VERSIONS = 6;
 
     /** The key sizes for both directions of a few modes and of their engine. Half of them are implausible. */
-    private static final int MAX_CIPHER_VERSIONS = 24;
+    private static final int MAX_CIPHER_VERSIONS = 48;
 
     private static final int MAX_UNROLLED_TRIPS = 64;
 
@@ -209,7 +210,8 @@ final class Planner {
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
         outcomes.put(begin(loop), outer);
         for (CFGLoop<HIRBlock> inner : loop.getChildren()) {
-            if (!isPlanned(outer) || Region.profiledTrips(cfg, begin(inner)).orElse(0) > SHORT_LOOP) {
+            boolean isLong = Region.profiledTrips(cfg, begin(inner)).orElse(0) > SHORT_LOOP;
+            if (!isPlanned(outer) || (isLong && !Sizes.goesByteByByte(inner))) {
                 outcomes.putAll(planNest(inner));
             }
         }

@@ -24,8 +24,8 @@ import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
 
 /** Takes those versions of a lifted loop through the pipeline that are worth the time, and keeps the plans that gain. */
 final class VersionPlanner {
-    /** A cipher other than AES takes a second, so a version that is less likely than this is left out. */
-    private static final double RAREST_CIPHER = 0.001;
+    /** A cipher's version takes up to a second. One that is less likely than this is left out, but for AES's usual keys. */
+    private static final double RAREST_CIPHER = 0.005;
 
     private final ControlFlowGraph cfg;
     private final Compilation compilation;
@@ -46,7 +46,8 @@ final class VersionPlanner {
         Set<Map<Node, Boolean>> aesModes = new HashSet<>();
         Set<Map<Node, Boolean>> otherCiphers = new HashSet<>();
         for (LiftedLoop.Version version : plausible(lifted.versions())) {
-            boolean isWanted = alternatives.isEmpty() || aesModes.contains(version.branches());
+            boolean isWanted = alternatives.isEmpty()
+                    || (aesModes.contains(version.branches()) && !KeySizes.isRarest(version.loop()));
             boolean isRemote = hasRounds && version.likelihood() < RAREST_CIPHER;
             if ((!isWanted && (isRemote || Limits.isLate())) || otherCiphers.contains(version.branches())) {
                 continue;
