@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Tells a front end which round counts deserve code before the program has used them. No proof rests on this. */
@@ -106,11 +107,17 @@ public final class KeySizes {
 
     /** Puts the version for the rarest key size last. */
     public static Comparator<Loop> commonFirst() {
-        return Comparator.comparing(KeySizes::isRarest);
+        return Comparator.comparing(version -> rounds(version) == RAREST_ROUNDS);
     }
 
-    public static boolean isRarest(Loop version) {
-        return rounds(version) == RAREST_ROUNDS;
+    /** Whether a loop's version looks like AES with one of the two usual key sizes. */
+    public static boolean isUsualAes(Loop version) {
+        Set<Node> tables = Nodes.reachable(version.roots()).stream()
+                .filter(node -> node.is(Op.LOAD))
+                .map(load -> load.arg(0))
+                .collect(Collectors.toSet());
+        return hasBox(version, tables, Direction.FORWARD) != hasBox(version, tables, Direction.INVERSE)
+                && rounds(version) % RAREST_ROUNDS != 0;
     }
 
     private static int rounds(Loop version) {

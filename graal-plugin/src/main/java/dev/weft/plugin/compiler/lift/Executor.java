@@ -109,7 +109,7 @@ final class Executor {
                 explorer.limits().readsRows());
         this.memory = new Memory(
                 hosts, guards, values, region, choices, explorer.providers().getMetaAccess());
-        this.sizes = new Sizes(region, choices);
+        this.sizes = new Sizes(region, choices, explorer.seemsToHaveCipher());
         this.smallArrays = new SmallArrays(memory, values, guards, sizes);
         this.laps = new Laps(hosts, region, choices, guards, memory);
         Consumer<Choices> soundAlternatives = alternative -> {
@@ -477,16 +477,18 @@ final class Executor {
             return Optional.empty();
         }
         LoopBeginNode loop = exit.loopBegin();
-        if (mayCarry(loop)) {
+        Node test = condition.is(Op.NOT) ? condition.arg(0) : condition;
+        Optional<Difference> gap = Optional.of(test)
+                .filter(_ -> test.op().isComparison() && test.arg(0).type().isInteger())
+                .map(_ -> new Difference(test.arg(1), test.arg(0)));
+        if (mayCarry(loop) && test.isInvariant()) {
             // The profile tells how far carries go, and not how far they may.
-            Node test = condition.is(Op.NOT) ? condition.arg(0) : condition;
-            if (test.isInvariant()
-                    && test.op().isComparison()
-                    && test.arg(0).type().isInteger()) {
-                sizes.guess(new Difference(test.arg(1), test.arg(0)));
-            }
+            gap.ifPresent(sizes::guess);
         }
-        List<Integer> likelyTrips = sizes.trips(loop)
+        boolean countIsField = gap.stream()
+                .flatMap(each -> each.unknowns().stream())
+                .anyMatch(unknown -> explorer.hosts().meaning(unknown) instanceof Host.Field);
+        List<Integer> likelyTrips = sizes.trips(loop, countIsField)
                 .orElseGet(() -> explorer.limits().likelyTrips().apply(Region.profiledTrips(region.cfg(), loop)));
         Optional<Boolean> byPreset = isOfHelper(loop) && condition.isInvariant() && !condition.isConstant()
                 ? explorer.hosts().presets().decide(condition)

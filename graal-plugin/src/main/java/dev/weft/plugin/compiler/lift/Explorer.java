@@ -16,11 +16,15 @@ public final class Explorer {
     /** How many executions may fail for each version that is wanted. */
     private static final int ATTEMPTS_PER_VERSION = 3;
 
+    /** How many may fail before there is a version at all. */
+    private static final int FIRST_ATTEMPTS = 18;
+
     private final Region region;
     private final Hosts hosts;
     private final CoreProviders providers;
     private final Limits limits;
     private final boolean selectsInvariants;
+    private final boolean seemsToHaveCipher;
     private final Queue<Choices> pending =
             new PriorityQueue<>(Comparator.comparingDouble(choices -> -choices.likelihood));
 
@@ -30,6 +34,7 @@ public final class Explorer {
         this.providers = providers;
         this.limits = limits;
         this.selectsInvariants = selectsInvariants;
+        this.seemsToHaveCipher = Sizes.suggestCipher(region);
     }
 
     /** At least one version, or the reason for which the likeliest one cannot be lifted. */
@@ -46,9 +51,9 @@ public final class Explorer {
         Choices first = new Choices();
         if (limits.cutsColdPaths()) {
             first.cut.addAll(region.coldBlocks());
-            if (new Sizes(region, first).hasBlocks()) {
+            if (seemsToHaveCipher) {
                 // Where one loop serves many modes and engines, every path has a small share.
-                first.cut.removeIf(block -> !Region.isRareSide(block));
+                first.cut.removeIf(block -> !Region.isRareSide(block) || Sizes.runsOnceABlock(block, region));
             }
         }
         Outcome<Trace> likeliest = execute(first);
@@ -58,7 +63,11 @@ public final class Explorer {
             if (outcome instanceof Outcome.Done<Trace>(Trace trace)) {
                 traces.add(trace);
             }
-            boolean enough = traces.size() == limits.versions() || attempt == ATTEMPTS_PER_VERSION * limits.versions();
+            boolean enough = traces.size() == limits.versions()
+                    || attempt
+                            == Math.min(
+                                    ATTEMPTS_PER_VERSION * limits.versions(),
+                                    FIRST_ATTEMPTS + ATTEMPTS_PER_VERSION * traces.size());
             if (enough || pending.isEmpty() || Limits.isLate()) {
                 return traces.isEmpty() ? likeliest.map(List::of) : Outcome.done(traces);
             }
@@ -103,6 +112,10 @@ public final class Explorer {
 
     Region region() {
         return region;
+    }
+
+    boolean seemsToHaveCipher() {
+        return seemsToHaveCipher;
     }
 
     Hosts hosts() {

@@ -31,11 +31,15 @@ public final class Sizes {
     private final Choices choices;
     private final boolean hasCipher;
 
-    Sizes(Region region, Choices choices) {
+    Sizes(Region region, Choices choices, boolean hasCipher) {
         this.region = region;
         this.choices = choices;
+        this.hasCipher = hasCipher;
+    }
+
+    static boolean suggestCipher(Region region) {
         CFGLoop<HIRBlock> loop = region.entry().getLoop();
-        this.hasCipher = region.repeats()
+        return region.repeats()
                 && region.cfg().graph.getNodes().filter(XorNode.class).count() >= KeySizes.LOOKUPS_PER_ROUND
                 && (loads(loop) >= UNROLLED_ROUNDS * KeySizes.LOOKUPS_PER_ROUND
                         || loop.getChildren().stream().anyMatch(Sizes::mayBeRounds));
@@ -72,10 +76,12 @@ public final class Sizes {
     }
 
     /** The count of an inner loop that only walks a block, if the loop is of that kind. */
-    Optional<List<Integer>> trips(LoopBeginNode inner) {
+    Optional<List<Integer>> trips(LoopBeginNode inner, boolean countIsField) {
         CFGLoop<HIRBlock> loop = region.cfg().blockFor(inner).getLoop();
         if (!hasBlocks() || mayBeRounds(loop)) {
-            return Optional.of(List.of(block())).filter(_ -> hasBlocks() && goesByteByByte(loop));
+            // Any other count is the length of a message.
+            return Optional.of(countIsField ? List.of(block()) : List.<Integer>of())
+                    .filter(_ -> hasBlocks() && goesByteByByte(loop));
         }
         OptionalDouble profile = Region.profiledTrips(region.cfg(), inner);
         double mean = profile.orElse(block());
@@ -90,6 +96,13 @@ public final class Sizes {
                 .mapToDouble(rounds -> rounds.getHeader().getDominator().getRelativeFrequency())
                 .sum();
         return blocks > 0 && blocks * USUAL_BLOCK / 2 < loop.getHeader().getRelativeFrequency();
+    }
+
+    /** Whether a side of a branch in such an inner loop is rare only because a block has many bytes. */
+    static boolean runsOnceABlock(HIRBlock side, Region region) {
+        return !side.getLoop().equals(region.entry().getLoop())
+                && goesByteByByte(side.getLoop())
+                && side.getRelativeFrequency() * 2 * SMALL > side.getDominator().getRelativeFrequency();
     }
 
     private int block() {

@@ -43,22 +43,18 @@ final class VersionPlanner {
         double coverage = 0;
         boolean hasRounds = RoundLoops.isIn(cfg.blockFor(lifted.begin()).getLoop());
         // Versions with the same branches differ in their counts of rounds, which are guesses at AES's key sizes.
-        Set<Map<Node, Boolean>> aesModes = new HashSet<>();
         Set<Map<Node, Boolean>> otherCiphers = new HashSet<>();
         for (LiftedLoop.Version version : plausible(lifted.versions())) {
-            boolean isWanted = alternatives.isEmpty()
-                    || (aesModes.contains(version.branches()) && !KeySizes.isRarest(version.loop()));
-            boolean isRemote = hasRounds && version.likelihood() < RAREST_CIPHER;
-            if ((!isWanted && (isRemote || Limits.isLate())) || otherCiphers.contains(version.branches())) {
+            if (otherCiphers.contains(version.branches())
+                    || !(alternatives.isEmpty() || isWorthTime(version, hasRounds))) {
                 continue;
             }
             switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version))) {
                 case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
                     alternatives.addAll(some);
                     coverage += version.likelihood();
-                    if (hasRounds) {
-                        boolean isAes = some.getFirst().plan().passes().contains(AesRecognition.NAME);
-                        (isAes ? aesModes : otherCiphers).add(version.branches());
+                    if (hasRounds && !some.getFirst().plan().passes().contains(AesRecognition.NAME)) {
+                        otherCiphers.add(version.branches());
                     }
                 }
                 case Outcome.Declined<List<Alternative>> declined -> refusals.add(declined.retype());
@@ -74,6 +70,12 @@ final class VersionPlanner {
         return alternatives.isEmpty()
                 ? refusals.getFirst()
                 : Outcome.done(new PlannedLoop(lifted, alternatives, hasRounds ? 1 : Math.min(1, coverage)));
+    }
+
+    /** For a loop that has a plan already. */
+    private static boolean isWorthTime(LiftedLoop.Version version, boolean hasRounds) {
+        boolean isRemote = hasRounds && version.likelihood() < RAREST_CIPHER;
+        return !(isRemote || Limits.isLate()) || (hasRounds && KeySizes.isUsualAes(version.loop()));
     }
 
     private static List<LiftedLoop.Version> plausible(List<LiftedLoop.Version> versions) {
