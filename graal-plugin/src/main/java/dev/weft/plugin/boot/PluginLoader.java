@@ -63,7 +63,9 @@ public class PluginLoader extends URLClassLoader {
     /** Whether a class is part of Weft, Graal or JVMCI. */
     public static boolean isCompilerClass(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
-        return loader == null ? JVMCI.equals(type.getModule().getName()) : loader instanceof PluginLoader;
+        return loader == null
+                ? JVMCI.equals(type.getModule().getName())
+                : loader instanceof PluginLoader || PluginLoader.class.isAssignableFrom(type);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.weft.plugin.agent.hotspot;
 
 import java.lang.ref.Reference;
+import java.lang.reflect.Modifier;
 import jdk.internal.misc.Unsafe;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
 
@@ -16,7 +17,12 @@ public final class Tiers {
     private final long lengthOffset;
     private final long dataOffset;
     private final long flagsOffset = Jvmci.CONFIG.getFieldOffset("Method::_flags._status", Integer.class, "u4");
+    private final long accessOffset =
+            Jvmci.CONFIG.getFieldOffset("Method::_access_flags", Integer.class, "AccessFlags");
     private final int notForC2;
+
+    /** Through a lambda, C2 would inline much of the compiler into the JDK's streams and collections. */
+    private final int notInlined = Jvmci.CONFIG.getConstant("MethodFlags::_misc_dont_inline", Integer.class);
 
     Tiers(VmStructs vm) {
         klassOffset = UNSAFE.getInt(vm.get("java_lang_Class::_klass_offset"));
@@ -32,7 +38,8 @@ public final class Tiers {
             long methods = UNSAFE.getLong(UNSAFE.getLong(type, klassOffset) + methodsOffset);
             for (int i = UNSAFE.getInt(methods + lengthOffset) - 1; i >= 0; i--) {
                 long method = UNSAFE.getLong(methods + dataOffset + (long) i * Long.BYTES);
-                UNSAFE.getAndBitwiseOrInt(null, method + flagsOffset, notForC2);
+                boolean isLambda = type.isSynthetic() && Modifier.isPublic(UNSAFE.getChar(method + accessOffset));
+                UNSAFE.getAndBitwiseOrInt(null, method + flagsOffset, notForC2 | (isLambda ? notInlined : 0));
             }
         } finally {
             Reference.reachabilityFence(type);

@@ -131,8 +131,9 @@ final class Takeover {
         }
         switch (Screen.examine(method)) {
             case Screen.Candidate _ -> {
-                helpers =
-                        Helpers.of(method).stream().map(JvmciInternals::address).toList();
+                helpers = Helpers.inKernels(method).stream()
+                        .map(JvmciInternals::address)
+                        .toList();
                 state = new Waiting(System.nanoTime());
             }
             case Screen.Rejected rejected when rejected.cause() == Screen.Cause.NO_ARRAYS -> {}

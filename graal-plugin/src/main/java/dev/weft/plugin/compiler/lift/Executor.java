@@ -125,6 +125,10 @@ final class Executor {
         return block;
     }
 
+    int executed() {
+        return executed;
+    }
+
     int line() {
         return guards.line();
     }

@@ -16,8 +16,8 @@ public final class Explorer {
     /** How many executions may fail for each version that is wanted. */
     private static final int ATTEMPTS_PER_VERSION = 3;
 
-    /** How many may fail before there is a version at all. */
-    private static final int FIRST_ATTEMPTS = 18;
+    /** The work allowed for each version that there is, and one more. A cipher's takes about half, with its new starts. */
+    private static final int NODES_PER_VERSION = 10_000;
 
     private final Region region;
     private final Hosts hosts;
@@ -27,6 +27,8 @@ public final class Explorer {
     private final boolean seemsToHaveCipher;
     private final Queue<Choices> pending =
             new PriorityQueue<>(Comparator.comparingDouble(choices -> -choices.likelihood));
+
+    private long executed;
 
     private Explorer(Region region, Hosts hosts, CoreProviders providers, Limits limits, boolean selectsInvariants) {
         this.region = region;
@@ -64,10 +66,8 @@ public final class Explorer {
                 traces.add(trace);
             }
             boolean enough = traces.size() == limits.versions()
-                    || attempt
-                            == Math.min(
-                                    ATTEMPTS_PER_VERSION * limits.versions(),
-                                    FIRST_ATTEMPTS + ATTEMPTS_PER_VERSION * traces.size());
+                    || attempt == ATTEMPTS_PER_VERSION * limits.versions()
+                    || executed > NODES_PER_VERSION * (traces.size() + 1L);
             if (enough || pending.isEmpty() || Limits.isLate()) {
                 return traces.isEmpty() ? likeliest.map(List::of) : Outcome.done(traces);
             }
@@ -97,6 +97,8 @@ public final class Explorer {
                     pending.addAll(alternatives);
                     return failure.at(executor.line());
                 }
+            } finally {
+                executed += executor.executed();
             }
         }
     }
