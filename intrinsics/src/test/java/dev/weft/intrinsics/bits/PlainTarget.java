@@ -42,7 +42,7 @@ public record PlainTarget(Set<Op> lacking, boolean shiftsBytes) implements Targe
     }
 
     @Override
-    public int vectorRegisters() {
+    public int vectorRegisters(int vectorSize) {
         return 16;
     }
 

@@ -124,7 +124,7 @@ public final class KernelCost {
 
     /** How many values of a step find no register. */
     public int spills(List<Instruction> step) {
-        return Math.max(0, Pressure.of(step) - target.vectorRegisters());
+        return Pressure.spills(step, target);
     }
 
     private double stepCycles(Sketch sketch) {

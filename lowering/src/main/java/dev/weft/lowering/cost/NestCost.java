@@ -35,7 +35,7 @@ record NestCost(Body body, Target target) {
                 .toList();
         double issue = (own.size() + overhead + scalarOperations(statements, own))
                 / (WIDTH * target.scalarRates().operations());
-        int spills = Math.max(0, Pressure.of(own) - target.vectorRegisters());
+        int spills = Pressure.spills(own, target);
         double cycles = Math.max(target.cycles(own), issue) + target.spillCycles() * spills;
         for (Statement statement : statements) {
             if (statement instanceof Statement.Rounds inner) {

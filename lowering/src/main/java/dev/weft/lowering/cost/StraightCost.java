@@ -90,7 +90,7 @@ public final class StraightCost implements Cost {
         scalars +=
                 Nodes.reachable(body.resume(), node -> !node.args().isEmpty()).size();
         double throughput = target.cycles(instructions)
-                + target.spillCycles() * Math.max(0, Pressure.of(instructions) - target.vectorRegisters())
+                + target.spillCycles() * Pressure.spills(instructions, target)
                 + CONSTANT_CYCLES * constants
                 + scalars / SCALARS_PER_CYCLE;
         return Math.max(throughput, LATENCY * longestChain(instructions) - HIDDEN_LATENCY);

@@ -15,7 +15,7 @@ public interface Target {
     /** The register sizes that a kernel may use, in bytes, widest first. */
     List<Integer> vectorSizes();
 
-    int vectorRegisters();
+    int vectorRegisters(int vectorSize);
 
     /**
      * Whether the emitter can do an operation on lanes of a type: the operands' type for a comparison, and otherwise

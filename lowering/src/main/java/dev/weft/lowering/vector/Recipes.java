@@ -158,7 +158,7 @@ final class Recipes {
             }
         }
         // Part-filled narrow registers may be better than spilled wide ones.
-        if (widest * filling > size && (target.vectorRegisters() <= 16 || widest * filling > 4 * size)) {
+        if (widest * filling > size && (target.vectorRegisters(size) <= 16 || widest * filling > 4 * size)) {
             choices.add(Math.min(Math.max(1, filling / 2), maxStep()));
         }
         if (target.scatters()) {

@@ -31,7 +31,7 @@ public enum SampleTarget implements Target {
     }
 
     @Override
-    public int vectorRegisters() {
+    public int vectorRegisters(int vectorSize) {
         return 16;
     }
 

@@ -79,7 +79,7 @@ public final class AArch64Target implements GraalTarget {
     }
 
     @Override
-    public int vectorRegisters() {
+    public int vectorRegisters(int vectorSize) {
         return 32;
     }
 

@@ -16,7 +16,7 @@ public record MveTarget(Cpu cpu, boolean flushes) implements ArmTarget {
     private static final double LENGTH_PENALTY = 0.002;
 
     @Override
-    public int vectorRegisters() {
+    public int vectorRegisters(int vectorSize) {
         return 8;
     }
 

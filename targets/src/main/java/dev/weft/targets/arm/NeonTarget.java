@@ -15,7 +15,7 @@ import java.util.List;
 /** Armv7-A with NEON. */
 public record NeonTarget(Cpu cpu, boolean flushes) implements ArmTarget {
     @Override
-    public int vectorRegisters() {
+    public int vectorRegisters(int vectorSize) {
         return 16;
     }
 

@@ -16,6 +16,7 @@ import dev.weft.targets.graal.GraalTarget;
 import dev.weft.targets.shuffle.Pattern;
 import dev.weft.targets.x86.backend.LaneStoreOp;
 import dev.weft.targets.x86.backend.Prefetches;
+import dev.weft.targets.x86.backend.UpperRegisters;
 import dev.weft.targets.x86.backend.X86LirOp;
 import dev.weft.targets.x86.isa.Insn;
 import dev.weft.targets.x86.isa.LaneStore;
@@ -35,7 +36,9 @@ import jdk.graal.compiler.core.common.Stride;
 import jdk.graal.compiler.core.common.type.IntegerStamp;
 import jdk.graal.compiler.core.common.type.Stamp;
 import jdk.graal.compiler.core.common.type.StampFactory;
+import jdk.graal.compiler.lir.alloc.lsra.LinearScanPhase;
 import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
+import jdk.graal.compiler.lir.phases.LIRSuites;
 import jdk.graal.compiler.nodes.ValueNode;
 import jdk.graal.compiler.nodes.memory.address.AddressNode;
 import jdk.graal.compiler.vector.nodes.simd.LogicValueStamp;
@@ -87,9 +90,8 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
     }
 
     @Override
-    public int vectorRegisters() {
-        // Graal allocates no more than these, even with AVX-512.
-        return 16;
+    public int vectorRegisters(int vectorSize) {
+        return vectorSize == 64 ? 32 : 16;
     }
 
     @Override
@@ -250,6 +252,13 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
                 : lir.newVariable(lir.getLIRKind(stamp(instruction.outputs().getFirst())));
         lir.append(new X86LirOp(instruction, result, allocatable, pointer == null ? null : lir.asAllocatable(pointer)));
         return instruction.isStore() ? List.of() : List.of(result);
+    }
+
+    @Override
+    public void addPhases(LIRSuites suites) {
+        if (evex) {
+            suites.getAllocationStage().findPhase(LinearScanPhase.class).set(new UpperRegisters());
+        }
     }
 
     private static JavaKind javaKind(Type type) {

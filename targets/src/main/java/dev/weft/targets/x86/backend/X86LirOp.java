@@ -108,6 +108,10 @@ public final class X86LirOp extends AMD64LIRInstruction {
         return opcode().size() > Pattern.BLOCK;
     }
 
+    boolean reachesUpperRegisters() {
+        return opcode().hasEvexForm();
+    }
+
     private List<Place> places(CompilationResultBuilder crb) {
         List<Place> places = new ArrayList<>();
         if (!instruction.isStore()) {

@@ -46,7 +46,7 @@ public enum Insn {
     VPEXTRQ_OUT(MR, SHUFFLE, "66 0F3A 16 W1 ib m8 L0"),
     VPMASKMOVD_OUT(MVR, SLOW, "66 0F38 8E vex"),
     VPMOVMSKB(RM, ALU, "66 0F D7 vex reg"),
-    VPXOR_SELF(CLEAR, MOVE, "66 0F EF L0"),
+    VPXOR_SELF(CLEAR, MOVE, "66 0F EF L0 +d"),
 
     // Shuffles.
     VPBROADCASTB(RM, SHUFFLE, "66 0F38 78 m1"),

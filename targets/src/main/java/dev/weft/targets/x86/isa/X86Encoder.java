@@ -14,7 +14,7 @@ public final class X86Encoder {
 
     public record Register(int number) implements Place {
         public Register {
-            if (number < 0 || number > 15) {
+            if (number < 0 || number > 31) {
                 throw new IllegalArgumentException("register " + number + " needs an encoding that Weft lacks");
             }
         }
@@ -42,9 +42,8 @@ public final class X86Encoder {
         int vvvv = number(fields.get(1));
         Place rm = fields.get(2);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        if (opcode.insn().operands == Operands.LEGACY) {
-            legacyPrefix(out, opcode, reg, number(rm));
-        } else if (opcode.isEvex()) {
+        boolean isEvex = opcode.isEvex() || places.stream().anyMatch(place -> number(place) > 15);
+        if (isEvex) {
             evexPrefix(
                     out,
                     opcode,
@@ -52,11 +51,13 @@ public final class X86Encoder {
                     vvvv,
                     number(rm),
                     opcode.masking() == Masking.NONE ? 0 : number(places.getLast()));
+        } else if (opcode.insn().operands == Operands.LEGACY) {
+            legacyPrefix(out, opcode, reg, number(rm));
         } else {
             vexPrefix(out, opcode, reg, vvvv, number(rm));
         }
         out.write(opcode.insn().encoding.opcode());
-        modRm(out, reg, rm, opcode.isEvex() ? opcode.memoryBytes() : 1);
+        modRm(out, reg, rm, isEvex ? opcode.memoryBytes() : 1);
         if (opcode.insn().operands == Operands.RVMR) {
             out.write(number(places.get(3)) << 4);
         } else if (opcode.insn().encoding.has("ib")) {
@@ -79,23 +80,30 @@ public final class X86Encoder {
         int tail = (~vvvv & 15) << 3 | (opcode.size() / 32) << 2 | encoding.prefix();
         if (encoding.map() == 1 && rm < 8 && !encoding.setsW(false)) {
             out.write(0xC5);
-            out.write(invertedHighBit(reg) << 7 | tail);
+            out.write(invertedBit(reg, 3) << 7 | tail);
         } else {
             out.write(0xC4);
-            out.write(invertedHighBit(reg) << 7 | 1 << 6 | invertedHighBit(rm) << 5 | encoding.map());
+            out.write(invertedBit(reg, 3) << 7 | 1 << 6 | invertedBit(rm, 3) << 5 | encoding.map());
             out.write((encoding.setsW(false) ? 1 << 7 : 0) | tail);
         }
     }
 
     private static void evexPrefix(ByteArrayOutputStream out, X86Opcode opcode, int reg, int vvvv, int rm, int mask) {
         Encoding encoding = opcode.insn().encoding;
-        if (encoding.has("vex")) {
+        if (!opcode.hasEvexForm()) {
             throw new IllegalArgumentException(opcode + " has no EVEX form");
         }
         out.write(0x62);
-        out.write(invertedHighBit(reg) << 7 | 1 << 6 | invertedHighBit(rm) << 5 | 1 << 4 | encoding.map());
+        out.write(invertedBit(reg, 3) << 7
+                | invertedBit(rm, 4) << 6
+                | invertedBit(rm, 3) << 5
+                | invertedBit(reg, 4) << 4
+                | encoding.map());
         out.write((encoding.setsW(true) ? 1 << 7 : 0) | (~vvvv & 15) << 3 | 1 << 2 | encoding.prefix());
-        out.write((opcode.masking() == Masking.ZERO ? 1 << 7 : 0) | (opcode.size() / 32) << 5 | 1 << 3 | mask);
+        out.write((opcode.masking() == Masking.ZERO ? 1 << 7 : 0)
+                | (opcode.size() / 32) << 5
+                | invertedBit(vvvv, 4) << 3
+                | mask);
     }
 
     /** EVEX counts a one-byte displacement in units of the memory operand's size. */
@@ -116,8 +124,8 @@ public final class X86Encoder {
         }
     }
 
-    private static int invertedHighBit(int number) {
-        return number < 8 ? 1 : 0;
+    private static int invertedBit(int number, int bit) {
+        return ~number >> bit & 1;
     }
 
     private static int number(Place place) {

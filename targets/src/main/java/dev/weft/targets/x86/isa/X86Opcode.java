@@ -18,7 +18,11 @@ public record X86Opcode(Insn insn, int size, Masking masking) implements Opcode 
         return new X86Opcode(insn, insn.encoding.vectorSize(size), masking);
     }
 
-    /** VEX is shorter, and reaches all the registers that Graal allocates. */
+    public boolean hasEvexForm() {
+        return !insn.encoding.has("vex") && insn.operands != Operands.LEGACY;
+    }
+
+    /** Whether it is so whatever its registers. VEX is shorter. */
     public boolean isEvex() {
         return size == 64 || masking != Masking.NONE || insn.encoding.has("evex");
     }

@@ -41,12 +41,12 @@ class X86EncoderTest {
                         ? Masking.ZERO
                         : plainMask ? Masking.PLAIN : Masking.NONE;
                 boolean broadcastsBlock = insn.name().startsWith("VBROADCASTI");
-                for (int round = 0; round < 8 && !(broadcastsBlock && size == 16); round++) {
+                for (int round = 0; round < 16 && !(broadcastsBlock && size == 16); round++) {
                     X86Opcode opcode = X86Opcode.of(insn, size, masking);
                     boolean store = insn.operands == Operands.MVR
                             || (insn.operands == Operands.MR && !insn.encoding.has("reg"));
                     boolean onlyMemory = broadcastsBlock || insn.operands == Operands.MVR;
-                    add(opcode, onlyMemory || (round % 2 == 1 && (store || opcode.memoryOperand() >= 0)));
+                    add(opcode, onlyMemory || (round % 2 == 1 && (store || opcode.memoryOperand() >= 0)), round >= 8);
                 }
             }
         }
@@ -64,7 +64,7 @@ class X86EncoderTest {
         assertThat(read).containsExactlyElementsOf(expected);
     }
 
-    private void add(X86Opcode opcode, boolean inMemory) {
+    private void add(X86Opcode opcode, boolean inMemory, boolean triesUpper) {
         Insn insn = opcode.insn();
         int count =
                 switch (insn.operands) {
@@ -76,7 +76,8 @@ class X86EncoderTest {
         boolean hasMaskOperand = insn.name().matches("K.*|VPCMPU?.|.*_K|VPTESTMB|VPMOV(M2.|.2M)");
         List<Place> places = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            places.add(new Register(random.nextInt(hasMaskOperand ? 8 : 16)));
+            boolean mayBeUpper = triesUpper && opcode.hasEvexForm() && isVector(insn, i);
+            places.add(new Register(random.nextInt(mayBeUpper ? 32 : hasMaskOperand ? 8 : 16)));
         }
         if (inMemory) {
             int[] displacements = {0, 1, -64, 64, 127, 128, 8128, 8192, -100_000};
@@ -100,9 +101,17 @@ class X86EncoderTest {
         if (insn.encoding.has("ib")) {
             words.add(Integer.toString(IMMEDIATE));
         }
-        expected.add(opcode.mnemonic() + " " + String.join(" ", words));
+        boolean hasUpper = places.stream().anyMatch(place -> place instanceof Register(int number) && number > 15);
+        expected.add(insn.mnemonic(opcode.isEvex() || hasUpper) + " " + String.join(" ", words));
         encoded.add(
                 HexFormat.ofDelimiter(" ").withPrefix("0x").formatHex(X86Encoder.encode(opcode, places, IMMEDIATE)));
+    }
+
+    /** The others are general registers or masks. */
+    private static boolean isVector(Insn insn, int operand) {
+        String first = "VPCMPU?.|.*_K|VPTESTMB|VPMOV.2M|VMOV[DQ]_OUT|VPEXTR.*";
+        String second = "VPMOVM2.|VMOV[DQ](_IN)?|VPBROADCAST._.*";
+        return !insn.name().matches(operand == 0 ? first : operand == 1 ? second : "VPINSR.*");
     }
 
     private static String text(Place place) {
