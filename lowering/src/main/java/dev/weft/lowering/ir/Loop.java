@@ -139,9 +139,10 @@ public record Loop(
                 .sum();
     }
 
-    /** Whether an inner loop's result is used. */
+    /** Whether an inner loop's result is used or stored. */
     public boolean isNest() {
-        return Nodes.reachable(roots()).stream().anyMatch(node -> node.is(Op.FINAL));
+        return Nodes.reachable(roots()).stream().anyMatch(node -> node.is(Op.FINAL))
+                || stores.stream().anyMatch(store -> store.position().loops() != 0);
     }
 
     /** The nodes that the loop's parts refer to directly. */

@@ -17,6 +17,11 @@ public interface Origin {
         return false;
     }
 
+    /** Whether a kernel must do all the iterations that it is offered, since the original code cannot do the rest. */
+    default boolean mustFinish() {
+        return false;
+    }
+
     /** Whether a kernel may load references, which under some collectors takes a barrier. */
     default boolean allowsRowReads() {
         return true;

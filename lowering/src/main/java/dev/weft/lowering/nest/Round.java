@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -45,6 +46,9 @@ public record Round(
     public record Closed(List<Node> finals, List<Guard> guards, List<Store> stores, UnaryOperator<Node> rename) {}
 
     public Outcome<Closed> close(int likelyRounds, int line) {
+        if (sweepsSameOutputs()) {
+            return close(variables.size(), node -> node, likelyRounds, line);
+        }
         StoredSums sums = new StoredSums(this, line);
         return sums.promote().then(promoted -> promoted.close(variables.size(), sums.reader(), likelyRounds, line));
     }
@@ -54,7 +58,26 @@ public record Round(
         return -loop.path();
     }
 
-    /** The variables after the first {@code own} hold the values of the stores. */
+    /** Whether it stores to other elements in each round, but to the same in each iteration. That is for {@link Jam}. */
+    private boolean sweepsSameOutputs() {
+        Map<Node, RoundCount.Counter> counters = counters();
+        Node anyRound = loop.round(stays.graph().int32(1), 1);
+        UnaryOperator<Node> inAnyRound = RoundCount.inRound(anyRound, counters);
+        return loop.enclosing() == 0
+                && !stores.isEmpty()
+                && counters.size() == variables.size()
+                && stores.stream().allMatch(store -> {
+                    Node position = inAnyRound.apply(store.position());
+                    return store.memory().isInvariant()
+                            && Linear.of(position)
+                                    .keeping(term -> !term.isInvariant())
+                                    .terms()
+                                    .keySet()
+                                    .equals(Set.of(anyRound));
+                });
+    }
+
+    /** Any variables after the first {@code own} hold the values of the stores. */
     private Outcome<Closed> close(int own, UnaryOperator<Node> read, int likelyRounds, int line) {
         Map<Node, RoundCount.Counter> counters = counters();
         RoundCount rounds = RoundCount.of(loop, stays, counters).orElse(null);
@@ -86,7 +109,9 @@ public record Round(
         guards.forEach(guard -> all.add(
                 new Guard(guard.kind(), rename.apply(guard.condition()), rename.apply(guard.mask()), guard.line())));
         List<Store> last = IntStream.range(0, stores.size())
-                .mapToObj(i -> withValue(stores.get(i), finals.get(own + i)))
+                .mapToObj(i -> own == finals.size()
+                        ? stores.get(i).map(rename)
+                        : withValue(stores.get(i), finals.get(own + i)))
                 .toList();
         return Outcome.done(new Closed(finals.subList(0, own), all, last, node -> rename.apply(read.apply(node))));
     }

@@ -26,6 +26,8 @@ import java.util.stream.Stream;
  * </pre>
  */
 final class StoredSums {
+    static final String MOVING_STORE = "its inner loop stores to other elements in each round";
+
     private final Round round;
     private final int line;
     private final List<Carried> sums = new ArrayList<>();
@@ -52,7 +54,7 @@ final class StoredSums {
             if (loop.holds(store.position())
                     || loop.holds(store.memory())
                     || !store.mask().equals(round.mask())) {
-                return Outcome.declined(store.line(), "its inner loop stores to other elements in each round");
+                return Outcome.declined(store.line(), MOVING_STORE);
             }
             Place place = Place.of(store.map(Nodes.rewriter(node -> isInLoop(node) ? beforeLoop(node) : node)));
             places.forEach(earlier -> separate(earlier, place));

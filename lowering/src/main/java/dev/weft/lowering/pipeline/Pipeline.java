@@ -36,6 +36,7 @@ import dev.weft.lowering.lanes.Comparisons;
 import dev.weft.lowering.lanes.Fallbacks;
 import dev.weft.lowering.lanes.Lanes;
 import dev.weft.lowering.lanes.Narrowing;
+import dev.weft.lowering.nest.Jam;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.straight.BitFields;
@@ -64,6 +65,8 @@ import java.util.stream.IntStream;
  */
 public final class Pipeline {
     private static final List<Stage> STAGES = List.of(
+            // Planner runs this one itself, since it changes which loop the plans count.
+            onLoop(Jam.NAME, loop -> loop),
             onLoop("reads-first", ReadsFirst::run),
             onLoop("digits", Digits::run),
             new Stage.OnLoop("ghash", unbound()),

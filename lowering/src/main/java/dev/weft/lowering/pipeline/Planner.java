@@ -10,6 +10,7 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
+import dev.weft.lowering.nest.Jam;
 import dev.weft.lowering.plan.KernelWriter;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.lowering.plan.Strips;
@@ -37,6 +38,15 @@ final class Planner {
     }
 
     Outcome<List<Plan>> plan(Loop lifted) {
+        return Jam.isNeeded(lifted)
+                ? Sweeps.plan(lifted, sweep -> {
+                    inspector.after(Jam.NAME, sweep);
+                    return plan(sweep, sweep, 0, List.of(Jam.NAME));
+                })
+                : planWhole(lifted);
+    }
+
+    private Outcome<List<Plan>> planWhole(Loop lifted) {
         assert Verifier.verify(lifted, "lifting");
         return plan(lifted, lifted, 0, List.of());
     }
@@ -114,7 +124,8 @@ final class Planner {
                 body.resume().subList(0, lifted.carried().size()),
                 pause(lifted, body, entry, written),
                 concat(passes, found.passes()),
-                cost.estimate(entry, written));
+                cost.estimate(entry, written),
+                false);
     }
 
     /** The odd iteration is the first that was not on offer, or else lies in the step that the kernel left. */

@@ -25,6 +25,8 @@ import java.util.Optional;
  * @param minTrips the fewest iterations that the kernel accepts
  * @param pause if the entry has detours: the iterations of the original loop that get past what stopped the kernel
  * @param passes the names of the passes that changed the loop
+ * @param repeats whether its counts are those of an inner loop, which a run of the kernel does for some iterations of the
+ *     planned one
  */
 public record Plan(
         Entry entry,
@@ -33,8 +35,8 @@ public record Plan(
         List<Node> resume,
         Node pause,
         List<String> passes,
-        Estimate estimate) {
-
+        Estimate estimate,
+        boolean repeats) {
     /** The most iterations between two safepoints. */
     public static final int STRIP = 1 << 15;
 
@@ -57,7 +59,7 @@ public record Plan(
     }
 
     public Plan withEstimate(Estimate newEstimate) {
-        return new Plan(entry, minTrips, kernel, resume, pause, passes, newEstimate);
+        return new Plan(entry, minTrips, kernel, resume, pause, passes, newEstimate, repeats);
     }
 
     /** Conditions to test in order. A short loop fails one of the first. */
@@ -73,7 +75,7 @@ public record Plan(
 
     /** Whether it takes one count only, and that in one strip. */
     public boolean isFixed() {
-        return entry.safeTrips().isConstant() && count().equals(entry.safeTrips());
+        return !repeats && entry.safeTrips().isConstant() && count().equals(entry.safeTrips());
     }
 
     /** Whether the contents of a table or of an array can make the kernel do less than it was offered. */
@@ -106,6 +108,9 @@ public record Plan(
     /** Whether another strip is worth trying: this one was cut short for a safepoint, not by the data. */
     public Node again() {
         Node limit = strip();
+        if (repeats) {
+            return limit.graph().bool(true);
+        }
         Node done = limit.graph().leaf(Op.DONE, limit.type(), 0);
         return limit.apply(Op.ULT, entry.safeTrips())
                 .apply(Op.AND, limit.apply(Op.USHR, 1).apply(Op.LT, done));

@@ -122,7 +122,7 @@ final class Stages {
         if (sweeps()) {
             return Math.min(NARROWEST_SWEEP, recipe.iterations());
         }
-        int fewest = context.target().finishesEveryTrip() || hasPartialStep()
+        int fewest = finishesEveryTrip() || hasPartialStep()
                 ? 1
                 : Math.min(smallestStep(), recipe.iterations()) + (smallestStep() >= recipe.iterations() ? slack : 0);
         return Math.max(fewest, ends.fewestTrips()) + ends.spared();
@@ -214,13 +214,17 @@ final class Stages {
             Recipe smaller = (slack > 0 ? recipe.withoutStructures() : recipe).withIterations(iterations);
             kernel.when(has(iterations), () -> steps(smaller, 1));
         }
-        if (slack > 0 && context.target().finishesEveryTrip()) {
+        if (slack > 0 && finishesEveryTrip()) {
             kernel.when(has(1), () -> steps(recipe.withIterations(1).withoutStructures(), 1));
         }
     }
 
+    private boolean finishesEveryTrip() {
+        return context.target().finishesEveryTrip() || body.origin().mustFinish();
+    }
+
     private int smallestStep() {
-        if (!rounds.isEmpty() && !context.target().finishesEveryTrip()) {
+        if (!rounds.isEmpty() && !finishesEveryTrip()) {
             // Each size of step is another copy of the rounds.
             return Math.max(1, recipe.iterations() / 2);
         }
@@ -228,9 +232,7 @@ final class Stages {
                 .mapToInt(stream -> Math.abs(stream.stride()))
                 .max()
                 .orElse(1);
-        return context.target().finishesEveryTrip() || ends.wantsSingleIterations() || widest >= Layout.BLOCK
-                ? 1
-                : SMALLEST_STEP;
+        return finishesEveryTrip() || ends.wantsSingleIterations() || widest >= Layout.BLOCK ? 1 : SMALLEST_STEP;
     }
 
     /** Leaves at least {@code needed} iterations. */

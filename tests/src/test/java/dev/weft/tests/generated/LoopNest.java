@@ -42,6 +42,9 @@ final class LoopNest {
         String target = c.percent(4) ? "in" : "out";
         boolean inMemory = c.percent(20) && sum.equals(element);
         IntFunction<String> output = channel -> "%s[%s + %d]".formatted(target, place, channel);
+        if (c.percent(20)) {
+            return sweeps(c.next("sweeps"), outer, output);
+        }
         IntFunction<String> total = channel -> inMemory ? output.apply(channel) : "s" + channel;
         String start = c.oneOf("0", "1", "in[i]", "out[%s]".formatted(place));
         StringBuilder text = new StringBuilder();
@@ -61,6 +64,28 @@ final class LoopNest {
         }
         return "int check = 0;\nfor (%s) {\n%s}\nreturn check;"
                 .formatted(outer, text.toString().indent(4));
+    }
+
+    /** The loops the other way round, so that each k updates all the outputs. */
+    private String sweeps(Choices own, String overOutputs, IntFunction<String> output) {
+        String header = own.oneOf("int k = 0; k < taps; k++", "int k = taps; k > 0; k--", "int k = 0; k != taps; k++");
+        String weight =
+                own.oneOf("weights[k]", "weights[2 * k]", "(%s) k".formatted(element), "out[k]", "weights[check]");
+        String sample = own.percent(20) ? "row[" + channels + " * i + %d]" : sample(own, false);
+        String update = own.oneOf(
+                "%1$s += w * %2$s;",
+                "%1$s += w * %2$s;",
+                "%1$s = (%3$s) (%1$s / 2 - %2$s);",
+                "%1$s = %2$s;",
+                "%1$s -= w * %2$s; %1$s *= 3;",
+                "%1$s += out[i + 1];");
+        String updates = lines(channel -> update.formatted(output.apply(channel), sample.formatted(channel), element));
+        String loop = "for (%s) {\n%s}\n".formatted(overOutputs, updates.indent(4));
+        String body = "%s w = %s;\n%s[] row = rows[k];\n".formatted(element, weight, element)
+                + own.oneOf("", "", "", "if (w != 0) ")
+                + loop
+                + own.oneOf("", "check += 3;\n", "out[0] = w;\n");
+        return "int check = 0;\nfor (%s) {\n%s}\nreturn check;".formatted(header, body.indent(4));
     }
 
     private String inner(Choices own, IntFunction<String> total) {

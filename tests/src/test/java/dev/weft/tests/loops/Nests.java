@@ -113,6 +113,45 @@ final class Nests {
         }
     }
 
+    @Case(passes = "jam")
+    static void flatProductBySweeps(
+            @Table(20) float[] a,
+            @Length(per = 20) float[] b,
+            float[] c,
+            @Range(min = 9, max = 20) int depth,
+            @Count int n) {
+        for (int k = 0; k < depth; k++) {
+            float factor = a[k];
+            for (int j = 0; j < n; j++) {
+                c[j] += factor * b[k * n + j];
+            }
+        }
+    }
+
+    @Case(passes = "jam")
+    static int jaggedProductBySweeps(
+            @Table(16) double[] a, @Rows(16) double[][] b, double[] c, @Range(min = 9, max = 16) int depth) {
+        int at = 0;
+        while (at != depth) {
+            double[] row = b[at];
+            double factor = a[at++];
+            for (int j = 0; j < c.length; j++) {
+                c[j] -= factor * row[j];
+            }
+        }
+        return at;
+    }
+
+    /** A sweep sees what the one before it wrote to the next output, so they cannot be jammed. */
+    @Case(Expect.ANYTHING)
+    static void sweepsThatReadAhead(@Length(plus = 1) int[] c, @Range(min = 9, max = 20) int depth, @Count int n) {
+        for (int k = 0; k < depth; k++) {
+            for (int j = 0; j < n; j++) {
+                c[j] += c[j + 1] ^ k;
+            }
+        }
+    }
+
     /** The first element is read before the loop that overwrites it. */
     @Case
     static void storedSumOfItself(@Length(plus = 30) float[] in, float[] out, @Range(min = 9, max = 30) int taps) {

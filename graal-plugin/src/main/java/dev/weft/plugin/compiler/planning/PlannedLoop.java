@@ -31,6 +31,7 @@ public record PlannedLoop(LiftedLoop lifted, List<Alternative> alternatives, dou
     /** Whether the profile has the loop run long enough to reach its kernel. */
     boolean isLongEnough() {
         return likeliest().isFixed()
+                || likeliest().repeats()
                 || lifted.versions().getFirst().loop().origin().likelyTrips()
                         >= alternatives.getFirst().fewestTrips();
     }

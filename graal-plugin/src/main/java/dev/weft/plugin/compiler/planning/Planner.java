@@ -116,11 +116,12 @@ final class Planner {
         Outcome<PlannedLoop> nest =
                 isPlanned(unrolled) && onlyCountsBands(loop) ? null : kept(loop).orElse(null);
         if (unrolled instanceof Outcome.Done<PlannedLoop>(PlannedLoop usual)) {
-            if (nest instanceof Outcome.Done<PlannedLoop>(PlannedLoop general)) {
+            if (nest instanceof Outcome.Done<PlannedLoop>(PlannedLoop general)
+                    && !general.likeliest().repeats()) {
                 outcomes.put(begin(loop), Outcome.done(usual.orElse(general)));
             }
         } else if (nest instanceof Outcome.Done<PlannedLoop>(PlannedLoop planned)) {
-            if (beatsInnerKernels(planned, outcomes.values())) {
+            if (planned.likeliest().repeats() || beatsInnerKernels(planned, outcomes.values())) {
                 outcomes.keySet()
                         .removeIf(inner -> inner != begin(loop)
                                 && Region.profiledTrips(cfg, inner).orElse(0) <= SHORT_LOOP);
@@ -157,6 +158,7 @@ final class Planner {
                 && loop.getChildren().stream().allMatch(inner -> Region.profiledTrips(cfg, begin(inner))
                         .isPresent())
                 && kept(loop).orElse(null) instanceof Outcome.Done<PlannedLoop>(PlannedLoop nest)
+                && !nest.likeliest().repeats()
                 && Nodes.reachable(nest.lifted().versions().getFirst().loop().roots()).stream()
                         .allMatch(node -> !node.is(Op.FINAL) || node.type().isFloat());
     }

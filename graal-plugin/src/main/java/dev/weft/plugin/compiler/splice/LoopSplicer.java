@@ -215,7 +215,9 @@ public final class LoopSplicer {
             failures.addAll(code.check(
                     entry.trips().apply(Op.ULT, alternative.fewestTrips()).apply(Op.NOT), LONG_ENOUGH));
             tooShort = failures.stream().map(path -> path.end(initial)).toList();
-            longEnough.add(cursor.end(plus(initial, code.scalars().value(Arrears.charge(entry.trips())))));
+            // Sweeps that are turned away still have the inner loop's kernel.
+            Node charge = alternative.plan().repeats() ? entry.trips().constant(0) : Arrears.charge(entry.trips());
+            longEnough.add(cursor.end(plus(initial, code.scalars().value(charge))));
         }
         skipping.addAll(tooShort);
         return cursor.merge(longEnough, states::with).getLast();

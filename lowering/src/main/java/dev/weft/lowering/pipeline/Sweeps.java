@@ -1,0 +1,69 @@
+package dev.weft.lowering.pipeline;
+
+import dev.weft.lowering.Outcome;
+import dev.weft.lowering.ir.Loop;
+import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.nest.Jam;
+import dev.weft.lowering.plan.Plan;
+import dev.weft.lowering.stream.Entry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Plans a nest by its {@linkplain Jam jammed sweeps}, if that beats a kernel for each sweep on its own. */
+final class Sweeps {
+    private static final double CLEAR_GAIN = 1.15;
+    private static final String NO_GAIN = "its inner loop gains more from a kernel of its own";
+
+    private Sweeps() {}
+
+    static Outcome<List<Plan>> plan(Loop nest, Function<Loop, Outcome<List<Plan>>> planFlat) {
+        int copies = Jam.copiesFor(nest);
+        if (copies < 2) {
+            return Outcome.declined(0, NO_GAIN);
+        }
+        return plan(nest, copies, planFlat).then(jammed -> plan(nest, 1, planFlat)
+                .map(single ->
+                        List.of(jammed.withEstimate(estimate(nest, copies, jammed.estimate(), single.estimate())))));
+    }
+
+    private static Outcome<Plan> plan(Loop nest, int copies, Function<Loop, Outcome<List<Plan>>> planFlat) {
+        return Jam.of(nest, copies).then(sweep -> planFlat.apply(sweep.loop()).then(plans -> plans.stream()
+                .filter(plan -> !plan.mayStopEarly() && !plan.entry().hasDetours())
+                .findFirst()
+                .map(plan -> Outcome.done(repeated(plan, sweep.after())))
+                .orElse(Outcome.declined(0, "its inner loop may stop halfway"))));
+    }
+
+    private static Plan repeated(Plan sweep, List<Node> after) {
+        Entry entry = sweep.entry();
+        List<Node> checks = new ArrayList<>(entry.overlapChecks());
+        checks.add(sweep.count().apply(Op.EQ, entry.trips()));
+        return new Plan(
+                entry.withOverlapChecks(checks),
+                sweep.minTrips(),
+                sweep.kernel(),
+                after,
+                sweep.pause(),
+                sweep.passes(),
+                sweep.estimate(),
+                true);
+    }
+
+    /** For a run of the outer loop. The iterations that are left over are swept one by one. */
+    private static Plan.Estimate estimate(Loop nest, int copies, Plan.Estimate jammed, Plan.Estimate single) {
+        double trips = nest.origin().likelyTrips();
+        double sweeps = Math.max(1, Math.floor(trips / copies));
+        double each = Math.min(single.weftCycles(), single.scalarCycles());
+        double weft = sweeps * jammed.weftCycles() + Math.max(0, trips - sweeps * copies) * each;
+        boolean gains = CLEAR_GAIN * weft < trips * Math.min(each, single.stockCycles());
+        return new Plan.Estimate(
+                trips * single.stockCycles(),
+                weft,
+                trips * single.scalarCycles(),
+                jammed.fewestTrips(),
+                Optional.of(NO_GAIN).filter(_ -> !gains));
+    }
+}
