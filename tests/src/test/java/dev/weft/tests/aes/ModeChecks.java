@@ -51,6 +51,7 @@ final class ModeChecks {
         checks.put("CTR", ModeChecks::ctr);
         checks.put("CBC", ModeChecks::cbc);
         checks.put("CFB", ModeChecks::cfb);
+        checks.put("threeModesInOneLoop", ModeChecks::threeModesInOneLoop);
         checks.put("counterByWords", ModeChecks::counterByWords);
         checks.put("littleEndianCounter", ModeChecks::littleEndianCounter);
         checks.put("oneMethod", ModeChecks::oneMethod);
@@ -212,6 +213,34 @@ final class ModeChecks {
             assertThatThrownBy(() -> cipher.processBlocks(whole, 0, LONG / BLOCK, tooShort, 0))
                     .isInstanceOf(DataLengthException.class);
             assertThat(tooShort).isEqualTo(Arrays.copyOf(Arrays.copyOf(expected, BLOCK * fitting), tooShort.length));
+        }
+    }
+
+    /** The profile has room for two of them. CFB does each block by a loop over its bytes, which others run for longer. */
+    private static void threeModesInOneLoop() throws GeneralSecurityException {
+        Random random = new Random(11);
+        Map<String, MultiBlockCipher> modes = new LinkedHashMap<>();
+        modes.put("CBC", CBCBlockCipher.newInstance(AESEngine.newInstance()));
+        modes.put("CFB", CFBBlockCipher.newInstance(AESEngine.newInstance(), 128));
+        modes.put("CTR", SICBlockCipher.newInstance(AESEngine.newInstance()));
+        Jit.discard(DefaultMultiBlockCipher.class, "processBlocks");
+        optimize(DefaultMultiBlockCipher.class, "processBlocks", () -> modes.values()
+                .forEach(mode -> {
+                    mode.init(true, parameters(new byte[BLOCK], new byte[BLOCK]));
+                    mode.processBlocks(new byte[512], 0, 512 / BLOCK, new byte[512], 0);
+                }));
+        for (Map.Entry<String, MultiBlockCipher> mode : modes.entrySet()) {
+            for (int keyBytes : List.of(16, 32)) {
+                byte[] key = random(random, keyBytes);
+                byte[] iv = Arrays.copyOf(random(random, 12), BLOCK);
+                byte[] in = random(random, LONG);
+                byte[] out = new byte[LONG];
+                mode.getValue().init(true, parameters(key, iv));
+                inKernels(LONG, () -> mode.getValue().processBlocks(in, 0, LONG / BLOCK, out, 0));
+                assertThat(out)
+                        .as(mode.getKey())
+                        .isEqualTo(jdk(mode.getKey(), true, key, iv).doFinal(in));
+            }
         }
     }
 

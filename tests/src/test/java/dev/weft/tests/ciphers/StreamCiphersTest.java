@@ -17,12 +17,15 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bouncycastle.crypto.SkippingStreamCipher;
+import org.bouncycastle.crypto.engines.ARIAEngine;
+import org.bouncycastle.crypto.engines.CamelliaEngine;
 import org.bouncycastle.crypto.engines.ChaCha7539Engine;
 import org.bouncycastle.crypto.engines.SM4Engine;
 import org.bouncycastle.crypto.engines.Salsa20Engine;
 import org.bouncycastle.crypto.modes.SICBlockCipher;
 import org.bouncycastle.crypto.params.KeyParameter;
 import org.bouncycastle.crypto.params.ParametersWithIV;
+import org.bouncycastle.util.Pack;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.function.Executable;
@@ -61,8 +64,31 @@ public class StreamCiphersTest {
             "0123456789abcdeffedcba9876543210",
             "681edf34d206965e86b3e94f536e4246");
 
-    private static final Map<String, Executable> CHECKS =
-            new TreeMap<>(Map.of("chacha", () -> check(CHACHA), "salsa", () -> check(SALSA), "sm4", () -> check(SM4)));
+    /** RFC 5794, A.1. */
+    private static final Subject ARIA = new Subject(
+            () -> SICBlockCipher.newInstance(new ARIAEngine()),
+            "000102030405060708090a0b0c0d0e0f",
+            "00112233445566778899aabbccddeeff",
+            "d718fbd6ab644c739da95f3be6451778");
+
+    /** RFC 3713, appendix A. */
+    private static final Subject CAMELLIA = new Subject(
+            () -> SICBlockCipher.newInstance(new CamelliaEngine()),
+            "0123456789abcdeffedcba9876543210",
+            "0123456789abcdeffedcba9876543210",
+            "67673138549669730857065648eabe43");
+
+    private static final Map<String, Executable> CHECKS = new TreeMap<>(Map.of(
+            "aria",
+            () -> check(ARIA),
+            "camellia",
+            () -> check(CAMELLIA),
+            "chacha",
+            () -> check(CHACHA),
+            "salsa",
+            StreamCiphersTest::salsaWithSharedHelpers,
+            "sm4",
+            () -> check(SM4)));
 
     @TestFactory
     Stream<DynamicTest> host() {
@@ -72,6 +98,17 @@ public class StreamCiphersTest {
 
     public static void main(String[] names) {
         NamedChecks.run(CHECKS, names);
+    }
+
+    /** As in scrypt, other callers have given the core fewer rounds, and the helper that stores its words longer arrays. */
+    private static void salsaWithSharedHelpers() throws ReflectiveOperationException {
+        for (int call = 0; call < 60_000; call++) {
+            Salsa20Engine.salsaCore(8, new int[16], new int[16]);
+        }
+        for (int call = 0; call < 1000; call++) {
+            Pack.intToLittleEndian(new int[4000], new byte[16_000], 0);
+        }
+        check(SALSA);
     }
 
     private static void check(Subject subject) throws ReflectiveOperationException {
@@ -89,7 +126,7 @@ public class StreamCiphersTest {
                         warm.processBytes(data, 0, LONG, data, 0);
                     }
                 }))
-                .contains("rotations");
+                .containsAnyOf("rotations", "s-boxes");
         Arrays.fill(data, (byte) 0);
         Jit.runVectorized(() -> subject.cipher().processBytes(data, 0, LONG, data, 0));
         assertThat(HEX.formatHex(data)).startsWith(subject.keystream());
