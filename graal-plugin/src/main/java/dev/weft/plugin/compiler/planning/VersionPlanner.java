@@ -7,6 +7,7 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.pipeline.Pipeline;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.block.RoundLoops;
@@ -26,6 +27,9 @@ import jdk.graal.compiler.nodes.cfg.ControlFlowGraph;
 final class VersionPlanner {
     /** A cipher's version takes up to a second. One that is less likely than this is left out, but for AES's usual keys. */
     private static final double RAREST_CIPHER = 0.005;
+
+    /** In all the kernels of a loop. With their scalar checks, twice as many can be more code than HotSpot installs. */
+    private static final int MOST_INSTRUCTIONS = 12_000;
 
     private final ControlFlowGraph cfg;
     private final Compilation compilation;
@@ -50,6 +54,8 @@ final class VersionPlanner {
                 continue;
             }
             switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version))) {
+                case Outcome.Done<List<Alternative>>(List<Alternative> some)
+                when !hasRounds && !alternatives.isEmpty() && size(alternatives) + size(some) > MOST_INSTRUCTIONS -> {}
                 case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
                     alternatives.addAll(some);
                     coverage += version.likelihood();
@@ -70,6 +76,13 @@ final class VersionPlanner {
         return alternatives.isEmpty()
                 ? refusals.getFirst()
                 : Outcome.done(new PlannedLoop(lifted, alternatives, hasRounds ? 1 : Math.min(1, coverage)));
+    }
+
+    private static int size(List<Alternative> alternatives) {
+        return alternatives.stream()
+                .mapToInt(
+                        each -> Kernel.instructions(each.plan().kernel().body()).size())
+                .sum();
     }
 
     /** For a loop that has a plan already. */
