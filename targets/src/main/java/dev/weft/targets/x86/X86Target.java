@@ -184,7 +184,8 @@ public record X86Target(Cpu cpu, boolean evex, int maxVectorSize) implements Gra
 
     @Override
     public int prefetchDistance(double footprint) {
-        return footprint > FIRST_CACHE ? PREFETCH_DISTANCE : 0;
+        // With a whole line in each access, prefetches would double the accesses, and they gain nothing.
+        return maxVectorSize < 64 && footprint > FIRST_CACHE ? PREFETCH_DISTANCE : 0;
     }
 
     @Override

@@ -8,11 +8,22 @@ import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Shape;
 import dev.weft.lowering.machine.Value;
 import dev.weft.targets.x86.isa.Insn;
+import dev.weft.targets.x86.isa.X86Opcode;
 import dev.weft.targets.x86.isa.X86Opcode.Masking;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** AVX-512's masks: a bit for each lane. */
 record RegisterMasks(Code code) implements Masks {
+    /** By the bytes in a lane. */
+    private static final Map<Integer, List<Insn>> UPDATES = Map.of(
+            1, List.of(Insn.VPADDB, Insn.VPSUBB),
+            2, List.of(Insn.VPADDW, Insn.VPSUBW),
+            4, List.of(Insn.VPADDD, Insn.VPSUBD, Insn.VADDPS, Insn.VSUBPS, Insn.VMULPS),
+            8, List.of(Insn.VPADDQ, Insn.VPSUBQ, Insn.VADDPD, Insn.VSUBPD, Insn.VMULPD));
+
     private static final int NEGATED = 4;
     private static final Insn[] SIGNED = {Insn.VPCMPB, Insn.VPCMPW, Insn.VPCMPD, Insn.VPCMPQ};
     private static final Insn[] UNSIGNED = {Insn.VPCMPUB, Insn.VPCMPUW, Insn.VPCMPUD, Insn.VPCMPUQ};
@@ -33,7 +44,24 @@ record RegisterMasks(Code code) implements Masks {
             return code.masked(move, Masking.ZERO, ifTrue, mask);
         }
         Insn blend = Insn.forLane(lane, Insn.VPBLENDMB, Insn.VPBLENDMW, Insn.VPBLENDMD, Insn.VPBLENDMQ);
-        return code.masked(blend, Masking.PLAIN, ifFalse, ifTrue, mask);
+        return merged(lane, ifTrue, ifFalse, () -> mask)
+                .or(() -> merged(lane, ifFalse, ifTrue, () -> combine(Op.NOT, lane, mask)))
+                .orElseGet(() -> code.masked(blend, Masking.PLAIN, ifFalse, ifTrue, mask));
+    }
+
+    /** An update of a value needs no blend with that value, since the instruction can leave lanes as they were. */
+    private Optional<Value> merged(Type lane, Value updated, Value old, Supplier<Value> mask) {
+        return code.behind(
+                        updated, UPDATES.getOrDefault(lane.bytes(), List.of()).toArray(Insn[]::new))
+                .filter(update -> ((X86Opcode) update.opcode()).size() == code.size()
+                        && update.operands().contains(old))
+                .map(update -> code.masked(
+                        ((X86Opcode) update.opcode()).insn(),
+                        Masking.MERGE,
+                        old,
+                        update.operands().get(0),
+                        update.operands().get(1),
+                        mask.get()));
     }
 
     @Override
