@@ -12,6 +12,8 @@ import java.util.List;
  * @param results scalars from the epilogue; one narrower than I32 is in the low bits of an I32
  */
 public record Kernel(List<Stream> streams, List<Statement> body, List<Statement> epilogue, List<Value> results) {
+    /** The instructions for a check or a computed address. */
+    public static final int SCALAR_CODE = 6;
 
     /** The instructions of some statements and of those nested in them, in order. */
     public static List<Instruction> instructions(List<Statement> statements) {
@@ -59,5 +61,26 @@ public record Kernel(List<Stream> streams, List<Statement> body, List<Statement>
             }
         }
         return List.of();
+    }
+
+    /** Roughly its machine instructions, with the scalar code for checks and computed addresses. */
+    public int size() {
+        return size(body);
+    }
+
+    private int size(List<Statement> statements) {
+        return statements.stream()
+                .mapToInt(statement -> switch (statement) {
+                    case Statement.Repeat repeat -> size(repeat.body());
+                    case Statement.Sweep sweep -> size(sweep.body());
+                    case Statement.When when -> size(when.body());
+                    case Statement.Rounds rounds -> size(rounds.body());
+                    case Statement.Require _ -> SCALAR_CODE;
+                    case Instruction access
+                    when access.address() != null
+                            && streams.get(access.address().stream()).isIndexed() -> SCALAR_CODE;
+                    default -> 1;
+                })
+                .sum();
     }
 }

@@ -73,6 +73,11 @@ public record Plan(
         return checks.stream().filter(check -> !check.isConstant(1)).distinct().toList();
     }
 
+    /** Roughly its machine instructions. */
+    public int size() {
+        return kernel.size() + Kernel.SCALAR_CODE * checks().size();
+    }
+
     /** Whether it takes one count only, and that in one strip. */
     public boolean isFixed() {
         return !repeats && entry.safeTrips().isConstant() && count().equals(entry.safeTrips());

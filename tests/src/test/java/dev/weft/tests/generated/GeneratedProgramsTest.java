@@ -48,6 +48,15 @@ class GeneratedProgramsTest {
         }
     }
 
+    /** Each guess at its counts and its stride is a version, and all of them are more code than HotSpot installs. */
+    @Test
+    void aNestWithManyLargeVersionsIsInstalled() {
+        try (Fuzzer fuzzer = new Fuzzer(Jvm.host(), Dialect.NEST, scratch)) {
+            assertThat(fuzzer.run(9450, 1).map(finding -> finding.verdict().status()))
+                    .containsExactly(Status.VECTORIZED);
+        }
+    }
+
     @Test
     void textLoopsAgreeWithTheInterpreter() {
         try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-Dweft.force=true"), Dialect.TEXT, scratch)) {

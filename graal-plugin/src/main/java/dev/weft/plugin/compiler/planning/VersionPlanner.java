@@ -7,7 +7,6 @@ import dev.weft.lowering.Outcome;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Origin;
-import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.pipeline.Pipeline;
 import dev.weft.lowering.plan.Plan;
 import dev.weft.plugin.compiler.block.RoundLoops;
@@ -28,8 +27,8 @@ final class VersionPlanner {
     /** A cipher's version takes up to a second. One that is less likely than this is left out, but for AES's usual keys. */
     private static final double RAREST_CIPHER = 0.005;
 
-    /** In all the kernels of a loop. With their scalar checks, twice as many can be more code than HotSpot installs. */
-    private static final int MOST_INSTRUCTIONS = 12_000;
+    /** Of all the kernels of a loop. Three times this can be more code than HotSpot installs. */
+    private static final int LARGEST_SIZE = 10_000;
 
     private final ControlFlowGraph cfg;
     private final Compilation compilation;
@@ -45,19 +44,26 @@ final class VersionPlanner {
         List<Alternative> alternatives = new ArrayList<>();
         List<Outcome<PlannedLoop>> refusals = new ArrayList<>();
         double coverage = 0;
+        int size = 0;
         boolean hasRounds = RoundLoops.isIn(cfg.blockFor(lifted.begin()).getLoop());
         // Versions with the same branches differ in their counts of rounds, which are guesses at AES's key sizes.
         Set<Map<Node, Boolean>> otherCiphers = new HashSet<>();
         for (LiftedLoop.Version version : plausible(lifted.versions())) {
+            if (!hasRounds && size > LARGEST_SIZE) {
+                break;
+            }
             if (otherCiphers.contains(version.branches())
                     || !(alternatives.isEmpty() || isWorthTime(version, hasRounds))) {
                 continue;
             }
             switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version))) {
-                case Outcome.Done<List<Alternative>>(List<Alternative> some)
-                when !hasRounds && !alternatives.isEmpty() && size(alternatives) + size(some) > MOST_INSTRUCTIONS -> {}
                 case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
-                    alternatives.addAll(some);
+                    for (Alternative each : some) {
+                        size += each.plan().size();
+                        if (alternatives.isEmpty() || hasRounds || size <= LARGEST_SIZE) {
+                            alternatives.add(each);
+                        }
+                    }
                     coverage += version.likelihood();
                     if (hasRounds && !some.getFirst().plan().passes().contains(AesRecognition.NAME)) {
                         otherCiphers.add(version.branches());
@@ -76,13 +82,6 @@ final class VersionPlanner {
         return alternatives.isEmpty()
                 ? refusals.getFirst()
                 : Outcome.done(new PlannedLoop(lifted, alternatives, hasRounds ? 1 : Math.min(1, coverage)));
-    }
-
-    private static int size(List<Alternative> alternatives) {
-        return alternatives.stream()
-                .mapToInt(
-                        each -> Kernel.instructions(each.plan().kernel().body()).size())
-                .sum();
     }
 
     /** For a loop that has a plan already. */
