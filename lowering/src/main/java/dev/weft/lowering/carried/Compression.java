@@ -54,8 +54,7 @@ public final class Compression {
     }
 
     private static Optional<Loop> compress(Loop loop, Carried cursor, Target target) {
-        boolean placesStores =
-                loop.stores().stream().anyMatch(store -> Nodes.dependsOn(store.position(), cursor.value()::equals));
+        boolean placesStores = loop.stores().stream().anyMatch(store -> uses(store.position(), cursor));
         if (cursor.value().type() != Type.I32 || !placesStores || loop.isNest()) {
             return Optional.empty();
         }
@@ -83,7 +82,7 @@ public final class Compression {
     private Optional<Loop> rewrite(Target target) {
         List<Store> stores = new ArrayList<>();
         for (Store store : loop.stores()) {
-            Optional<Store> rewritten = usesCursor(store.position()) ? packed(store, target) : Optional.of(store);
+            Optional<Store> rewritten = uses(store.position(), cursor) ? packed(store, target) : Optional.of(store);
             if (rewritten.isEmpty()) {
                 return Optional.empty();
             }
@@ -130,8 +129,8 @@ public final class Compression {
      * output has room for just the kept elements, the kernel starts again from the true value.
      */
     private Guard forAllKept(Guard guard) {
-        boolean testsCursorAlone = usesCursor(guard.condition())
-                && !Nodes.dependsOn(guard.condition(), node -> isRead(node) && usesCursor(node))
+        boolean testsCursorAlone = uses(guard.condition(), cursor)
+                && !Nodes.dependsOn(guard.condition(), node -> node.isRead() && uses(node, cursor))
                 && Nodes.replacer(Map.of(cursor.value(), cursor.initial()))
                         .apply(guard.condition())
                         .isInvariant();
@@ -141,7 +140,7 @@ public final class Compression {
     /** Whether another access would be taken to keep a constant distance from a packed store. */
     private static boolean hasNeighbours(Loop loop) {
         List<Place> reads = Nodes.reachable(loop.roots()).stream()
-                .filter(Compression::isRead)
+                .filter(Node::isRead)
                 .map(Place::of)
                 .toList();
         return loop.stores().stream()
@@ -155,11 +154,7 @@ public final class Compression {
         return !isArm && Place.of(other).isRelatedTo(Place.of(packed));
     }
 
-    private static boolean isRead(Node node) {
-        return node.is(Op.LOAD) || node.is(Op.ENTRY);
-    }
-
-    private boolean usesCursor(Node node) {
+    private static boolean uses(Node node, Carried cursor) {
         return Nodes.dependsOn(node, cursor.value()::equals);
     }
 }

@@ -86,6 +86,10 @@ public final class Node {
         return op == other;
     }
 
+    public boolean isRead() {
+        return op == Op.LOAD || op == Op.ENTRY;
+    }
+
     public boolean isConstant() {
         return op == Op.CONST;
     }

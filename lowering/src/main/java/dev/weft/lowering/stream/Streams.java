@@ -43,7 +43,7 @@ public final class Streams {
     private static List<Access> accesses(Loop loop) {
         List<Access> accesses = new ArrayList<>();
         for (Node node : Nodes.reachable(loop.roots())) {
-            if (node.is(Op.LOAD) || node.is(Op.ENTRY)) {
+            if (node.isRead()) {
                 accesses.add(Access.read(node));
             }
         }

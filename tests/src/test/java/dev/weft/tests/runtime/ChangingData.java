@@ -103,7 +103,7 @@ final class ChangingData {
         return i;
     }
 
-    /** Its call has only its vectorized loop timed. */
+    /** Its call has only one of its vectorized loops timed. */
     static int mixOrHash(byte[] rgb, byte[] out, boolean hashes) {
         int hash = notInlined(out);
         if (hashes) {
@@ -113,6 +113,9 @@ final class ChangingData {
         } else {
             for (int i = 0; i < out.length; i++) {
                 out[i] = Pixels.sum(rgb, i);
+            }
+            for (int i = 0; i < out.length; i++) {
+                out[i] ^= rgb[3 * i];
             }
         }
         return hash;

@@ -37,33 +37,47 @@ public final class Stopwatch {
 
     public static final int LONGEST_BURST = MOST_LAPS + 4;
 
+    /** The index of a word that the method's other loops with kernels set, where only one is timed. */
+    public static final int OTHER_LOOP_RAN = MOST_LAPS + 5;
+
     private static final int LAPS_IN_ROUND = 4;
     private static final double LEAST_GAIN = 1.02;
 
-    private final long[] words = new long[LONGEST_BURST + 1];
+    private final long[] words = new long[OTHER_LOOP_RAN + 1];
     private final double handicap;
     private final @Nullable Bursts bursts;
+    private final boolean timesOneLoop;
     private long planned;
-    private boolean timesOnlyKernels;
 
-    /** @param handicap the model's time for the code without its kernels, over its time under C2 */
-    public Stopwatch(double handicap) {
+    private Stopwatch(double handicap, @Nullable Bursts bursts, boolean timesOneLoop) {
         this.handicap = handicap;
-        this.bursts = null;
-    }
-
-    public Stopwatch(Bursts bursts) {
-        this.handicap = 1;
         this.bursts = bursts;
+        this.timesOneLoop = timesOneLoop;
     }
 
-    /** Notes that it times one loop of its method, and that no other has kernels. */
-    public void setTimesOnlyKernels() {
-        timesOnlyKernels = true;
+    /** For whole calls. The handicap is the model's time for the code without its kernels, over its time under C2. */
+    public static Stopwatch ofCalls(double handicap) {
+        return new Stopwatch(handicap, null, false);
     }
 
-    public boolean timesOnlyKernels() {
-        return timesOnlyKernels;
+    /** The same for the runs of one loop. */
+    public static Stopwatch ofLoop(double handicap) {
+        return new Stopwatch(handicap, null, true);
+    }
+
+    public static Stopwatch of(Bursts bursts) {
+        return new Stopwatch(1, bursts, false);
+    }
+
+    public boolean timesOneLoop() {
+        return timesOneLoop;
+    }
+
+    /** Whether another loop with kernels has run since this was last asked. */
+    public boolean takeOtherLoopRan() {
+        boolean ran = words[OTHER_LOOP_RAN] != 0;
+        words[OTHER_LOOP_RAN] = 0;
+        return ran;
     }
 
     public boolean timesBursts() {

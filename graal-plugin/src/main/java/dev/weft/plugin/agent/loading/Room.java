@@ -18,6 +18,9 @@ public final class Room {
      */
     static final long SPARE_FOR_CLASSES = 80 << 20;
 
+    /** The lowest limit on the metaspace under which Graal is loaded beside a small program. */
+    public static final long LEAST_METASPACE = 2 * FOR_GRAAL + SPARE_FOR_CLASSES;
+
     private static final boolean CLASSES_ARE_LIMITED = areClassesLimited();
 
     private Room() {}

@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether a method is still hot though its only loop with kernels no longer runs. No trial would then end, and
+ * Finds out whether a method is still hot though its loops with kernels no longer run. No trial would then end, and
  * all its time would be in Graal's scalar code, compiled for other data.
  */
 final class Desertion {

@@ -56,7 +56,8 @@ public final class Environment {
             return Optional.of("the heap has no room for Graal; use -Xmx64m or more");
         }
         if (Long.compareUnsigned(Jvmci.flag("MaxMetaspaceSize", Long.class, -1L), 2 * Room.FOR_GRAAL) < 0) {
-            return Optional.of("the metaspace has no room for Graal; use -XX:MaxMetaspaceSize=160m or more");
+            return Optional.of("the metaspace has no room for Graal; use -XX:MaxMetaspaceSize="
+                    + (Room.LEAST_METASPACE >> 20) + "m or more");
         }
         if (Jvmci.flag("ReservedCodeCacheSize", Long.class, Long.MAX_VALUE) < SMALLEST_CODE_CACHE) {
             return Optional.of("the code cache has no room for Graal; use -XX:ReservedCodeCacheSize=24m or more");

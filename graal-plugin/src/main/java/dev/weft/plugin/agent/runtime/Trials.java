@@ -43,11 +43,13 @@ final class Trials {
     private double callNanos;
     private long lastProgress;
     private long lastProgressTime;
+    private long lastOtherLoopTime;
     private OptionalDouble speedUp = OptionalDouble.empty();
 
     Trials(Stopwatch stopwatch, long now) {
         this.stopwatch = stopwatch;
         this.due = now;
+        this.lastOtherLoopTime = now;
     }
 
     Stopwatch stopwatch() {
@@ -68,9 +70,11 @@ final class Trials {
         return isUnderWay && callNanos == 0 && stopwatch.callsBegun() == 0 && now - due > UNCALLED_AFTER;
     }
 
-    /** Whether the method's only loop with kernels has not run for a while. */
+    /** Whether none of the method's loops with kernels has run for a while. */
     boolean isSilent(long now) {
-        return stopwatch.timesOnlyKernels()
+        lastOtherLoopTime = stopwatch.takeOtherLoopRan() ? now : lastOtherLoopTime;
+        return stopwatch.timesOneLoop()
+                && now - lastOtherLoopTime > UNCALLED_AFTER
                 && isUnderWay
                 && stopwatch.callsBegun() == stopwatch.callsReturned()
                 && now - lastProgressTime > UNCALLED_AFTER;

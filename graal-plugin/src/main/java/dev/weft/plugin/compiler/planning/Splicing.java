@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.FrameState;
 import jdk.graal.compiler.nodes.LoopBeginNode;
@@ -77,22 +78,33 @@ record Splicing(Compilation compilation, StructuredGraph graph, CoreProviders pr
                     Comparator.comparingDouble(
                             loop -> parts.stockCycles(loop.lifted().begin(), loop.likeliest())));
             Plan.Estimate estimate = busiest.likeliest().estimate();
-            Stopwatch stopwatch = new Stopwatch(Math.max(1, estimate.scalarCycles() / estimate.stockCycles()));
-            if (planned.size() == 1 && nests.isEmpty()) {
-                stopwatch.setTimesOnlyKernels();
-            }
+            Stopwatch stopwatch = Stopwatch.ofLoop(Math.max(1, estimate.scalarCycles() / estimate.stockCycles()));
+            List<LoopBeginNode> others = outside(
+                    busiest.lifted().begin(),
+                    Stream.concat(
+                            planned.stream().map(loop -> loop.lifted().begin()),
+                            nests.stream().map(ShortNest::begin)));
             var code = StopwatchCode.around(busiest.lifted(), providers, kept(stopwatch));
+            others.forEach(code::noteRunsOf);
             return loop ->
                     Optional.of(code).filter(_ -> loop.equals(busiest.lifted().begin()));
         }
         var code = StopwatchCode.around(
-                graph, providers, kept(new Stopwatch(parts.cost().scalarHandicap())));
+                graph, providers, kept(Stopwatch.ofCalls(parts.cost().scalarHandicap())));
         return _ -> Optional.of(code);
+    }
+
+    private List<LoopBeginNode> outside(LoopBeginNode outer, Stream<LoopBeginNode> loops) {
+        ControlFlowGraph cfg = Region.controlFlow(graph);
+        return loops.filter(loop -> !cfg.blockFor(loop)
+                        .getLoop()
+                        .isAncestorOrSelf(cfg.blockFor(outer).getLoop()))
+                .toList();
     }
 
     private StopwatchCode inBursts(FixedNode first, FrameState state, Plan.Estimate estimate) {
         Bursts bursts = new Bursts(estimate.scalarCycles() - estimate.stockCycles());
-        return StopwatchCode.before(first, state, providers, kept(new Stopwatch(bursts)));
+        return StopwatchCode.before(first, state, providers, kept(Stopwatch.of(bursts)));
     }
 
     private Stopwatch kept(Stopwatch stopwatch) {

@@ -10,6 +10,7 @@ import jdk.graal.compiler.core.common.memory.MemoryOrderMode;
 import jdk.graal.compiler.core.common.type.StampFactory;
 import jdk.graal.compiler.hotspot.meta.HotSpotHostForeignCallsProvider;
 import jdk.graal.compiler.nodes.ConstantNode;
+import jdk.graal.compiler.nodes.EndNode;
 import jdk.graal.compiler.nodes.FixedNode;
 import jdk.graal.compiler.nodes.FrameState;
 import jdk.graal.compiler.nodes.LogicNegationNode;
@@ -102,6 +103,18 @@ public final class StopwatchCode {
         words = ConstantNode.forConstant(
                 providers.getSnippetReflection().forObject(stopwatch.words()), providers.getMetaAccess(), graph);
         ticket = start(first, state, stopwatch.timesBursts());
+    }
+
+    /** Has a loop that is not timed say that it runs. It writes only now and then, so threads do not fight over the word. */
+    public void noteRunsOf(LoopBeginNode loop) {
+        EndNode entry = loop.forwardEnd();
+        FrameState state = LoopStates.onEntry(loop);
+        Cursor known = Cursor.before(entry);
+        ValueNode ran = read(constant(Stopwatch.OTHER_LOOP_RAN), known);
+        Cursor news = known.require(known.add(LogicNegationNode.create(isZero(ran))), UNTIMED);
+        write(constant(Stopwatch.OTHER_LOOP_RAN), constant(1), news);
+        List<ValueNode> unused = known.merge(List.of(known.end(List.of()), news.end(List.of())), _ -> state);
+        known.finish(entry);
     }
 
     /** Continues where this call may use kernels, and gives the path on which it may not. */

@@ -15,7 +15,7 @@ class BurstTrialsTest {
     private static final long PAUSE = 1_000_000;
 
     /** The original body takes 3 ns longer than C2's code. */
-    private final Stopwatch stopwatch = new Stopwatch(new Bursts(12));
+    private final Stopwatch stopwatch = Stopwatch.of(new Bursts(12));
 
     private final Trials trials = new Trials(stopwatch, System.nanoTime());
 

@@ -11,7 +11,7 @@ class TrialsTest {
     private static final long SECOND = 1_000_000_000;
     private static final long ROUND = SECOND / 20;
 
-    private final Stopwatch stopwatch = new Stopwatch(1.5);
+    private final Stopwatch stopwatch = Stopwatch.ofCalls(1.5);
     private final Trials trials = new Trials(stopwatch, 0);
     private long now;
     private long calls;
@@ -32,6 +32,17 @@ class TrialsTest {
                 now += time;
             }
         }
+    }
+
+    @Test
+    void aTimedLoopThatStopsIsSilentOnlyOnceTheOtherLoopsHaveStoppedToo() {
+        long second = 1_000_000_000;
+        Stopwatch ofLoop = Stopwatch.ofLoop(1);
+        Trials waiting = new Trials(ofLoop, 0);
+        waiting.step(0, 1);
+        ofLoop.words()[Stopwatch.OTHER_LOOP_RAN] = 1;
+        assertThat(waiting.isSilent(10 * second)).isFalse();
+        assertThat(waiting.isSilent(20 * second)).isTrue();
     }
 
     @Test

@@ -76,11 +76,7 @@ public final class LaneStoreOp extends AMD64LIRInstruction {
         masm.cmplAndJcc(asRegister(bits), -1 >>> -store.size(), ConditionFlag.Equal, full, false);
         masm.testlAndJcc(asRegister(bits), asRegister(bits), ConditionFlag.Zero, done, false);
         for (int at = 0; at < store.size(); at += store.laneBytes()) {
-            masm.leaq(asRegister(destination), new AMD64Address(AMD64.rsp, -store.size() - offset));
-            masm.testl(asRegister(bits), 1 << at);
-            masm.cmovq(ConditionFlag.NotZero, asRegister(destination), asRegister(pointer));
-            int lane = at % BLOCK / store.laneBytes();
-            write(masm, Insn.storeOfLane(store.laneBytes(), lane), destination, at, lane);
+            storeLane(masm, pointer, at);
         }
         masm.jmp(done);
         masm.bind(full);
@@ -91,14 +87,19 @@ public final class LaneStoreOp extends AMD64LIRInstruction {
     private void pack(AMD64MacroAssembler masm) {
         masm.movq(asRegister(cursor), asRegister(pointer));
         for (int at = 0; at < store.size(); at += store.laneBytes()) {
-            masm.leaq(asRegister(destination), new AMD64Address(AMD64.rsp, -store.size() - offset));
-            masm.testl(asRegister(bits), 1 << at);
-            masm.cmovq(ConditionFlag.NotZero, asRegister(destination), asRegister(cursor));
-            int lane = at % BLOCK / store.laneBytes();
-            write(masm, Insn.storeOfLane(store.laneBytes(), lane), destination, at, lane);
+            storeLane(masm, cursor, at);
             masm.leaq(asRegister(destination), new AMD64Address(asRegister(cursor), store.laneBytes()));
             masm.cmovq(ConditionFlag.NotZero, asRegister(cursor), asRegister(destination));
         }
+    }
+
+    /** An inactive lane goes below the stack. The flags then say whether it was active. */
+    private void storeLane(AMD64MacroAssembler masm, Value base, int at) {
+        masm.leaq(asRegister(destination), new AMD64Address(AMD64.rsp, -store.size() - offset));
+        masm.testl(asRegister(bits), 1 << at);
+        masm.cmovq(ConditionFlag.NotZero, asRegister(destination), asRegister(base));
+        int lane = at % BLOCK / store.laneBytes();
+        write(masm, Insn.storeOfLane(store.laneBytes(), lane), destination, at, lane);
     }
 
     private void write(AMD64MacroAssembler masm, Insn insn, Value base, int at, int lane) {
