@@ -24,17 +24,21 @@ final class Sweeps {
         if (copies < 2) {
             return Outcome.declined(0, NO_GAIN);
         }
-        return plan(nest, copies, planFlat).then(jammed -> plan(nest, 1, planFlat)
-                .map(single ->
-                        List.of(jammed.withEstimate(estimate(nest, copies, jammed.estimate(), single.estimate())))));
+        return plan(nest, copies, planFlat)
+                .then(jammed -> plan(nest, 1, planFlat).map(single -> jammed.stream()
+                        .map(plan -> plan.withEstimate(estimate(
+                                nest, copies, plan.estimate(), single.getFirst().estimate())))
+                        .toList()));
     }
 
-    private static Outcome<Plan> plan(Loop nest, int copies, Function<Loop, Outcome<List<Plan>>> planFlat) {
-        return Jam.of(nest, copies).then(sweep -> planFlat.apply(sweep.loop()).then(plans -> plans.stream()
-                .filter(plan -> !plan.mayStopEarly() && !plan.entry().hasDetours())
-                .findFirst()
-                .map(plan -> Outcome.done(repeated(plan, sweep.after())))
-                .orElse(Outcome.declined(0, "its inner loop may stop halfway"))));
+    private static Outcome<List<Plan>> plan(Loop nest, int copies, Function<Loop, Outcome<List<Plan>>> planFlat) {
+        return Jam.of(nest, copies).then(sweep -> planFlat.apply(sweep.loop()).then(plans -> {
+            List<Plan> whole = plans.stream()
+                    .filter(plan -> !plan.mayStopEarly() && !plan.entry().hasDetours())
+                    .map(plan -> repeated(plan, sweep.after()))
+                    .toList();
+            return whole.isEmpty() ? Outcome.declined(0, "its inner loop may stop halfway") : Outcome.done(whole);
+        }));
     }
 
     private static Plan repeated(Plan sweep, List<Node> after) {

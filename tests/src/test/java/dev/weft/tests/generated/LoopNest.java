@@ -107,7 +107,9 @@ final class LoopNest {
         String updates = lines(channel -> update.formatted(total.apply(channel), weight, sample.formatted(channel)));
         String condition = own.oneOf("", "", "", "weights[k] != 0", "i + k >= 2 && i + k < n", "in[i + k] > 0");
         String body = condition.isEmpty() ? updates : "if (%s) {\n%s}\n".formatted(condition, updates.indent(4));
-        String loop = "for (%s) {\n%s}\n".formatted(header, body.indent(4));
+        // As after a loop that was unrolled by hand, there may be no round at all.
+        String counting = own.percent(12) ? "int k = taps & -4; k < taps; k++" : header;
+        String loop = "for (%s) {\n%s}\n".formatted(counting, body.indent(4));
         return isSquare ? "for (int y = 0; y < taps; y++) {\n%s}\n".formatted(loop.indent(4)) : loop;
     }
 

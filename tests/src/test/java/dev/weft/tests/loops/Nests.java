@@ -142,6 +142,28 @@ final class Nests {
         return at;
     }
 
+    /** The depth is always a multiple of four, so the loop for the rest never runs. */
+    @Case
+    static void unrolledByHandWithNothingLeft(
+            @Table(48) double[] a,
+            @Length(per = 48) double[] b,
+            double[] c,
+            @Range(min = 9, max = 12) int fours,
+            @Count int n) {
+        int depth = 4 * fours;
+        for (int j = 0; j < n; j++) {
+            double sum = 0;
+            int k = 0;
+            for (; k < depth - 3; k += 4) {
+                sum += a[k] * b[k * n + j] + a[k + 3] * b[(k + 3) * n + j];
+            }
+            for (; k < depth; k++) {
+                sum += a[k] * b[k * n + j];
+            }
+            c[j] = sum;
+        }
+    }
+
     /** A sweep sees what the one before it wrote to the next output, so they cannot be jammed. */
     @Case(Expect.ANYTHING)
     static void sweepsThatReadAhead(@Length(plus = 1) int[] c, @Range(min = 9, max = 20) int depth, @Count int n) {

@@ -43,4 +43,28 @@ final class Rounds {
                 keystream[k] = (byte) ((k < 4 ? x : k < 8 ? y : k < 12 ? x + y : x - y) >>> 8 * k);
         }
     }
+
+    /** The last block may be short, so the loop over a block's words has no constant count. */
+    @Case(passes = "rotations")
+    static void lastBlockIsShort(
+            @Length(per = 4, plus = 3) int[] data, @Table(4) int[] keystream, int key, int counter) {
+        for (int left = data.length, at = 0; left > 0; counter++) {
+            int a = counter, b = key, c = ~key, d = 0x6a09e667;
+            for (int round = 0; round < 18; round++) {
+                a = Integer.rotateLeft(a + b, 5) ^ d;
+                c = Integer.rotateRight(c - d, 8) ^ a;
+                b = (b << 11 | b >>> 21) + c ^ round;
+                d = (d << 16 ^ d >>> 16) ^ b + a;
+            }
+            keystream[0] = a;
+            keystream[1] = b;
+            keystream[2] = c;
+            keystream[3] = d;
+            int words = Math.min(4, left);
+            for (int i = 0; i < words; i++) {
+                data[at++] ^= keystream[i];
+            }
+            left -= words;
+        }
+    }
 }

@@ -151,10 +151,10 @@ final class Branches {
 
     private int chooseTrips(LoopBeginNode loop, List<Integer> likelyTrips) {
         Integer chosen = choices.trips.get(loop);
-        if (chosen != null) {
+        if (chosen != null && chosen != Limits.KEPT) {
             return chosen;
         }
-        if (likelyTrips.isEmpty()) {
+        if (chosen != null || likelyTrips.isEmpty()) {
             throw cannotUnroll(loop);
         }
         for (int rank = 1; rank < likelyTrips.size(); rank++) {
@@ -163,6 +163,6 @@ final class Branches {
             alternatives.accept(alternative);
         }
         choices.trips.put(loop, likelyTrips.getFirst());
-        return likelyTrips.getFirst();
+        return chooseTrips(loop, likelyTrips);
     }
 }

@@ -33,6 +33,10 @@ final class Difference {
         return type.wrap(constant);
     }
 
+    Optional<Node> onlyTerm() {
+        return terms.keySet().stream().filter(_ -> terms.size() == 1).findFirst();
+    }
+
     /** The terms, if they are invariants that each count once; or else none. */
     Set<Node> unknowns() {
         return isInvariant() && terms.values().stream().allMatch(factor -> Math.abs(factor) == 1)

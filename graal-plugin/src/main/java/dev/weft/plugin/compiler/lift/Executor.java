@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Consumer;
 import jdk.graal.compiler.nodes.AbstractBeginNode;
@@ -489,11 +490,15 @@ final class Executor {
             // The profile tells how far carries go, and not how far they may.
             gap.ifPresent(sizes::guess);
         }
+        if (!explorer.limits().keepsLoops()) {
+            gap.ifPresent(sizes::guessWholeBlock);
+        }
         boolean countIsField = gap.stream()
                 .flatMap(each -> each.unknowns().stream())
                 .anyMatch(unknown -> explorer.hosts().meaning(unknown) instanceof Host.Field);
+        OptionalDouble profile = Region.profiledTrips(region.cfg(), loop);
         List<Integer> likelyTrips = sizes.trips(loop, countIsField)
-                .orElseGet(() -> explorer.limits().likelyTrips().apply(Region.profiledTrips(region.cfg(), loop)));
+                .orElseGet(() -> explorer.limits().likelyTrips().apply(profile));
         Optional<Boolean> byPreset = isOfHelper(loop) && condition.isInvariant() && !condition.isConstant()
                 ? explorer.hosts().presets().decide(condition)
                 : Optional.empty();

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import jdk.graal.compiler.core.common.type.ObjectStamp;
 import jdk.graal.compiler.core.common.type.Stamp;
@@ -142,7 +143,16 @@ final class Guards {
         if (constant == null) {
             return value;
         }
-        add(Guard.Kind.ASSUMPTION, value.apply(Op.EQ, constant));
+        Optional<Node> left = Sizes.leftOfMessage(value);
+        if (left.isEmpty()) {
+            add(Guard.Kind.ASSUMPTION, value.apply(Op.EQ, constant));
+            return constant;
+        }
+        // On every path, since each will see the constant.
+        Node isWhole = left.get().apply(Op.LT, constant).apply(Op.NOT);
+        if (facts.add(isWhole)) {
+            guards.add(Guard.check(isWhole, line));
+        }
         return constant;
     }
 

@@ -26,6 +26,9 @@ public record Limits(
         double rarestSide,
         boolean keepsLoops,
         boolean readsRows) {
+    /** Among the likely trips, this stands for a version that keeps the loop. */
+    public static final int KEPT = -1;
+
     private static final double RARE = 0.001;
 
     /** The share of a compilation's time after which a loop gets no further versions. */

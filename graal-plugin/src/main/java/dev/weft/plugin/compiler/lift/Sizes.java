@@ -1,7 +1,10 @@
 package dev.weft.plugin.compiler.lift;
 
 import dev.weft.intrinsics.aes.KeySizes;
+import dev.weft.lowering.branches.Extremes;
 import dev.weft.lowering.ir.Node;
+import dev.weft.lowering.ir.Nodes;
+import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import java.util.List;
 import java.util.Optional;
@@ -103,6 +106,34 @@ public final class Sizes {
         return !side.getLoop().equals(region.entry().getLoop())
                 && goesByteByByte(side.getLoop())
                 && side.getRelativeFrequency() * 2 * SMALL > side.getDominator().getRelativeFrequency();
+    }
+
+    /** For the size of a block that may be a message's last, as in {@code Math.min(64, left)}: what is left. */
+    static Optional<Node> leftOfMessage(Node size) {
+        return capped(size).map(least -> least.arg(0));
+    }
+
+    /** Takes a count of that form for a whole block, and starts over. The original loop does the last. */
+    void guessWholeBlock(Difference count) {
+        if (hasCipher
+                || (region.repeats() && region.entry().getLoop().getChildren().size() > 1)) {
+            count.onlyTerm().ifPresent(size -> capped(size).ifPresent(least -> {
+                if (choices.constants.putIfAbsent(size, least.arg(1)) == null) {
+                    throw new Choices.Revised();
+                }
+            }));
+        }
+    }
+
+    private static Optional<Node> capped(Node size) {
+        return Optional.of(size)
+                .filter(_ -> !size.isInvariant()
+                        && size.loops() == 0
+                        && !Nodes.dependsOn(size, node -> node.isRead() && !node.isInvariant()))
+                .map(Extremes.rewriter())
+                .filter(least -> least.is(Op.MIN)
+                        && least.arg(1).isConstant()
+                        && least.arg(1).immediate() <= SMALL);
     }
 
     private int block() {

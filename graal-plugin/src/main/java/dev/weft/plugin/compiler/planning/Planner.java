@@ -144,7 +144,7 @@ final class Planner {
         }
 
         Limits limits =
-                new Limits(MAX_VERSIONS, MAX_UNROLLED_TRIPS, Planner::bandCounts, false).forNests(true, readsRows);
+                new Limits(MAX_VERSIONS, MAX_UNROLLED_TRIPS, Planner::countsInNest, false).forNests(true, readsRows);
         Outcome<LiftedLoop> lifting = lift(begin(loop), limits);
         boolean keepsNone = lifting instanceof Outcome.Done<LiftedLoop>(LiftedLoop lifted)
                 ? !lifted.versions().getFirst().loop().isNest()
@@ -181,6 +181,15 @@ final class Planner {
         return loop.getChildren().stream()
                 .allMatch(inner ->
                         !bandCounts(Region.profiledTrips(cfg, begin(inner))).isEmpty() && onlyCountsBands(inner));
+    }
+
+    /** A kept loop runs at least once, but the one after a loop that was unrolled by hand often has nothing left to do. */
+    private static List<Integer> countsInNest(OptionalDouble profile) {
+        double mean = profile.orElse(Double.MAX_VALUE);
+        if (mean > MOST_BANDS || !bandCounts(profile).isEmpty()) {
+            return bandCounts(profile);
+        }
+        return mean < 0.5 ? List.of(0, Limits.KEPT) : List.of(Limits.KEPT, 0);
     }
 
     private static List<Integer> bandCounts(OptionalDouble profile) {

@@ -36,13 +36,13 @@ class TrialsTest {
 
     @Test
     void aTimedLoopThatStopsIsSilentOnlyOnceTheOtherLoopsHaveStoppedToo() {
-        long second = 1_000_000_000;
+
         Stopwatch ofLoop = Stopwatch.ofLoop(1);
         Trials waiting = new Trials(ofLoop, 0);
         waiting.step(0, 1);
         ofLoop.words()[Stopwatch.OTHER_LOOP_RAN] = 1;
-        assertThat(waiting.isSilent(10 * second)).isFalse();
-        assertThat(waiting.isSilent(20 * second)).isTrue();
+        assertThat(waiting.isSilent(10 * SECOND)).isFalse();
+        assertThat(waiting.isSilent(20 * SECOND)).isTrue();
     }
 
     @Test
