@@ -10,7 +10,8 @@ import java.util.Map;
 
 /**
  * Divides the program's time among the methods that are being measured. A sample goes to the innermost of them that
- * was inlined at its instruction. If there is none, those that call the sample's method share it.
+ * was inlined at its instruction. If there is none, those that call the sample's method share it. The loops that call a
+ * cipher's engine share its samples besides, since a kernel for such a loop would leave the engine nothing to do.
  */
 final class Attribution {
     private final HotSpot vm;
@@ -18,6 +19,7 @@ final class Attribution {
     private final Map<Long, List<Takeover>> byHelper = new HashMap<>();
     private final Map<Takeover, Double> hits = new HashMap<>();
 
+    private final Map<Takeover, Double> borrowed = new HashMap<>();
     private final List<Nmethod> stillProfiling = new ArrayList<>();
 
     private Attribution(HotSpot vm, List<Takeover> measured) {
@@ -41,7 +43,11 @@ final class Attribution {
         }
         double each = samples.seconds() / samples.instructions().length;
         for (Takeover takeover : measured) {
-            takeover.usage().add(each * attribution.hits.getOrDefault(takeover, 0.0), samples.seconds());
+            takeover.usage()
+                    .add(
+                            each * attribution.hits.getOrDefault(takeover, 0.0),
+                            each * attribution.borrowed.getOrDefault(takeover, 0.0),
+                            samples.seconds());
         }
         return attribution.stillProfiling;
     }
@@ -53,6 +59,13 @@ final class Attribution {
                 Takeover owner = byAddress.get(method);
                 if (owner != null) {
                     hits.merge(owner, 1.0, Double::sum);
+                    if (owner.isEngine()) {
+                        divide(
+                                byHelper.getOrDefault(owner.address(), List.of()).stream()
+                                        .filter(caller -> !caller.isEngine())
+                                        .toList(),
+                                borrowed);
+                    }
                     return;
                 }
             }
@@ -61,7 +74,11 @@ final class Attribution {
             stillProfiling.add(code);
         }
         List<Takeover> callers = byHelper.getOrDefault(code.method(), List.of());
-        callers.forEach(caller -> hits.merge(caller, 1.0 / callers.size(), Double::sum));
+        divide(callers, hits);
+    }
+
+    private static void divide(List<Takeover> callers, Map<Takeover, Double> counts) {
+        callers.forEach(caller -> counts.merge(caller, 1.0 / callers.size(), Double::sum));
     }
 
     private boolean namesMeasuredMethod(long[] metadata) {

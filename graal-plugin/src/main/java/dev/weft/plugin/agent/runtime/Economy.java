@@ -27,8 +27,8 @@ final class Economy {
         double seconds = 0;
         double share = 0;
         for (Usage candidate : candidates) {
-            seconds += candidate.seconds();
-            share += candidate.share();
+            seconds += candidate.unshared() * candidate.seconds();
+            share += candidate.unshared() * candidate.share();
         }
         return SAVING * candidates.getFirst().seconds() >= price * compiling
                 && (isLoaded || (SAVING * seconds >= price * loading && share >= LEAST_SHARE_TO_LOAD));

@@ -71,6 +71,8 @@ final class Takeover {
     private final Announcer announcer;
     private State state = new Idle();
     private List<Long> helpers = List.of();
+    private boolean isEngine;
+
     private int compilations;
     private int secondLooks;
     private long banEnds;
@@ -92,6 +94,11 @@ final class Takeover {
     /** The addresses of the methods whose time a compilation of this one would save too. */
     List<Long> helpers() {
         return isInstalled() ? List.of() : helpers;
+    }
+
+    /** Whether it looks like one block of a cipher or a hash. */
+    boolean isEngine() {
+        return isEngine;
     }
 
     Usage usage() {
@@ -134,6 +141,7 @@ final class Takeover {
                 helpers = Helpers.inKernels(method).stream()
                         .map(JvmciInternals::address)
                         .toList();
+                isEngine = Screen.isDense(method);
                 state = new Waiting(System.nanoTime());
             }
             case Screen.Rejected rejected when rejected.cause() == Screen.Cause.NO_ARRAYS -> {}

@@ -8,12 +8,20 @@ public final class Usage {
     private static final double STILL_RUNNING = 1;
 
     private double seconds;
+    private double borrowedSeconds;
     private double recentOwn;
     private double recentProgram;
     private double sinceSeen = Double.POSITIVE_INFINITY;
 
     /** Notes a stretch of the program's time, and the method's part of it. */
     public void add(double own, double program) {
+        add(own, 0, program);
+    }
+
+    /** The same, with some more time that another method is credited with too. */
+    public void add(double alone, double borrowed, double program) {
+        double own = alone + borrowed;
+        borrowedSeconds += borrowed;
         double kept = Math.exp(-program / MEMORY);
         seconds += own;
         recentOwn = kept * recentOwn + own;
@@ -26,7 +34,13 @@ public final class Usage {
         return seconds;
     }
 
+    /** The part of that time which is credited to no other method. */
+    public double unshared() {
+        return seconds == 0 ? 1 : 1 - borrowedSeconds / seconds;
+    }
+
     public void settle() {
+        borrowedSeconds = 0;
         seconds = 0;
     }
 

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Consumer;
 import jdk.graal.compiler.nodes.AbstractBeginNode;
@@ -59,9 +58,6 @@ final class Executor {
     /** Enough for all the rounds of a block cipher. */
     private static final int MAX_UNROLLED_NODES = 6000;
 
-    /** How many digits of a counter a kernel carries through. A longer carry is left to the original code. */
-    private static final int MOST_DIGITS = 4;
-
     /** Where the data ends an inner loop, each round has a longer mask. This many carry through a 16-byte counter. */
     private static final int MAX_MASKED_ROUNDS = 17;
 
@@ -84,8 +80,9 @@ final class Executor {
     private final Sizes sizes;
     private final SmallArrays smallArrays;
     private final Laps laps;
+    private final Unrolling unrolling;
     private final Map<HIRBlock, List<Path>> arrivals = new HashMap<>();
-    private final Map<LoopBeginNode, Integer> rounds = new HashMap<>();
+
     private final Map<LoopBeginNode, KeptLoop> open = new LinkedHashMap<>();
     private final List<Path> finished = new ArrayList<>();
     private HIRBlock block;
@@ -118,6 +115,7 @@ final class Executor {
             alternatives.accept(alternative);
         };
         this.branches = new Branches(guards, choices, soundAlternatives, explorer.limits());
+        this.unrolling = new Unrolling(explorer, choices, live, sizes, branches);
         this.block = region.entry();
     }
 
@@ -197,25 +195,22 @@ final class Executor {
 
     private void unroll(HIRBlock header) {
         LoopBeginNode loop = (LoopBeginNode) header.getBeginNode();
-        double expected = Region.profiledTrips(region.cfg(), loop).orElse(0);
         boolean goesByteByByte = Sizes.goesByteByByte(header.getLoop());
         Set<Mask> masks = new HashSet<>();
         for (int round = 0; arrivals.containsKey(header); round++) {
-            masks.add(Objects.requireNonNull(arrivals.get(header)).getFirst().mask());
-            boolean isGuessed = isOfHelper(loop) && (round == 0 || choices.preset.contains(loop) || goesByteByByte);
+            Path arrival = Objects.requireNonNull(arrivals.get(header)).getFirst();
+            masks.add(arrival.mask());
             if (round == 1 && goesByteByByte) {
                 // Otherwise each byte would seem to start a block of its own.
-                laps.lookForPositionInField(
-                        Objects.requireNonNull(arrivals.get(header)).getFirst());
+                laps.lookForPositionInField(arrival);
             }
-            if (Math.max(round, isGuessed ? 0 : expected - 1)
-                            > explorer.limits().maxTrips()
+            if (!unrolling.begin(loop, round, goesByteByByte)
                     || executed > MAX_UNROLLED_NODES
                     || masks.size() > MAX_MASKED_ROUNDS) {
                 block = header;
                 throw branches.cannotUnroll(loop);
             }
-            rounds.put(loop, round);
+
             joinArrivals(header).forEach(each -> runFrom(header, each));
         }
     }
@@ -409,12 +404,17 @@ final class Executor {
         if (condition.isConstant()) {
             return Follow.only(condition.isConstant(1));
         }
-        if (!condition.isInvariant() && rest.size() == 1 && endsLastCarry(arm) != endsLastCarry(rest.getFirst())) {
-            return branches.require(Guard.Kind.CHECK, condition, endsLastCarry(arm));
+        if (!condition.isInvariant()
+                && rest.size() == 1
+                && unrolling.endsLastCarry(arm.begin())
+                        != unrolling.endsLastCarry(rest.getFirst().begin())) {
+            return branches.require(Guard.Kind.CHECK, condition, unrolling.endsLastCarry(arm.begin()));
         }
-        Optional<Boolean> counted = endsInnerLoop(condition, arm)
+        Optional<Boolean> counted = unrolling
+                .endsAt(condition, arm.begin())
                 .or(() -> rest.size() == 1
-                        ? endsInnerLoop(condition.apply(Op.NOT), rest.getFirst())
+                        ? unrolling
+                                .endsAt(condition.apply(Op.NOT), rest.getFirst().begin())
                                 .map(ends -> !ends)
                         : Optional.empty());
         if (counted.isPresent()) {
@@ -459,55 +459,6 @@ final class Executor {
     /** In straight-line code even the elements are invariant, but each would double the number of versions. */
     private boolean testsElements(Node condition) {
         return region.isStraightLine() && Nodes.dependsOn(condition, node -> node.is(Op.LOAD));
-    }
-
-    private boolean endsLastCarry(Arm arm) {
-        return arm.begin() instanceof LoopExitNode exit
-                && mayCarry(exit.loopBegin())
-                && rounds.getOrDefault(exit.loopBegin(), 0) == MOST_DIGITS - 1;
-    }
-
-    /** Whether an inner loop can end before its count, as one that increments a counter's digits does. */
-    private boolean mayCarry(LoopBeginNode loop) {
-        return sizes.hasBlocks()
-                && rounds.containsKey(loop)
-                && loop.loopExits().stream()
-                                .filter(exit -> live.contains(region.cfg().blockFor(exit)))
-                                .count()
-                        > 1;
-    }
-
-    private Optional<Boolean> endsInnerLoop(Node condition, Arm arm) {
-        if (!(arm.begin() instanceof LoopExitNode exit) || !rounds.containsKey(exit.loopBegin())) {
-            return Optional.empty();
-        }
-        LoopBeginNode loop = exit.loopBegin();
-        Node test = condition.is(Op.NOT) ? condition.arg(0) : condition;
-        Optional<Difference> gap = Optional.of(test)
-                .filter(_ -> test.op().isComparison() && test.arg(0).type().isInteger())
-                .map(_ -> new Difference(test.arg(1), test.arg(0)));
-        if (mayCarry(loop) && test.isInvariant()) {
-            // The profile tells how far carries go, and not how far they may.
-            gap.ifPresent(sizes::guess);
-        }
-        if (!explorer.limits().keepsLoops()) {
-            gap.ifPresent(sizes::guessWholeBlock);
-        }
-        boolean countIsField = gap.stream()
-                .flatMap(each -> each.unknowns().stream())
-                .anyMatch(unknown -> explorer.hosts().meaning(unknown) instanceof Host.Field);
-        OptionalDouble profile = Region.profiledTrips(region.cfg(), loop);
-        List<Integer> likelyTrips = sizes.trips(loop, countIsField)
-                .orElseGet(() -> explorer.limits().likelyTrips().apply(profile));
-        Optional<Boolean> byPreset = isOfHelper(loop) && condition.isInvariant() && !condition.isConstant()
-                ? explorer.hosts().presets().decide(condition)
-                : Optional.empty();
-        return branches.endsAt(condition, loop, rounds.getOrDefault(loop, 0), likelyTrips, byPreset);
-    }
-
-    /** Whether an inner loop that has to be unrolled may share its profile with other callers. */
-    private boolean isOfHelper(LoopBeginNode loop) {
-        return !explorer.limits().keepsLoops() && !Sources.method(loop).equals(explorer.method());
     }
 
     private Optional<Boolean> endsKeptLoop(Node condition, Arm arm) {

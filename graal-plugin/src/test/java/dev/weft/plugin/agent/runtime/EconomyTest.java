@@ -32,6 +32,16 @@ class EconomyTest {
     }
 
     @Test
+    void timeThatTwoMethodsAreCreditedWithCountsOnceTowardsLoading() {
+        Usage mode = new Usage();
+        mode.add(0, 8, 8);
+        assertThat(economy.justifies(List.of(mode, running(1, 8)), false, Load.FULL))
+                .isFalse();
+        assertThat(economy.justifies(List.of(mode, running(1, 8)), true, Load.FULL))
+                .isTrue();
+    }
+
+    @Test
     void aTinyShareNeverLoadsGraalButMayUseIt() {
         assertThat(economy.justifies(List.of(running(0.01, 1e6)), false, Load.SPARE))
                 .isFalse();
