@@ -7,7 +7,7 @@ import dev.weft.lowering.ir.Loop;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
-import dev.weft.lowering.ir.Origin;
+import dev.weft.lowering.ir.Recounted;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.target.Target;
 import java.math.BigInteger;
@@ -16,8 +16,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 
 /**
@@ -32,29 +30,6 @@ public final class Periods {
     private static final int MAX_PERIOD = 8;
     private static final int MAX_NODES = 600;
 
-    /** Trip counts in unrolled iterations. */
-    private record Unrolled(Origin origin, int period) implements Origin {
-        @Override
-        public int line() {
-            return origin.line();
-        }
-
-        @Override
-        public String name(Node node) {
-            return origin.name(node);
-        }
-
-        @Override
-        public OptionalDouble expectedTrips() {
-            return OptionalDouble.of(origin.likelyTrips() / period);
-        }
-
-        @Override
-        public Optional<Table> table(Node array) {
-            return origin.table(array);
-        }
-    }
-
     private final Set<Node> assumptions = new LinkedHashSet<>();
 
     private Periods() {}
@@ -66,6 +41,7 @@ public final class Periods {
         if (period == 1
                 || period > MAX_PERIOD
                 || target.finishesEveryTrip()
+                || loop.origin().mustFinish()
                 || period * Nodes.reachable(loop.roots()).size() > MAX_NODES) {
             return List.of(loop);
         }
@@ -125,7 +101,13 @@ public final class Periods {
             stores.addAll(copy.stores());
             carried = copy.carried();
         }
-        return new Loop(graph, new Unrolled(loop.origin(), period), carried, guards, stores, loop.tableChecks());
+        return new Loop(
+                graph,
+                new Recounted(loop.origin(), loop.origin().likelyTrips() / period, false),
+                carried,
+                guards,
+                stores,
+                loop.tableChecks());
     }
 
     /** The loop with its varying loads placed after some more stores. */

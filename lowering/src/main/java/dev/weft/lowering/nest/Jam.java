@@ -10,6 +10,7 @@ import dev.weft.lowering.ir.Loop.Store;
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Nodes;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Recounted;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,9 +38,10 @@ public final class Jam {
     /**
      * Some iterations of a nest as a flat loop.
      *
+     * @param count its iterations
      * @param after the nest's carried values once that has ended
      */
-    public record Sweep(Loop loop, List<Node> after) {}
+    public record Sweep(Loop loop, Node count, List<Node> after) {}
 
     private final Loop nest;
     private final Node round;
@@ -172,9 +174,10 @@ public final class Jam {
     private Sweep finish() {
         List<Guard> needed =
                 guards.stream().filter(guard -> !guard.holds().isConstant(1)).toList();
-        SweepOrigin origin = new SweepOrigin(nest.origin(), InnerLoop.likelyRounds(round));
+        Recounted origin = new Recounted(nest.origin(), InnerLoop.likelyRounds(round), true);
         return new Sweep(
                 new Loop(graph, origin, List.of(), needed, stores, List.of()),
+                exit().orElseThrow().condition().arg(1),
                 nest.carried().stream()
                         .map(carried -> state.getOrDefault(carried.value(), carried.initial()))
                         .toList());

@@ -6,7 +6,6 @@ import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.nest.Jam;
 import dev.weft.lowering.plan.Plan;
-import dev.weft.lowering.stream.Entry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -35,24 +34,23 @@ final class Sweeps {
         return Jam.of(nest, copies).then(sweep -> planFlat.apply(sweep.loop()).then(plans -> {
             List<Plan> whole = plans.stream()
                     .filter(plan -> !plan.mayStopEarly() && !plan.entry().hasDetours())
-                    .map(plan -> repeated(plan, sweep.after()))
+                    .map(plan -> repeated(plan, sweep))
                     .toList();
             return whole.isEmpty() ? Outcome.declined(0, "its inner loop may stop halfway") : Outcome.done(whole);
         }));
     }
 
-    private static Plan repeated(Plan sweep, List<Node> after) {
-        Entry entry = sweep.entry();
-        List<Node> checks = new ArrayList<>(entry.overlapChecks());
-        checks.add(sweep.count().apply(Op.EQ, entry.trips()));
+    private static Plan repeated(Plan plan, Jam.Sweep sweep) {
+        List<Node> checks = new ArrayList<>(plan.entry().overlapChecks());
+        checks.add(plan.count().apply(Op.EQ, sweep.count()));
         return new Plan(
-                entry.withOverlapChecks(checks),
-                sweep.minTrips(),
-                sweep.kernel(),
-                after,
-                sweep.pause(),
-                sweep.passes(),
-                sweep.estimate(),
+                plan.entry().withOverlapChecks(checks),
+                plan.minTrips(),
+                plan.kernel(),
+                sweep.after(),
+                plan.pause(),
+                plan.passes(),
+                plan.estimate(),
                 true);
     }
 

@@ -164,6 +164,17 @@ final class Nests {
         }
     }
 
+    /** Unrolled in pairs, a sweep of odd length would leave its last output out. */
+    @Case(Expect.ANYTHING)
+    static void sweepsOfHalfTheRate(
+            @Table(20) int[] a, @Length(plus = 21) int[] b, int[] c, @Range(min = 9, max = 20) int depth) {
+        for (int k = 0; k < depth; k++) {
+            for (int j = 0; j < c.length; j++) {
+                c[j] += a[k] * b[k + (j >> 1)];
+            }
+        }
+    }
+
     /** A sweep sees what the one before it wrote to the next output, so they cannot be jammed. */
     @Case(Expect.ANYTHING)
     static void sweepsThatReadAhead(@Length(plus = 1) int[] c, @Range(min = 9, max = 20) int depth, @Count int n) {
