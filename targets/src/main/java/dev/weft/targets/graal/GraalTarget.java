@@ -36,6 +36,6 @@ public interface GraalTarget extends Target {
         return false;
     }
 
-    /** Adds any phases of the target's own that run after register allocation. */
+    /** Adds any phases of the target's own for register allocation, and after it. */
     default void addPhases(LIRSuites suites) {}
 }

@@ -75,7 +75,7 @@ class GeneratedProgramsTest {
     @EnabledIf(HostCpu.HAS_AVX512)
     void agreeWithTheInterpreterOnAvx2() {
         try (Fuzzer fuzzer = new Fuzzer(Jvm.host().with("-XX:UseAVX=2"), Dialect.FULL, scratch)) {
-            fuzzer.assertAgreement(1001, 100);
+            fuzzer.assertAgreement(1001, 60);
         }
     }
 

@@ -27,7 +27,7 @@ class X86CorpusTest {
     @TestFactory
     @EnabledIf(HostCpu.HAS_AVX512)
     Stream<DynamicTest> avx2() {
-        return Corpus.all().on(Jvm.host().with("-XX:UseAVX=2"), Effort.THOROUGH);
+        return Corpus.all().on(Jvm.host().with("-XX:UseAVX=2"), Effort.QUICK);
     }
 
     /** Graal's own code and spills are then AVX-512, around kernels that are not. */

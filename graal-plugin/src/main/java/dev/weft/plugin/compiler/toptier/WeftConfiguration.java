@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import jdk.graal.compiler.core.common.RetryableBailoutException;
 import jdk.graal.compiler.core.phases.HighTier;
 import jdk.graal.compiler.core.phases.LowTier;
+import jdk.graal.compiler.lir.phases.AllocationPhase.AllocationContext;
 import jdk.graal.compiler.lir.phases.LIRPhaseSuite;
 import jdk.graal.compiler.lir.phases.LIRSuites;
 import jdk.graal.compiler.lir.phases.PostAllocationOptimizationPhase.PostAllocationOptimizationContext;
@@ -73,15 +74,24 @@ final class WeftConfiguration extends CautiousConfiguration {
     }
 
     @Override
+    public LIRPhaseSuite<AllocationContext> createAllocationStage(OptionValues graalOptions) {
+        return backEnd(graalOptions).getAllocationStage();
+    }
+
+    @Override
     public LIRPhaseSuite<PostAllocationOptimizationContext> createPostAllocationOptimizationStage(
             OptionValues graalOptions) {
+        return backEnd(graalOptions).getPostAllocationOptimizationStage();
+    }
+
+    private LIRSuites backEnd(OptionValues graalOptions) {
         LIRSuites suites = new LIRSuites(
                 new LIRPhaseSuite<>(),
-                new LIRPhaseSuite<>(),
+                super.createAllocationStage(graalOptions),
                 super.createPostAllocationOptimizationStage(graalOptions),
                 new LIRPhaseSuite<>());
         target.addPhases(suites);
-        return suites.getPostAllocationOptimizationStage();
+        return suites;
     }
 
     @SuppressWarnings("unchecked")
