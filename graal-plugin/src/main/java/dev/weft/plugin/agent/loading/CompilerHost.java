@@ -10,6 +10,7 @@ import dev.weft.plugin.agent.report.Decisions;
 import dev.weft.plugin.boot.CompilerLoader;
 import dev.weft.plugin.boot.PluginLoader;
 import java.lang.ref.SoftReference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +36,7 @@ public final class CompilerHost {
 
     private final Properties properties;
     private final MemoryGuard guard = new MemoryGuard();
+    private WeakReference<@Nullable ClassLoader> lastLoader = new WeakReference<>(null);
     private Consumer<Class<?>> onDefine = _ -> {};
     private SoftReference<@Nullable MethodCompiler> compiler = new SoftReference<>(null);
 
@@ -50,6 +52,11 @@ public final class CompilerHost {
 
     public synchronized boolean isLoaded() {
         return !compiler.refersTo(null);
+    }
+
+    /** Whether the collector may soon need to unload the compiler. It cannot while anything holds a list of all classes. */
+    public synchronized boolean mayHaveToGo() {
+        return !lastLoader.refersTo(null) && Room.inHeap() < Room.FOR_GRAAL / 2;
     }
 
     /** Whether a compilation can start without crowding the program. */
@@ -74,6 +81,7 @@ public final class CompilerHost {
         if (loaded == null) {
             loaded = load();
             compiler = new SoftReference<>(loaded);
+            lastLoader = new WeakReference<>(loaded.getClass().getClassLoader());
         }
         try {
             return loaded.optimize(method, entryBci, linking);

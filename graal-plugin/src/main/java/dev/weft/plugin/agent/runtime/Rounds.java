@@ -2,6 +2,7 @@ package dev.weft.plugin.agent.runtime;
 
 import dev.weft.plugin.agent.hotspot.HotSpot;
 import dev.weft.plugin.agent.hotspot.Nmethod;
+import dev.weft.plugin.agent.loading.CompilerHost;
 import dev.weft.plugin.agent.options.Options;
 import dev.weft.plugin.agent.time.Cores;
 import dev.weft.plugin.agent.time.Sampler;
@@ -17,6 +18,7 @@ final class Rounds {
 
     private final HotSpot vm;
     private final Instrumentation instrumentation;
+    private final CompilerHost compiler;
     private final HotMethods hotMethods;
     private final Callers callers;
     private final Agenda agenda;
@@ -30,12 +32,13 @@ final class Rounds {
     Rounds(HotSpot vm, Instrumentation instrumentation, Options options, Installer installer, Cores cores) {
         this.vm = vm;
         this.instrumentation = instrumentation;
+        compiler = installer.compiler();
         hotMethods = new HotMethods(vm, instrumentation);
         callers = new Callers(vm.code());
         agenda = new Agenda(options, new Takeover.Tools(vm, installer, callers, installer.reporter(), options.force()));
         sampler = new Sampler(vm);
-        scheduler = new Scheduler(installer.compiler(), installer.reporter(), cores, options.force());
-        installer.compiler().onDefine(type -> {
+        scheduler = new Scheduler(compiler, installer.reporter(), cores, options.force());
+        compiler.onDefine(type -> {
             vm.tiers().keepFromC2(type);
             vm.verification().skip(type);
         });
@@ -43,6 +46,9 @@ final class Rounds {
 
     /** These are the agent, JVMCI and Graal's lambdas, which the compiler's loader does not define. */
     private void keepOwnClassesFromC2() {
+        if (compiler.mayHaveToGo()) {
+            return;
+        }
         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
             if (PluginLoader.isCompilerClass(type) && !type.isArray()) {
                 vm.tiers().keepFromC2(type);
@@ -74,7 +80,7 @@ final class Rounds {
 
     private Scheduler.Progress round() {
         long start = System.nanoTime();
-        boolean foundCode = pace.shouldLook() && findHotMethods(start);
+        boolean foundCode = !compiler.mayHaveToGo() && pace.shouldLook() && findHotMethods(start);
         List<Takeover> takeovers = agenda.open();
         measure(takeovers);
         int installed = (int) takeovers.stream().filter(Takeover::isInstalled).count();
