@@ -5,7 +5,6 @@ import dev.weft.plugin.agent.hotspot.JvmciInternals;
 import dev.weft.plugin.agent.hotspot.Nmethod;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -30,11 +29,13 @@ final class Callers {
     record Ban(long method, int firstCleanId, long expiry, Set<Long> evicted) {}
 
     private final CodeCache codeCache;
+    private final Mentions mentions;
     private final List<Ban> bans = new ArrayList<>();
     private final BitSet spared = new BitSet();
 
     Callers(CodeCache codeCache) {
         this.codeCache = codeCache;
+        this.mentions = new Mentions(codeCache::metadata);
     }
 
     /** The compiled methods that may hold a copy. A few only call it. */
@@ -89,8 +90,6 @@ final class Callers {
     }
 
     private boolean mayHaveInlined(Nmethod code, long method) {
-        return code.method() != method
-                && !spared.get(code.id())
-                && Arrays.stream(codeCache.metadata(code)).anyMatch(address -> address == method);
+        return code.method() != method && !spared.get(code.id()) && mentions.has(code, method);
     }
 }

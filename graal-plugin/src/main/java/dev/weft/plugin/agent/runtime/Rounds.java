@@ -28,6 +28,7 @@ final class Rounds {
     private final BitSet seen = new BitSet();
     private long lastCompiled = System.nanoTime();
     private boolean c2IsIdle;
+    private boolean hasNewClasses = true;
 
     Rounds(HotSpot vm, Instrumentation instrumentation, Options options, Installer installer, Cores cores) {
         this.vm = vm;
@@ -46,9 +47,6 @@ final class Rounds {
 
     /** These are the agent, JVMCI and Graal's lambdas, which the compiler's loader does not define. */
     private void keepOwnClassesFromC2() {
-        if (compiler.mayHaveToGo()) {
-            return;
-        }
         for (Class<?> type : instrumentation.getAllLoadedClasses()) {
             if (PluginLoader.isCompilerClass(type) && !type.isArray()) {
                 vm.tiers().keepFromC2(type);
@@ -59,12 +57,11 @@ final class Rounds {
     void run() {
         try {
             sampler.followThreads(); // The first look takes long enough to measure what it finds.
-            keepOwnClassesFromC2();
             while (true) {
                 try {
                     Scheduler.Progress progress = round();
                     if (progress == Scheduler.Progress.WORKED) {
-                        keepOwnClassesFromC2();
+                        hasNewClasses = true;
                         pace.compiled();
                     } else {
                         pace.rest(progress == Scheduler.Progress.NEAR, sampler);
@@ -80,7 +77,12 @@ final class Rounds {
 
     private Scheduler.Progress round() {
         long start = System.nanoTime();
-        boolean foundCode = !compiler.mayHaveToGo() && pace.shouldLook() && findHotMethods(start);
+        boolean mayListClasses = !compiler.mayHaveToGo();
+        if (mayListClasses && hasNewClasses) {
+            hasNewClasses = false;
+            keepOwnClassesFromC2();
+        }
+        boolean foundCode = mayListClasses && pace.shouldLook() && findHotMethods(System.nanoTime());
         List<Takeover> takeovers = agenda.open();
         measure(takeovers);
         int installed = (int) takeovers.stream().filter(Takeover::isInstalled).count();

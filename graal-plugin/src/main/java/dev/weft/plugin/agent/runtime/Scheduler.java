@@ -12,7 +12,10 @@ import java.util.List;
 /** Chooses what to compile and when: the method with the largest share first, as soon as that pays. */
 final class Scheduler {
     /** For this long, a core that was spare is taken to have stayed so while Weft used it. */
-    private static final long LONGEST_RUN = 600_000_000;
+    private static final long FIRST_RUN = 600_000_000;
+
+    /** The runs grow to this while every pause between them finds the core spare. */
+    private static final long LONGEST_RUN = 4 * FIRST_RUN;
 
     /** Even on a spare core, loading Graal slows a program a little, and a job this short would gain nothing. */
     private static final double EARLIEST_SECONDS = 0.95;
@@ -33,6 +36,7 @@ final class Scheduler {
     private final Economy economy = new Economy();
     private final boolean force;
     private long runStart;
+    private long runLength = FIRST_RUN;
     private boolean isInRun;
     private long lastWork = System.nanoTime();
     private boolean saidIdle;
@@ -58,6 +62,7 @@ final class Scheduler {
         List<Usage> usages = ready.stream().map(Takeover::usage).toList();
         if (ready.isEmpty()) {
             isInRun = false;
+            runLength = FIRST_RUN;
             return rest(now);
         }
         judgeCores(now);
@@ -85,6 +90,7 @@ final class Scheduler {
             return rest(now);
         }
         compile(ready.getFirst(), isLoaded, now);
+        ready.getFirst().relieve(ready);
         return worked();
     }
 
@@ -99,8 +105,9 @@ final class Scheduler {
     private void judgeCores(long now) {
         if (!isInRun) {
             cores.update();
-        } else if (now - runStart > LONGEST_RUN) {
+        } else if (now - runStart > runLength) {
             isInRun = false;
+            runLength = cores.load() == Cores.Load.SPARE ? Math.min(2 * runLength, LONGEST_RUN) : FIRST_RUN;
             cores.forget();
         }
     }

@@ -257,6 +257,15 @@ final class Takeover {
         }
     }
 
+    /** Once this method has a kernel, its helpers must show that they still have work before they are compiled too. */
+    void relieve(List<Takeover> others) {
+        for (Takeover other : others) {
+            if (isInstalled() && !other.isInstalled() && helpers.contains(other.address)) {
+                other.usage.forget();
+            }
+        }
+    }
+
     private void conclude(Attempt attempt) {
         if (attempt instanceof Attempt.Failed failed && failed.isTransient() && compilations < MOST_COMPILATIONS) {
             state = retry();

@@ -13,12 +13,11 @@ public final class Usage {
     private double recentProgram;
     private double sinceSeen = Double.POSITIVE_INFINITY;
 
-    /** Notes a stretch of the program's time, and the method's part of it. */
-    public void add(double own, double program) {
-        add(own, 0, program);
-    }
-
-    /** The same, with some more time that another method is credited with too. */
+    /**
+     * Notes a stretch of the program's time, and the method's part of it.
+     *
+     * @param borrowed more of its time, which another method is credited with too
+     */
     public void add(double alone, double borrowed, double program) {
         double own = alone + borrowed;
         borrowedSeconds += borrowed;
@@ -42,6 +41,13 @@ public final class Usage {
     public void settle() {
         borrowedSeconds = 0;
         seconds = 0;
+    }
+
+    /** Starts again from nothing, when its time may have gone elsewhere. The share recovers within a second or two. */
+    public void forget() {
+        settle();
+        recentOwn = 0;
+        recentProgram = Math.min(recentProgram, STILL_RUNNING / 2);
     }
 
     /** Its part of the program's time of late. */

@@ -13,7 +13,7 @@ class EconomyTest {
 
     private static Usage running(double share, double seconds) {
         Usage usage = new Usage();
-        usage.add(share * seconds, seconds);
+        usage.add(share * seconds, 0, seconds);
         return usage;
     }
 
@@ -69,10 +69,23 @@ class EconomyTest {
     }
 
     @Test
+    void aHelperWhoseCallerWasTakenMustEarnItsCompilationAgain() {
+        Usage relieved = running(0.5, 8);
+        Usage stillBusy = running(0.5, 8);
+        relieved.forget();
+        stillBusy.forget();
+        relieved.add(0, 0, 1);
+        stillBusy.add(0.5, 0, 1);
+        assertThat(economy.justifies(List.of(relieved), true, Load.SPARE)).isFalse();
+        assertThat(economy.justifies(List.of(stillBusy), true, Load.SPARE)).isTrue();
+        assertThat(stillBusy.share()).isBetween(0.3, 0.5);
+    }
+
+    @Test
     void codeThatHasEndedIsNotCurrent() {
         Usage setUp = running(1, 5);
         assertThat(setUp.isCurrent()).isTrue();
-        setUp.add(0, 2);
+        setUp.add(0, 0, 2);
         assertThat(setUp.isCurrent()).isFalse();
     }
 }
