@@ -95,6 +95,19 @@ public final class KernelBuilder {
         releaseStores();
     }
 
+    /** Adds some instructions but for their stores, and gives those. None may be to a packed stream. */
+    List<Form> withoutStores(Runnable contents) {
+        List<Form> stores = new ArrayList<>();
+        storesLast(() -> {
+            int earlier = heldStores.size();
+            contents.run();
+            List<Statement> own = heldStores.subList(earlier, heldStores.size());
+            own.forEach(store -> stores.add(((Instruction) store).form()));
+            own.clear();
+        });
+        return stores;
+    }
+
     private void releaseStores() {
         if (!holdingStores && !heldStores.isEmpty()) {
             open.getLast().statements.addAll(heldStores);

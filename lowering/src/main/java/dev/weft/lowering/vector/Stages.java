@@ -2,10 +2,12 @@ package dev.weft.lowering.vector;
 
 import dev.weft.lowering.ir.Node;
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Packing;
 import dev.weft.lowering.ir.Stream;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Kernel;
 import dev.weft.lowering.machine.KernelBuilder;
+import dev.weft.lowering.machine.LateStores;
 import dev.weft.lowering.stream.Body;
 import dev.weft.lowering.target.Target;
 import java.math.BigInteger;
@@ -101,7 +103,7 @@ final class Stages {
             return finish();
         }
         if (unroll > 1) {
-            kernel.when(has(unroll * full + slack), () -> mainLoop(unroll, slack));
+            kernel.when(has(mainSteps(unroll) * full + slack), () -> mainLoop(unroll, slack));
         }
         kernel.when(has(full + slack), () -> {
             if (unroll == 1) {
@@ -149,15 +151,52 @@ final class Stages {
 
     private void mainLoop(int unroll, int slack) {
         int iterations = unroll * recipe.iterations();
+        int needed = mainSteps(unroll) * recipe.iterations() + slack;
         if (!body.hasScalarCode()) {
-            align(iterations + slack);
+            align(needed);
         }
-        kernel.repeat(iterations + slack + ends.spared(), () -> {
+        if (isStaggered(unroll)) {
+            staggeredLoop(unroll, needed);
+            return;
+        }
+        kernel.repeat(needed + ends.spared(), () -> {
             if (!body.hasScalarCode()) {
                 Prefetches.write(body, iterations, context);
             }
             steps(recipe, unroll);
         });
+    }
+
+    /** Each trip loads one step beyond its stores, so that the next trip's first load is clear of this one's last store. */
+    private void staggeredLoop(int unroll, int needed) {
+        int full = recipe.iterations();
+        LateStores late = new LateStores(kernel, () -> step(recipe, 0, null));
+        kernel.repeat(needed, () -> {
+            Prefetches.write(body, unroll * full, context);
+            late.rotate(
+                    () -> IntStream.range(1, unroll).forEach(i -> step(recipe, i * full, null)),
+                    () -> step(recipe, unroll * full, null));
+            kernel.advance(body.graph().int32(unroll * full));
+        });
+        late.write();
+        kernel.advance(body.graph().int32(full));
+    }
+
+    /** How many steps a trip of the main loop loads. */
+    private int mainSteps(int unroll) {
+        return isStaggered(unroll) ? unroll + 1 : unroll;
+    }
+
+    /** Only a long loop of small steps, from one array to another, is bound by its loads. */
+    private boolean isStaggered(int unroll) {
+        return unroll > 1
+                && loadsFirst(unroll + 1)
+                && body.origin().likelyTrips() >= STEPS_TO_ALIGN * recipe.iterations()
+                && body.streams().size() > 1
+                && strategies.all().isEmpty()
+                && rounds.isEmpty()
+                && !stores.isEmpty()
+                && stores.stream().noneMatch(group -> group.isConditional() || group.packing() != Packing.NONE);
     }
 
     /** Whether the count is known, and so small that the kernel needs no branch. */
@@ -286,7 +325,7 @@ final class Stages {
 
     /** The most iterations whose loads all come before their stores. */
     int longestStep(int unroll) {
-        return recipe.iterations() * (loadsFirst(unroll) ? unroll : 1);
+        return recipe.iterations() * (loadsFirst(unroll) ? mainSteps(unroll) : 1);
     }
 
     /** Streams of one array may be close, and their overlap check would fail more often with a longer step. */

@@ -10,14 +10,13 @@ import dev.weft.lowering.machine.Instruction.Form;
 import dev.weft.targets.aarch64.isa.Encoder;
 import dev.weft.targets.aarch64.isa.Neon;
 import dev.weft.targets.aarch64.isa.NeonOpcode;
+import dev.weft.targets.graal.PooledConstant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import jdk.graal.compiler.asm.aarch64.AArch64MacroAssembler;
-import jdk.graal.compiler.core.common.type.DataPointerConstant;
 import jdk.graal.compiler.lir.LIRInstructionClass;
 import jdk.graal.compiler.lir.aarch64.AArch64LIRInstruction;
-import jdk.graal.compiler.lir.asm.ArrayDataPointerConstant;
 import jdk.graal.compiler.lir.asm.CompilationResultBuilder;
 import jdk.graal.compiler.lir.gen.LIRGeneratorTool;
 import jdk.vm.ci.aarch64.AArch64;
@@ -120,8 +119,7 @@ public final class NeonOp extends AArch64LIRInstruction {
         int base = Value.ILLEGAL.equals(pointer) ? Encoder.SCRATCH : asRegister(pointer).encoding;
         Bytes data = form.data();
         if (data != null && opcode().op() == Neon.LDR) {
-            DataPointerConstant constant = new ArrayDataPointerConstant(data.toArray(), data.size());
-            crb.recordDataReferenceInCode(constant);
+            new PooledConstant(data).reference(crb);
             masm.adrpAdd(AArch64.cpuRegisters.get(base));
         }
         new Encoder(masm::emitInt).encode(form, numbers(outputs()), numbers(operands()), base);

@@ -9,6 +9,7 @@ import dev.weft.lowering.machine.Address;
 import dev.weft.lowering.machine.Bytes;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Shape;
+import dev.weft.targets.graal.PooledConstant;
 import dev.weft.targets.shuffle.Pattern;
 import dev.weft.targets.x86.isa.Insn;
 import dev.weft.targets.x86.isa.X86Encoder;
@@ -68,12 +69,13 @@ public final class X86LirOp extends AMD64LIRInstruction {
         Value[] inRegisters = operands.toArray(Value[]::new);
         if (isTied) {
             tied = operands.getFirst();
-            inRegisters[0] = Value.ILLEGAL;
+            Arrays.setAll(inRegisters, i -> isInResult(i) ? Value.ILLEGAL : operands.get(i));
         }
         int memory = opcode().memoryOperand();
         if (pointer == null
                 && memory >= 0
                 && memory < operands.size()
+                && !isInResult(memory)
                 && instruction.operands().get(memory).shape() instanceof Shape.Vector(int bytes)
                 && bytes >= opcode().memoryBytes()) {
             spillable = isTied ? Value.ILLEGAL : operands.get(memory);
@@ -88,8 +90,7 @@ public final class X86LirOp extends AMD64LIRInstruction {
     public void emitCode(CompilationResultBuilder crb, AMD64MacroAssembler masm) {
         Bytes data = instruction.data();
         if (data != null) {
-            int alignment = crb.dataBuilder.ensureValidDataAlignment(data.size());
-            AMD64Address address = (AMD64Address) crb.recordDataReferenceInCode(data.toArray(), alignment);
+            AMD64Address address = (AMD64Address) new PooledConstant(data).reference(crb);
             VexMoveOp load = data.size() == 64 ? VexMoveOp.EVMOVDQU32 : VexMoveOp.VMOVDQU32;
             AVXSize size = data.size() == 64 ? AVXSize.ZMM : data.size() == 32 ? AVXSize.YMM : AVXSize.XMM;
             load.emit(masm, size, ValueUtil.asRegister(result), address);
@@ -112,14 +113,25 @@ public final class X86LirOp extends AMD64LIRInstruction {
         return opcode().hasEvexForm();
     }
 
+    /** A repeat of the tied operand is read from the result's register, so that it need not outlive the instruction. */
+    private boolean isInResult(int operand) {
+        return opcode().isTied()
+                && instruction
+                        .operands()
+                        .get(operand)
+                        .equals(instruction.operands().getFirst());
+    }
+
     private List<Place> places(CompilationResultBuilder crb) {
         List<Place> places = new ArrayList<>();
         if (!instruction.isStore()) {
             places.add(place(crb, result));
         }
         boolean isTied = opcode().isTied();
-        for (Value operand : isTied ? Arrays.asList(alive).subList(1, alive.length) : Arrays.asList(used)) {
-            places.add(place(crb, ValueUtil.isLegal(operand) ? operand : isTied ? aliveSpillable : spillable));
+        Value[] operands = isTied ? alive : used;
+        for (int i = isTied ? 1 : 0; i < operands.length; i++) {
+            Value otherwise = isInResult(i) ? result : isTied ? aliveSpillable : spillable;
+            places.add(place(crb, ValueUtil.isLegal(operands[i]) ? operands[i] : otherwise));
         }
         Address address = instruction.address();
         if (address != null) {
