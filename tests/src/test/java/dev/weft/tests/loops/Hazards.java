@@ -75,6 +75,18 @@ final class Hazards {
         }
     }
 
+    /** The main loop loads up to five vectors before it stores one, and the check for overlap must allow for them all. */
+    @Case(compile = "#shifted", validOnly = true)
+    static void overlapAtEveryDistance(@Length(plus = 90) int[] samples, @Count int n) {
+        for (int distance = 90; distance > 0; distance -= 3) {
+            shifted(samples, 0, samples, distance, n);
+        }
+    }
+
+    private static void shifted(int[] in, int from, int[] out, int to, int n) {
+        for (int i = 0; i < n; i++) out[to + i] = Integer.reverseBytes(in[from + i]) + 1;
+    }
+
     /** The loop reads further than it writes, and a partial step must not write that far. */
     @Case
     static void readsAheadInPlace(@Length(per = 2) byte[] in, @Length(plus = 1) byte[] out, @Count int n) {
