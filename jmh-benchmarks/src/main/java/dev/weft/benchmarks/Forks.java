@@ -40,7 +40,7 @@ record Forks(boolean quick, List<String> jvmOptions) {
         }
         options.addAll(side.jvmOptions());
         options.addAll(jvmOptions);
-        int warmUp = (side.startsSlowly() ? (int) (32 * Kind.of(benchmark).warmUp) : 4) * (quick ? 1 : 2);
+        int warmUp = (side.startsSlowly() ? (int) (45 * Kind.of(benchmark).warmUp) : 4) * (quick ? 1 : 2);
         try {
             Statistics statistics = new Runner(new OptionsBuilder()
                             .include("\\." + Pattern.quote(benchmark + side.suffix()) + "$")

@@ -5,8 +5,8 @@ import java.util.List;
 
 /** The benchmarks that one mean covers. */
 enum Kind {
-    JOBS("Whole jobs", 2, "Jobs"),
-    CIPHERS("Whole cipher modes and hashes", 2.5, "Gcm", "Modes", "Sha"),
+    JOBS("Whole jobs", 1.6, "Jobs"),
+    CIPHERS("Whole cipher modes and hashes", 2, "Gcm", "Modes", "Sha"),
     LOOPS("Single loops", 1),
     SETBACKS("Loops that look like gains, and are not", 1, "Setbacks");
 

@@ -181,6 +181,16 @@ public final class Stopwatch {
         return nanoseconds;
     }
 
+    /** The same, but if there were several scalar laps, the slowest counts a tenth, since a pause may have hit it. */
+    public long scalarCost() {
+        long slowest = IntStream.range(0, MOST_LAPS)
+                .filter(lap -> (lap & SCALAR) != 0)
+                .mapToLong(this::nanoseconds)
+                .max()
+                .orElseThrow();
+        return scalarNanos() - (slowest == scalarNanos() ? 0 : slowest - slowest / 10);
+    }
+
     private long calls(int lap) {
         return words[lap] & ((1 << CALL_BITS) - 1);
     }

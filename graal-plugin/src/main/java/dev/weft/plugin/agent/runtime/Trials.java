@@ -103,7 +103,7 @@ final class Trials {
     }
 
     private boolean conclude(long now, int methods) {
-        long rest = Math.max(SHORTEST_REST, REST_FACTOR * methods * stopwatch.scalarNanos());
+        long rest = Math.max(SHORTEST_REST, REST_FACTOR * methods * stopwatch.scalarCost());
         if (isStuck(now)) {
             plan(SIZING_LAPS, 0, now + rest);
         } else if (stopwatch.isRunning() || stopwatch.nanosPerCall(Stopwatch.KERNELS) == 0) {
@@ -111,8 +111,9 @@ final class Trials {
                 planNext(0, now + Math.min(rest, LONGEST_RETRY));
             }
         } else if (laps == SIZING_LAPS) {
-            double call = stopwatch.meanCallNanos();
-            planNext(0, now + (call > LONG_CALL_NANOS ? (long) (CALLS_BEFORE_FIRST * call) : 0));
+            // Only a scalar call shows how many of those fit a lap, so the first trial has one in each.
+            callNanos = stopwatch.meanCallNanos();
+            plan(lapsFor(0), 0, now + (callNanos > LONG_CALL_NANOS ? (long) (CALLS_BEFORE_FIRST * callNanos) : 0));
         } else if (timedTooLittle()) {
             planNext(lapShift + 1, now);
         } else {
@@ -150,7 +151,11 @@ final class Trials {
     private void planNext(int leastShift, long start) {
         callNanos = stopwatch.meanCallNanos();
         int shift = Math.clamp(Math.max(leastShift, Math.getExponent(lapNanos() / callNanos)), 0, LONGEST_LAP_SHIFT);
-        plan(callNanos > LONG_CALL_NANOS && shift == 0 ? FEWEST_LAPS : Stopwatch.MOST_LAPS, shift, start);
+        plan(lapsFor(shift), shift, start);
+    }
+
+    private int lapsFor(int shift) {
+        return callNanos > LONG_CALL_NANOS && shift == 0 ? FEWEST_LAPS : Stopwatch.MOST_LAPS;
     }
 
     private void plan(int nextLaps, int nextLapShift, long start) {

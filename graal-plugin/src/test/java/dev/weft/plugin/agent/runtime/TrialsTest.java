@@ -67,6 +67,24 @@ class TrialsTest {
     }
 
     @Test
+    void aPauseInOneTrialDoesNotPutOffTheNext() {
+        int[] scalarCalls = {0};
+        run(0.5, _ -> 1000, _ -> ++scalarCalls[0] == 20 ? SECOND / 50 : 15_000);
+        assertThat(trials.hasWon()).isTrue();
+        run(2, _ -> 40, _ -> 20);
+        assertThat(trials.hasLost()).isTrue();
+    }
+
+    @Test
+    void aLargeGainOnShortCallsDoesNotPutOffTheNextTrial() {
+        run(0.5, _ -> 60, _ -> 5000);
+        assertThat(trials.hasWon()).isTrue();
+        assertThat(scalarTime).isLessThan(SECOND / 200);
+        run(2, _ -> 40, _ -> 20);
+        assertThat(trials.hasLost()).isTrue();
+    }
+
+    @Test
     void aFewLongCallsThatGainOutweighManyShortOnesThatDoNot() {
         run(30, call -> call % 5000 == 0 ? 500_000 : 200, call -> call % 5000 == 0 ? 10_000_000 : 200);
         assertThat(trials.hasLost()).isFalse();
