@@ -50,9 +50,7 @@ public final class AesRecognition implements Pass<Loop> {
         // stores.
         Loop direct = forwarded
                 .withStores(lasting)
-                .map(Nodes.rewriter(node -> followsStore(node)
-                        ? node.graph().load(node.type(), node.space(), node.arg(0), node.arg(1), lasting.size())
-                        : node));
+                .map(Nodes.rewriter(node -> followsStore(node) ? node.afterStores(lasting.size()) : node));
         return rewrite(direct, false).filter(blocks -> Nodes.reachable(blocks.roots()).stream()
                 .noneMatch(node -> followsStore(node) && !node.isInvariant()));
     }

@@ -10,6 +10,7 @@ import dev.weft.lowering.ir.Type;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -70,31 +71,39 @@ public final class KeySizes {
      * @param isFirst whether its rounds are as the profile has them, and so need not be the standard's
      */
     public static boolean isPlausibleMode(Loop version, boolean isFirst) {
+        Optional<Direction> direction = direction(version);
+        if (direction.isEmpty()) {
+            return true;
+        }
         Set<Node> kept = new HashSet<>();
         Cells.runs(version, Integer.BYTES).forEach(run -> run.forEach(cell -> kept.add(cell.value())));
-        Set<Node> tables = new HashSet<>();
         boolean isChained = false;
         for (Node node : Nodes.reachable(version.roots())) {
-            if (node.is(Op.LOAD)) {
-                tables.add(node.arg(0));
-                isChained |= kept.contains(node.arg(1));
-            }
+            isChained |= node.is(Op.LOAD) && kept.contains(node.arg(1));
             if (node.args().stream().anyMatch(kept::contains)) {
                 kept.add(node);
             }
-        }
-        boolean isForward = hasBox(version, tables, Direction.FORWARD);
-        if (isForward == hasBox(version, tables, Direction.INVERSE)) {
-            return true;
         }
         int rounds = rounds(version);
         // Two fields that swap their arrays make one iteration of two blocks.
         if (!isFirst && !STANDARD_ROUNDS.contains(rounds) && !STANDARD_ROUNDS.contains(rounds / 2)) {
             return false;
         }
-        return isForward
+        return direction.get() == Direction.FORWARD
                 ? isChained || version.stores().stream().map(Store::value).noneMatch(kept::contains)
                 : !isChained;
+    }
+
+    /** Empty if the loop reads both of AES's boxes, or neither. */
+    private static Optional<Direction> direction(Loop version) {
+        Set<Node> arrays = Nodes.reachable(version.roots()).stream()
+                .filter(node -> node.is(Op.LOAD))
+                .map(load -> load.arg(0))
+                .collect(Collectors.toSet());
+        boolean isForward = hasBox(version, arrays, Direction.FORWARD);
+        return isForward == hasBox(version, arrays, Direction.INVERSE)
+                ? Optional.empty()
+                : Optional.of(isForward ? Direction.FORWARD : Direction.INVERSE);
     }
 
     private static boolean hasBox(Loop version, Set<Node> arrays, Direction direction) {
@@ -112,12 +121,7 @@ public final class KeySizes {
 
     /** Whether a loop's version looks like AES with one of the two usual key sizes. */
     public static boolean isUsualAes(Loop version) {
-        Set<Node> tables = Nodes.reachable(version.roots()).stream()
-                .filter(node -> node.is(Op.LOAD))
-                .map(load -> load.arg(0))
-                .collect(Collectors.toSet());
-        return hasBox(version, tables, Direction.FORWARD) != hasBox(version, tables, Direction.INVERSE)
-                && rounds(version) % RAREST_ROUNDS != 0;
+        return direction(version).isPresent() && rounds(version) % RAREST_ROUNDS != 0;
     }
 
     private static int rounds(Loop version) {

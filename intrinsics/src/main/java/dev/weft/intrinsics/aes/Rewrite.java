@@ -46,9 +46,7 @@ record Rewrite(Loop loop, List<BlockStore> blockStores, Proof proof) {
     }
 
     private Node renumbered(Node node) {
-        return node.is(Op.LOAD)
-                ? loop.graph().load(node.type(), node.space(), node.arg(0), node.arg(1), blocksBefore(node))
-                : node;
+        return node.is(Op.LOAD) ? node.afterStores(blocksBefore(node)) : node;
     }
 
     /** How many whole blocks are stored before a load, or -1 if it comes in the middle of one. */

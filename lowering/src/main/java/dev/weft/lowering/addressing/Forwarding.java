@@ -69,7 +69,7 @@ public final class Forwarding {
                 unknownBefore = i + 1;
             }
         }
-        Node value = load.graph().load(load.type(), load.space(), load.arg(0), load.arg(1), unknownBefore);
+        Node value = load.afterStores(unknownBefore);
         for (int i = 0; i < load.storesBefore(); i++) {
             if (place.isRelatedTo(places.get(i)) && place.overlaps(places.get(i))) {
                 long offset = places.get(i).distanceFrom(place)

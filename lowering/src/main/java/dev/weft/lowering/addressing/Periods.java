@@ -40,8 +40,7 @@ public final class Periods {
         long period = periodOf(loop, cycles.stream().mapToLong(Cycle::period).reduce(1, Periods::commonMultiple));
         if (period == 1
                 || period > MAX_PERIOD
-                || target.finishesEveryTrip()
-                || loop.origin().mustFinish()
+                || target.finishesEveryTrip(loop.origin())
                 || period * Nodes.reachable(loop.roots()).size() > MAX_NODES) {
             return List.of(loop);
         }

@@ -141,8 +141,12 @@ public record Loop(
 
     /** Whether an inner loop's result is used or stored. */
     public boolean isNest() {
-        return Nodes.reachable(roots()).stream().anyMatch(node -> node.is(Op.FINAL))
-                || stores.stream().anyMatch(store -> store.position().loops() != 0);
+        return Nodes.reachable(roots()).stream().anyMatch(node -> node.is(Op.FINAL)) || hasSweep();
+    }
+
+    /** Whether an inner loop stores to another element in each round. Only unroll and jam knows of such a store. */
+    public boolean hasSweep() {
+        return stores.stream().anyMatch(store -> store.position().loops() != 0);
     }
 
     /** The nodes that the loop's parts refer to directly. */

@@ -108,6 +108,11 @@ public final class Node {
         return (int) (immediate >> 32);
     }
 
+    /** This LOAD as it would be after so many of the iteration's stores. Any other node is given back as it is. */
+    public Node afterStores(int count) {
+        return is(Op.LOAD) ? graph().load(type(), space(), arg(0), arg(1), count) : this;
+    }
+
     /** The operation of a SCAN. */
     public Op scanned() {
         return Graph.opOf(immediate);

@@ -6,7 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** One walk from some nodes to their arguments. Passes spend much of their time here, in C1's code, so it uses no lambda. */
+/** One walk from some nodes to their arguments. Passes spend much of their time here, in C1's code, so it uses no stream. */
 final class Walk {
     private final Predicate<Node> wanted;
     private final List<Node> found = new ArrayList<>();

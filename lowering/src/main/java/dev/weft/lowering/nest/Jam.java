@@ -48,6 +48,7 @@ public final class Jam {
     private final Graph graph;
     private final Set<Guard> guards = new LinkedHashSet<>();
     private final Map<Node, Node> state = new HashMap<>();
+    private final UnaryOperator<Node> onEntry = Nodes.rewriter(node -> node.afterStores(0));
     private List<Store> stores = List.of();
 
     private Jam(Loop nest, Node round) {
@@ -55,11 +56,6 @@ public final class Jam {
         this.round = round;
         this.graph = nest.graph();
         nest.carried().forEach(carried -> state.put(carried.value(), carried.initial()));
-    }
-
-    /** Whether a loop has an inner one that stores to another element in each round. No other pass knows of such a store. */
-    public static boolean isNeeded(Loop loop) {
-        return loop.stores().stream().anyMatch(store -> store.position().loops() != 0);
     }
 
     /** How many iterations are best done together. */
@@ -96,7 +92,7 @@ public final class Jam {
                 Nodes.rewriter(node -> node.is(Op.ROUND) ? graph.iteration() : state.getOrDefault(node, node));
         Loop copy = nest.map(inCopy);
         List<Place> written = copy.stores().stream()
-                .map(store -> Place.of(store.map(Nodes.rewriter(Jam::onEntry))))
+                .map(store -> Place.of(store.map(onEntry)))
                 .toList();
         Set<Node> apart = new LinkedHashSet<>();
         Loop forwarded = copy.map(Nodes.rewriter(node -> node.is(Op.LOAD) ? read(node, written, apart) : node));
@@ -105,7 +101,7 @@ public final class Jam {
                 separate(earlier, written.get(i), apart);
             }
         }
-        Node count = Nodes.rewriter(Jam::onEntry).apply(inCopy.apply(round.arg(0)));
+        Node count = onEntry.apply(inCopy.apply(round.arg(0)));
         addGuards(forwarded.guards(), count);
         apart.forEach(condition ->
                 guards.add(Guard.assumption(condition, nest.origin().line())));
@@ -133,7 +129,7 @@ public final class Jam {
     /** An output's value so far, or else an element that the sweep does not write. */
     private Node read(Node load, List<Place> written, Set<Node> apart) {
         Place place = Place.of(load);
-        Node value = onEntry(load);
+        Node value = load.afterStores(0);
         for (int i = 0; i < written.size(); i++) {
             boolean precedesStore = load.storesBefore() <= i;
             if (!written.get(i).equals(place) || nest.stores().get(i).value().type() != load.type() || !precedesStore) {
@@ -143,10 +139,6 @@ public final class Jam {
             }
         }
         return value;
-    }
-
-    private static Node onEntry(Node node) {
-        return node.is(Op.LOAD) ? node.graph().load(node.type(), node.space(), node.arg(0), node.arg(1), 0) : node;
     }
 
     /** Two places are apart in all rounds if they are channels of one stream, or in two arrays. */

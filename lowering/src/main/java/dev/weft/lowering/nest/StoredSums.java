@@ -111,7 +111,7 @@ final class StoredSums {
     }
 
     private Node beforeLoop(Node load) {
-        return load.graph().load(load.type(), load.space(), load.arg(0), load.arg(1), round.storesBefore());
+        return load.afterStores(round.storesBefore());
     }
 
     private void separate(Place stored, Place other) {

@@ -38,7 +38,7 @@ final class Planner {
     }
 
     Outcome<List<Plan>> plan(Loop lifted) {
-        return Jam.isNeeded(lifted)
+        return lifted.hasSweep()
                 ? Sweeps.plan(lifted, sweep -> {
                     inspector.after(Jam.NAME, sweep);
                     return plan(sweep, sweep, 0, List.of(Jam.NAME));

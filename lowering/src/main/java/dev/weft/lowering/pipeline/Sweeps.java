@@ -14,14 +14,13 @@ import java.util.function.Function;
 /** Plans a nest by its {@linkplain Jam jammed sweeps}, if that beats a kernel for each sweep on its own. */
 final class Sweeps {
     private static final double CLEAR_GAIN = 1.15;
-    private static final String NO_GAIN = "its inner loop gains more from a kernel of its own";
 
     private Sweeps() {}
 
     static Outcome<List<Plan>> plan(Loop nest, Function<Loop, Outcome<List<Plan>>> planFlat) {
         int copies = Jam.copiesFor(nest);
         if (copies < 2) {
-            return Outcome.declined(0, NO_GAIN);
+            return Outcome.declined(0, Plan.Estimate.INNER_LOOP_GAINS_MORE);
         }
         return plan(nest, copies, planFlat)
                 .then(jammed -> plan(nest, 1, planFlat).map(single -> jammed.stream()
@@ -66,6 +65,6 @@ final class Sweeps {
                 weft,
                 trips * single.scalarCycles(),
                 jammed.fewestTrips(),
-                Optional.of(NO_GAIN).filter(_ -> !gains));
+                Optional.of(Plan.Estimate.INNER_LOOP_GAINS_MORE).filter(_ -> !gains));
     }
 }

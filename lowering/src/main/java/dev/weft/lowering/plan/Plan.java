@@ -49,6 +49,8 @@ public record Plan(
      */
     public record Estimate(
             double stockCycles, double weftCycles, double scalarCycles, int fewestTrips, Optional<String> objection) {
+        public static final String INNER_LOOP_GAINS_MORE = "its inner loop gains more from a kernel of its own";
+
         public Estimate(double stockCycles, double weftCycles) {
             this(stockCycles, weftCycles, stockCycles, 1, Optional.empty());
         }

@@ -64,11 +64,7 @@ public final class ReadsFirst {
                 guards.add(Guard.check(apart(pair, danger), loop.origin().line())));
         return loop.withGuards(guards)
                 .withStores(Forwarding.lasting(loop.stores()))
-                .map(Nodes.rewriter(ReadsFirst::beforeEveryStore));
-    }
-
-    private static Node beforeEveryStore(Node node) {
-        return node.is(Op.LOAD) ? node.graph().load(node.type(), node.space(), node.arg(0), node.arg(1), 0) : node;
+                .map(Nodes.rewriter(node -> node.afterStores(0)));
     }
 
     private void separate(Place access, int storesBefore) {

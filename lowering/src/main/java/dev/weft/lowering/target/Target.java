@@ -1,6 +1,7 @@
 package dev.weft.lowering.target;
 
 import dev.weft.lowering.ir.Op;
+import dev.weft.lowering.ir.Origin;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.machine.Instruction;
 import dev.weft.lowering.machine.Kernel;
@@ -73,6 +74,11 @@ public interface Target {
     /** Whether a kernel must run all the iterations on offer, because no scalar loop follows it. */
     default boolean finishesEveryTrip() {
         return false;
+    }
+
+    /** The same for one loop, whose own scalar code may be unable to do the rest. */
+    default boolean finishesEveryTrip(Origin origin) {
+        return finishesEveryTrip() || origin.mustFinish();
     }
 
     /** Whether a kernel may hold inner loops, and compute and check addresses as it goes. It stops at a failed check. */

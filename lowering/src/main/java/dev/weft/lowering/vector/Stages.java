@@ -259,7 +259,7 @@ final class Stages {
     }
 
     private boolean finishesEveryTrip() {
-        return context.target().finishesEveryTrip() || body.origin().mustFinish();
+        return context.target().finishesEveryTrip(body.origin());
     }
 
     private int smallestStep() {

@@ -1,6 +1,5 @@
 package dev.weft.plugin.compiler.lift;
 
-import dev.weft.lowering.analysis.Ranges;
 import dev.weft.lowering.ir.Graph;
 import dev.weft.lowering.ir.Loop.Guard;
 import dev.weft.lowering.ir.Loop.Store;
@@ -28,52 +27,24 @@ import jdk.graal.compiler.nodes.extended.JavaReadNode;
 import jdk.graal.compiler.nodes.extended.JavaWriteNode;
 import jdk.graal.compiler.nodes.extended.RawLoadNode;
 import jdk.graal.compiler.nodes.extended.RawStoreNode;
-import jdk.graal.compiler.nodes.extended.UnsafeAccessNode;
 import jdk.graal.compiler.nodes.extended.UnsafeMemoryLoadNode;
 import jdk.graal.compiler.nodes.extended.UnsafeMemoryStoreNode;
 import jdk.graal.compiler.nodes.java.AccessFieldNode;
-import jdk.graal.compiler.nodes.java.AccessIndexedNode;
 import jdk.graal.compiler.nodes.java.ArrayLengthNode;
 import jdk.graal.compiler.nodes.java.LoadFieldNode;
 import jdk.graal.compiler.nodes.java.LoadIndexedNode;
 import jdk.graal.compiler.nodes.java.StoreFieldNode;
 import jdk.graal.compiler.nodes.java.StoreIndexedNode;
 import jdk.graal.compiler.nodes.memory.OrderedMemoryAccess;
-import jdk.graal.compiler.nodes.memory.address.AddressNode;
-import jdk.graal.compiler.nodes.memory.address.IndexAddressNode;
-import jdk.graal.compiler.nodes.type.StampTool;
 import jdk.vm.ci.meta.JavaKind;
 import jdk.vm.ci.meta.MetaAccessProvider;
 import jdk.vm.ci.meta.ResolvedJavaField;
-import jdk.vm.ci.meta.ResolvedJavaType;
 
 /**
  * The reads and writes of one execution. A field that is written, or an element that every iteration writes, is a
  * <em>cell</em>: its value is tracked like a local variable's, and it is named by the node that would read it.
  */
 final class Memory {
-    /** A read or write of a primitive array, or of raw memory. */
-    private record Access(Type type, Space space, Node memory, Node position) {
-        Node read(int storesBefore) {
-            return memory.graph().load(type, space, memory, position, storesBefore);
-        }
-
-        boolean isFixedElement() {
-            return space != Space.RAW && type == space.element() && position.isInvariant() && memory.isInvariant();
-        }
-
-        /** Whether it is a word at a known place in a byte array. */
-        boolean isFixedWord() {
-            return space == Space.BYTES && type != Type.I8 && position.isConstant();
-        }
-
-        List<Access> bytes() {
-            return IntStream.range(0, type.bytes())
-                    .mapToObj(i -> new Access(Type.I8, space, memory, position.apply(Op.ADD, i)))
-                    .toList();
-        }
-    }
-
     private final Hosts hosts;
     private final Graph graph;
     private final Guards guards;
@@ -81,7 +52,7 @@ final class Memory {
     private final Region region;
     private final Set<Node> cells;
     private final Map<Node, Node> edge;
-    private final int byteArrayBase;
+    private final Addresses addresses;
     private final List<Store> stores = new ArrayList<>();
     private final Set<Access> accesses = new LinkedHashSet<>();
     private final Set<Node> fields = new LinkedHashSet<>();
@@ -102,7 +73,7 @@ final class Memory {
         this.region = region;
         this.cells = choices.cells;
         this.edge = choices.edge;
-        this.byteArrayBase = meta.getArrayBaseOffset(JavaKind.Byte);
+        this.addresses = new Addresses(hosts, guards, values, meta);
     }
 
     /** Executes a node, unless it is no access that the IR has. */
@@ -111,7 +82,7 @@ final class Memory {
             throw Unliftable.ordered();
         }
         switch (node) {
-            case ArrayLengthNode length -> values.bind(node, length(values.of(length.array())));
+            case ArrayLengthNode length -> values.bind(node, addresses.length(values.of(length.array())));
             case LoadFieldNode load -> values.bind(node, read(field(load)));
             case StoreFieldNode store ->
                 write(
@@ -119,21 +90,25 @@ final class Memory {
                         region.repeats() && store.field().getJavaKind().isObject()
                                 ? values.of(store.value())
                                 : stored(store.value(), store.field().getJavaKind()));
-            case LoadIndexedNode load when load.elementKind().isObject() -> values.bind(node, row(load));
-            case LoadIndexedNode load -> load(node, load.elementKind(), element(load));
-            case StoreIndexedNode store -> store(stored(store.value(), store.elementKind()), element(store));
-            case RawLoadNode load -> loadUnsafe(node, load.accessKind(), raw(load));
-            case RawStoreNode store -> store(stored(store.value(), store.accessKind()), raw(store));
+            case LoadIndexedNode load when load.elementKind().isObject() -> values.bind(node, addresses.row(load));
+            case LoadIndexedNode load -> load(node, load.elementKind(), addresses.element(load));
+            case StoreIndexedNode store -> store(stored(store.value(), store.elementKind()), addresses.element(store));
+            case RawLoadNode load -> loadUnsafe(node, load.accessKind(), addresses.raw(load));
+            case RawStoreNode store -> store(stored(store.value(), store.accessKind()), addresses.raw(store));
             case UnsafeMemoryLoadNode load ->
-                loadUnsafe(node, load.getKind(), offHeap(load.getKind(), load.getAddress()));
+                loadUnsafe(node, load.getKind(), addresses.offHeap(load.getKind(), load.getAddress()));
             case UnsafeMemoryStoreNode store ->
-                store(stored(store.getValue(), store.getKind()), offHeap(store.getKind(), store.getAddress()));
+                store(
+                        stored(store.getValue(), store.getKind()),
+                        addresses.offHeap(store.getKind(), store.getAddress()));
             case JavaReadNode load
-            when isInByteArray(load.getAddress()) ->
-                load(node, load.getReadKind(), packed(load.getReadKind(), load.getAddress()));
+            when Addresses.isInByteArray(load.getAddress()) ->
+                load(node, load.getReadKind(), addresses.packed(load.getReadKind(), load.getAddress()));
             case JavaWriteNode store
-            when isInByteArray(store.getAddress()) ->
-                store(stored(store.value(), store.getWriteKind()), packed(store.getWriteKind(), store.getAddress()));
+            when Addresses.isInByteArray(store.getAddress()) ->
+                store(
+                        stored(store.value(), store.getWriteKind()),
+                        addresses.packed(store.getWriteKind(), store.getAddress()));
             default -> {
                 return false;
             }
@@ -143,11 +118,15 @@ final class Memory {
 
     /** An element as Java loads it. */
     Node load(JavaKind kind, Node array, Node index) {
-        return load(kind, element(kind, array, index));
+        return load(kind, addresses.element(kind, array, index));
     }
 
     void store(JavaKind kind, Node array, Node index, Node value) {
-        store(Kinds.demote(value, kind), element(kind, array, index));
+        store(Kinds.demote(value, kind), addresses.element(kind, array, index));
+    }
+
+    Node length(Node array) {
+        return addresses.length(array);
     }
 
     /** A new array of zeros. */
@@ -427,96 +406,5 @@ final class Memory {
         Node field = hosts.node(host, type, holder);
         fields.add(field);
         return field;
-    }
-
-    Node length(Node array) {
-        guards.checkNotNull(array);
-        return guards.specialize(hosts.length(array));
-    }
-
-    private Node checkedIndex(Node array, Node index) {
-        guards.check(index.apply(Op.ULT, length(array)));
-        return index;
-    }
-
-    private Node row(LoadIndexedNode load) {
-        Node array = values.of(load.array());
-        Node index = values.of(load.index());
-        boolean isKnown = array.isInvariant() && (index.isInvariant() || looksUpRow(load, index));
-        if (!isKnown && !values.mayVary(load)) {
-            throw Unliftable.varyingObject();
-        }
-        return hosts.node(new Host.Row(), Type.REF, array, checkedIndex(array, index));
-    }
-
-    /** Whether a byte or less picks a row of numbers. Only a proof of what such a table does can make that a kernel. */
-    private static boolean looksUpRow(LoadIndexedNode load, Node index) {
-        ResolvedJavaType row = StampTool.typeOrNull(load);
-        return row != null
-                && row.isArray()
-                && row.getComponentType().isPrimitive()
-                && new Ranges().fits(index, Type.I8, false);
-    }
-
-    private Access element(AccessIndexedNode access) {
-        return element(access.elementKind(), values.of(access.array()), values.of(access.index()));
-    }
-
-    private Access element(JavaKind kind, Node array, Node index) {
-        Space space = Kinds.space(kind);
-        return new Access(space.element(), space, array, checkedIndex(array, index));
-    }
-
-    private Access raw(UnsafeAccessNode access) {
-        Type type = primitive(access.accessKind());
-        Node object = values.of(access.object());
-        Node offset = values.of(access.offset());
-        if (object.type() != Type.REF) {
-            // Graal spells a null base as the number zero.
-            return new Access(type, Space.RAW, graph.constant(Type.REF, 0), offset.apply(Op.ADD, object));
-        }
-        ResolvedJavaType holder = StampTool.typeOrNull(access.object());
-        boolean isBytes =
-                holder != null && holder.isArray() && holder.getComponentType().getJavaKind() == JavaKind.Byte;
-        if (isBytes && !object.isConstant() && !mayHaveNullBase(access, object)) {
-            return bytes(type, object, Expansions.lowHalf(offset).apply(Op.SUB, byteArrayBase));
-        }
-        return new Access(type, Space.RAW, object, offset);
-    }
-
-    /** A null base means direct memory. Heap buffers never have one, though Graal cannot see that. */
-    private boolean mayHaveNullBase(UnsafeAccessNode access, Node object) {
-        return !StampTool.isPointerNonNull(access.object())
-                && !guards.fold(object.apply(Op.EQ, 0)).isConstant(0)
-                && !Sources.isCalledFrom(access, "java.nio.HeapByteBuffer");
-    }
-
-    private Access offHeap(JavaKind kind, ValueNode address) {
-        return new Access(primitive(kind), Space.RAW, graph.constant(Type.REF, 0), values.of(address));
-    }
-
-    private static boolean isInByteArray(AddressNode address) {
-        return address instanceof IndexAddressNode indexed && indexed.getArrayKind() == JavaKind.Byte;
-    }
-
-    /** A wider element of a byte array, as in a UTF-16 string. */
-    private Access packed(JavaKind kind, AddressNode address) {
-        IndexAddressNode indexed = (IndexAddressNode) address;
-        Node index = values.of(indexed.getIndex())
-                .apply(Op.MUL, indexed.getElementKind().getByteCount());
-        return bytes(primitive(kind), values.of(indexed.getArray()), index);
-    }
-
-    private Access bytes(Type type, Node array, Node index) {
-        Access access = new Access(type, Space.BYTES, array, checkedIndex(array, index));
-        Node unused = checkedIndex(array, index.apply(Op.ADD, type.bytes() - 1));
-        return access;
-    }
-
-    private static Type primitive(JavaKind kind) {
-        if (kind.isObject()) {
-            throw new Unliftable("a reference is accessed through Unsafe or a VarHandle");
-        }
-        return Kinds.stored(kind);
     }
 }

@@ -216,7 +216,7 @@ final class Planner {
         Outcome<PlannedLoop> outer = byProfile.computeIfAbsent(
                 begin(loop),
                 begin -> gainsNothingUnrolled(loop)
-                        ? Outcome.declined(0, "its inner loop gains more from a kernel of its own")
+                        ? Outcome.declined(0, Plan.Estimate.INNER_LOOP_GAINS_MORE)
                         : plan(begin, RoundLoops.isIn(loop) ? KeySizes::likelyTrips : Planner::profiledCounts));
         Map<LoopBeginNode, Outcome<PlannedLoop>> outcomes = new LinkedHashMap<>();
         outcomes.put(begin(loop), outer);
