@@ -14,35 +14,46 @@ import java.util.Map;
  * cipher's engine share its samples besides, since a kernel for such a loop would leave the engine nothing to do.
  */
 final class Attribution {
+    /** The part of a kernel's time that a loop around it can hope to save, by joining its runs. */
+    private static final double LEFT_IN_KERNEL = 0.25;
+
     private final HotSpot vm;
     private final Map<Long, Takeover> byAddress = new HashMap<>();
+    private final Map<Long, Takeover> taken = new HashMap<>();
     private final Map<Long, List<Takeover>> byHelper = new HashMap<>();
     private final Map<Takeover, Double> hits = new HashMap<>();
 
     private final Map<Takeover, Double> borrowed = new HashMap<>();
     private final List<Nmethod> stillProfiling = new ArrayList<>();
 
-    private Attribution(HotSpot vm, List<Takeover> measured) {
+    private Attribution(HotSpot vm, List<Takeover> takeovers) {
         this.vm = vm;
-        for (Takeover takeover : measured) {
-            byAddress.put(takeover.address(), takeover);
-            for (long helper : takeover.helpers()) {
-                byHelper.computeIfAbsent(helper, _ -> new ArrayList<>()).add(takeover);
+        for (Takeover takeover : takeovers) {
+            if (takeover.needsMeasuring()) {
+                byAddress.put(takeover.address(), takeover);
+            }
+            if (takeover.isInstalled()) {
+                taken.put(takeover.address(), takeover);
+            }
+            if (takeover.needsMeasuring() || takeover.isInstalled()) {
+                for (long helper : takeover.helpers()) {
+                    byHelper.computeIfAbsent(helper, _ -> new ArrayList<>()).add(takeover);
+                }
             }
         }
     }
 
     /** Gives the code that was found running though it still profiles, and that belongs to no measured method. */
-    static List<Nmethod> share(Samples samples, List<Takeover> measured, HotSpot vm) {
+    static List<Nmethod> share(Samples samples, List<Takeover> takeovers, HotSpot vm) {
         if (samples.instructions().length == 0) {
             return List.of();
         }
-        Attribution attribution = new Attribution(vm, measured);
+        Attribution attribution = new Attribution(vm, takeovers);
         for (long instruction : samples.instructions()) {
             vm.code().containing(instruction).ifPresent(code -> attribution.credit(instruction, code));
         }
         double each = samples.seconds() / samples.instructions().length;
-        for (Takeover takeover : measured) {
+        for (Takeover takeover : attribution.byAddress.values()) {
             takeover.usage()
                     .add(
                             each * attribution.hits.getOrDefault(takeover, 0.0),
@@ -60,11 +71,7 @@ final class Attribution {
                 if (owner != null) {
                     hits.merge(owner, 1.0, Double::sum);
                     if (owner.isEngine()) {
-                        divide(
-                                byHelper.getOrDefault(owner.address(), List.of()).stream()
-                                        .filter(caller -> !caller.isEngine())
-                                        .toList(),
-                                borrowed);
+                        divide(1, callingLoops(method), borrowed);
                     }
                     return;
                 }
@@ -73,12 +80,33 @@ final class Attribution {
         if (code.tier() == Nmethod.PROFILING_TIER) {
             stillProfiling.add(code);
         }
-        List<Takeover> callers = byHelper.getOrDefault(code.method(), List.of());
-        divide(callers, hits);
+        Takeover owner = taken.get(code.method());
+        if (owner == null) {
+            divide(1, callers(code.method()), hits);
+        } else {
+            divide(owner.isEngine() ? 1 : LEFT_IN_KERNEL, callingLoops(code.method()), hits);
+        }
     }
 
-    private static void divide(List<Takeover> callers, Map<Takeover, Double> counts) {
-        callers.forEach(caller -> counts.merge(caller, 1.0 / callers.size(), Double::sum));
+    /** It leaves out those that call the method through a nearer loop, whose kernel saves that time or has saved it. */
+    private List<Takeover> callers(long method) {
+        List<Takeover> all = byHelper.getOrDefault(method, List.of());
+        List<Takeover> nearest = new ArrayList<>(all);
+        nearest.removeIf(Takeover::isInstalled);
+        for (Takeover inner : all) {
+            nearest.removeIf(outer -> !inner.isEngine() && outer.calls(inner) && !inner.calls(outer));
+        }
+        return nearest;
+    }
+
+    private List<Takeover> callingLoops(long method) {
+        List<Takeover> loops = callers(method);
+        loops.removeIf(Takeover::isEngine);
+        return loops;
+    }
+
+    private static void divide(double weight, List<Takeover> callers, Map<Takeover, Double> counts) {
+        callers.forEach(caller -> counts.merge(caller, weight / callers.size(), Double::sum));
     }
 
     private boolean namesMeasuredMethod(long[] metadata) {

@@ -106,10 +106,8 @@ final class Rounds {
     }
 
     private void measure(List<Takeover> takeovers) {
-        List<Takeover> measured =
-                takeovers.stream().filter(Takeover::needsMeasuring).toList();
-        Attribution.share(sampler.drain(), measured, vm).forEach(hotMethods::noteRunning);
-        if (measured.isEmpty()) {
+        Attribution.share(sampler.drain(), takeovers, vm).forEach(hotMethods::noteRunning);
+        if (takeovers.stream().noneMatch(Takeover::needsMeasuring)) {
             sampler.stop();
         } else {
             pace.follow(sampler);

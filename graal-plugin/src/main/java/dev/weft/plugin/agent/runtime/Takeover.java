@@ -93,7 +93,11 @@ final class Takeover {
 
     /** The addresses of the methods whose time a compilation of this one would save too. */
     List<Long> helpers() {
-        return isInstalled() ? List.of() : helpers;
+        return helpers;
+    }
+
+    boolean calls(Takeover other) {
+        return helpers.contains(other.address);
     }
 
     /** Whether it looks like one block of a cipher or a hash. */
@@ -260,7 +264,7 @@ final class Takeover {
     /** Once this method has a kernel, its helpers must show that they still have work before they are compiled too. */
     void relieve(List<Takeover> others) {
         for (Takeover other : others) {
-            if (isInstalled() && !other.isInstalled() && helpers.contains(other.address)) {
+            if (isInstalled() && !other.isInstalled() && calls(other)) {
                 other.usage.forget();
             }
         }

@@ -15,6 +15,9 @@ final class Call {
     private static final Set<String> TEXTS =
             Set.of("java.lang.String", "java.lang.StringBuilder", "java.lang.StringBuffer", "java.lang.CharSequence");
 
+    /** A profile names two classes at most. If others got this share of the calls, those two say little. */
+    private static final double MOSTLY = 0.75;
+
     /** What a call into the JDK comes to, where its bytecode would not show that. */
     enum Meaning {
         LOAD,
@@ -79,6 +82,10 @@ final class Call {
                 method.canBeStaticallyBound() ? null : code.profile().getTypeProfile(instruction.bci());
         if (receivers == null || receivers.getTypes().length == 0) {
             return method.isAbstract() ? List.of() : List.of(method);
+        }
+        // Such a call dispatches tasks. One that is given arrays may reach a single engine for a whole run of its loop.
+        if (receivers.getNotRecordedProbability() > MOSTLY && parameters(method).stream().noneMatch(JavaType::isArray)) {
+            return List.of();
         }
         List<ResolvedJavaMethod> callees = new ArrayList<>();
         for (JavaTypeProfile.ProfiledType receiver : receivers.getTypes()) {

@@ -9,7 +9,7 @@ import jdk.vm.ci.meta.ResolvedJavaMethod;
 
 /** The methods that a candidate has called, directly or not. Weft would inline them, though C2 may not have. */
 public final class Helpers {
-    private static final int DEEPEST = 3;
+    private static final int DEEPEST = 4;
     private static final int MOST = 32;
 
     private Helpers() {}
