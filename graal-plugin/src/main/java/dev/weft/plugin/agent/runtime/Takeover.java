@@ -1,5 +1,7 @@
 package dev.weft.plugin.agent.runtime;
 
+import dev.weft.plugin.agent.hotspot.CodeCache;
+import java.util.Arrays;
 import static jdk.vm.ci.runtime.JVMCICompiler.INVOCATION_ENTRY_BCI;
 
 import dev.weft.plugin.agent.bridge.Attempt;
@@ -261,10 +263,17 @@ final class Takeover {
         }
     }
 
-    /** Once this method has a kernel, its helpers must show that they still have work before they are compiled too. */
+    /** Once this method has a kernel, those that it calls or inlined must show that they still have work before they are compiled too. */
     void relieve(List<Takeover> others) {
+        if (!(state instanceof Installed installed)) {
+            return;
+        }
+        CodeCache cache = tools.vm.code();
+        long[] inlined = cache.containing(installed.code().getEntryPoint())
+                .map(cache::metadata)
+                .orElse(new long[0]);
         for (Takeover other : others) {
-            if (isInstalled() && !other.isInstalled() && calls(other)) {
+            if (!other.isInstalled() && (calls(other) || Arrays.stream(inlined).anyMatch(each -> each == other.address))) {
                 other.usage.forget();
             }
         }

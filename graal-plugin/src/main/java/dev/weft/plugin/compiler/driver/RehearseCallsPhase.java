@@ -140,7 +140,7 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
         if (profile.getNotRecordedProbability() > RAREST) {
             ResolvedJavaType known = StampTool.typeOrNull(call.getReceiver());
             // A mode's engine is not another mode.
-            boolean takesEngines = shares.keySet().stream()
+            boolean takesEngines = mayBeInMode(call) && shares.keySet().stream()
                     .allMatch(
                             type -> callee(type, call).filter(helpers::isEngine).isPresent());
             List<ResolvedJavaType> others = Subtypes.of(call.getTargetMethod().getDeclaringClass()).stream()
@@ -159,6 +159,12 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
                                 .stream())
                 .limit(MOST_RECEIVERS)
                 .toList();
+    }
+
+    /** A program's own loop may be given modes as well as engines, though its profile had room only for the engines. */
+    private static boolean mayBeInMode(Invoke call) {
+        return !call.getContextMethod().equals(call.asNode().graph().method())
+                || call.getTargetMethod().getDeclaringClass().isAssignableFrom(call.getContextType());
     }
 
     private Optional<ResolvedJavaMethod> callee(ResolvedJavaType type, Invoke call) {
