@@ -28,6 +28,7 @@ import org.bouncycastle.crypto.MultiBlockCipher;
 import org.bouncycastle.crypto.StreamBlockCipher;
 import org.bouncycastle.crypto.StreamCipher;
 import org.bouncycastle.crypto.engines.AESEngine;
+import org.bouncycastle.crypto.engines.AESLightEngine;
 import org.bouncycastle.crypto.engines.SM4Engine;
 import org.bouncycastle.crypto.modes.CBCBlockCipher;
 import org.bouncycastle.crypto.modes.CFBBlockCipher;
@@ -52,6 +53,7 @@ final class ModeChecks {
         checks.put("CBC", ModeChecks::cbc);
         checks.put("CFB", ModeChecks::cfb);
         checks.put("threeModesInOneLoop", ModeChecks::threeModesInOneLoop);
+        checks.put("modeAfterTwoEngines", ModeChecks::modeAfterTwoEngines);
         checks.put("counterByWords", ModeChecks::counterByWords);
         checks.put("littleEndianCounter", ModeChecks::littleEndianCounter);
         checks.put("oneMethod", ModeChecks::oneMethod);
@@ -241,6 +243,37 @@ final class ModeChecks {
                         .as(mode.getKey())
                         .isEqualTo(jdk(mode.getKey(), true, key, iv).doFinal(in));
             }
+        }
+    }
+
+    /** The engines fill the call's profile before the mode comes. */
+    private static void modeAfterTwoEngines() throws GeneralSecurityException {
+        Random random = new Random(12);
+        byte[] key = random(random, BLOCK);
+        byte[] iv = random(random, BLOCK);
+        List<BlockCipher> engines = List.of(AESEngine.newInstance(), new AESLightEngine());
+        engines.forEach(engine -> engine.init(true, new KeyParameter(key)));
+        BlockCipher mode = CBCBlockCipher.newInstance(AESEngine.newInstance());
+        mode.init(true, parameters(key, iv));
+        Runnable byEngines = () -> engines.forEach(engine -> blockByBlock(engine, new byte[512]));
+        IntStream.range(0, 400).forEach(_ -> byEngines.run());
+        optimize(ModeChecks.class, "blockByBlock", () -> {
+            byEngines.run();
+            blockByBlock(mode, new byte[512]);
+        });
+        byte[] in = random(random, LONG);
+        byte[] data = in.clone();
+        mode.reset();
+        inKernels(LONG, () -> {
+            blockByBlock(mode, data);
+            return data;
+        });
+        assertThat(data).isEqualTo(jdk("CBC", true, key, iv).doFinal(in));
+    }
+
+    private static void blockByBlock(BlockCipher cipher, byte[] data) {
+        for (int at = 0; at < data.length; at += BLOCK) {
+            cipher.processBlock(data, at, data, at);
         }
     }
 

@@ -59,6 +59,47 @@ class SharesTest {
         }
     }
 
+    /** Most of the time goes to a helper that is not inlined, and that both loops call, one of them through the other. */
+    static final class LoopInLoop {
+        static void inner(byte[] rgb, byte[] out) {
+            for (int i = 0; i < out.length; i++) {
+                out[i] = mix(Pixels.sum(rgb, i));
+            }
+        }
+
+        static byte mix(int x) {
+            return (byte) (x / (x | 3) + x % (x | 5) + 1000 / (x | 7) + 999 % (x | 9));
+        }
+
+        static void outer(byte[] out, int[] firsts) {
+            for (int i = 0; i < firsts.length; i++) {
+                inner(RGB, out);
+                firsts[i] += out[0];
+            }
+        }
+
+        public static void main(String[] args) {
+            long deadline = System.nanoTime() + 60_000_000_000L;
+            while (!Report.has("#inner", "waiting") && System.nanoTime() - deadline < 0) {
+                outer(new byte[64], new int[64]);
+            }
+        }
+    }
+
+    @Test
+    void aHelpersTimeGoesToTheNearestLoop() {
+        Path file = directory.resolve("report.jsonl");
+        String unused = Jvm.host()
+                .with(
+                        "-XX:ActiveProcessorCount=1",
+                        "-XX:CompileCommand=quiet",
+                        "-XX:CompileCommand=dontinline,*LoopInLoop::mix",
+                        "-Dweft.report=" + file)
+                .run(LoopInLoop.class);
+        assertThat(Report.number(Report.read(file), "#inner", "\"waiting\"", "share"))
+                .isGreaterThan(0.8);
+    }
+
     @Test
     void inlinedLoopsGetTheirOwnSharesAndWaitOnOneCpu() {
         assertShares(Jvm.host(), "plain");

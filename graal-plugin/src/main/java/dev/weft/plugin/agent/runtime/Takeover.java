@@ -1,10 +1,9 @@
 package dev.weft.plugin.agent.runtime;
 
-import dev.weft.plugin.agent.hotspot.CodeCache;
-import java.util.Arrays;
 import static jdk.vm.ci.runtime.JVMCICompiler.INVOCATION_ENTRY_BCI;
 
 import dev.weft.plugin.agent.bridge.Attempt;
+import dev.weft.plugin.agent.hotspot.CodeCache;
 import dev.weft.plugin.agent.hotspot.HotSpot;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.hotspot.JvmciInternals;
@@ -14,6 +13,7 @@ import dev.weft.plugin.agent.screen.Helpers;
 import dev.weft.plugin.agent.screen.Screen;
 import dev.weft.plugin.agent.time.Usage;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import jdk.vm.ci.hotspot.HotSpotNmethod;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
@@ -263,7 +263,7 @@ final class Takeover {
         }
     }
 
-    /** Once this method has a kernel, those that it calls or inlined must show that they still have work before they are compiled too. */
+    /** Once this method has a kernel, those that it calls or inlined must show that they still have work. */
     void relieve(List<Takeover> others) {
         if (!(state instanceof Installed installed)) {
             return;
@@ -273,7 +273,8 @@ final class Takeover {
                 .map(cache::metadata)
                 .orElse(new long[0]);
         for (Takeover other : others) {
-            if (!other.isInstalled() && (calls(other) || Arrays.stream(inlined).anyMatch(each -> each == other.address))) {
+            if (!other.isInstalled()
+                    && (calls(other) || Arrays.stream(inlined).anyMatch(each -> each == other.address))) {
                 other.usage.forget();
             }
         }

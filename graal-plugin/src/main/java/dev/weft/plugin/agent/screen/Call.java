@@ -84,7 +84,8 @@ final class Call {
             return method.isAbstract() ? List.of() : List.of(method);
         }
         // Such a call dispatches tasks. One that is given arrays may reach a single engine for a whole run of its loop.
-        if (receivers.getNotRecordedProbability() > MOSTLY && parameters(method).stream().noneMatch(JavaType::isArray)) {
+        if (receivers.getNotRecordedProbability() > MOSTLY
+                && parameters(method).stream().noneMatch(JavaType::isArray)) {
             return List.of();
         }
         List<ResolvedJavaMethod> callees = new ArrayList<>();

@@ -140,9 +140,10 @@ final class RehearseCallsPhase extends BasePhase<HighTierContext> {
         if (profile.getNotRecordedProbability() > RAREST) {
             ResolvedJavaType known = StampTool.typeOrNull(call.getReceiver());
             // A mode's engine is not another mode.
-            boolean takesEngines = mayBeInMode(call) && shares.keySet().stream()
-                    .allMatch(
-                            type -> callee(type, call).filter(helpers::isEngine).isPresent());
+            boolean takesEngines = mayBeInMode(call)
+                    && shares.keySet().stream()
+                            .allMatch(type ->
+                                    callee(type, call).filter(helpers::isEngine).isPresent());
             List<ResolvedJavaType> others = Subtypes.of(call.getTargetMethod().getDeclaringClass()).stream()
                     .filter(type -> !shares.containsKey(type) && (known == null || known.isAssignableFrom(type)))
                     .filter(type -> callee(type, call)

@@ -112,6 +112,18 @@ class ScreenTest {
             }
         }
 
+        private static final int[] DONE = new int[10];
+        private static final Runnable[] TASKS = {
+            () -> DONE[0]++, () -> DONE[1]++, () -> DONE[2]++, () -> DONE[3]++, () -> DONE[4]++,
+            () -> DONE[5]++, () -> DONE[6]++, () -> DONE[7]++, () -> DONE[8]++, () -> DONE[9]++
+        };
+
+        public static void dispatchingTasks(int[] a, int n) {
+            for (int i = 0; i < n; i++) {
+                TASKS[i % TASKS.length].run();
+            }
+        }
+
         public static void bitByBit(int[] a, int n) {
             int x = a[0];
             int product = 0;
@@ -241,6 +253,7 @@ class ScreenTest {
         "searching, candidate",
         "filling, NO_ARRAYS",
         "onlyCallingALoop, NO_ARRAYS",
+        "dispatchingTasks, NO_ARRAYS",
         "seldomLong, SHORT: the loop runs only 4 times"
     })
     void judgesAMethodByItsCodeAndProfile(String name, String expected) throws ReflectiveOperationException {
