@@ -88,7 +88,7 @@ final class Rounds {
         int installed = (int) takeovers.stream().filter(Takeover::isInstalled).count();
         boolean isEager = foundCode && pace.hasAllowance();
         for (Takeover takeover : takeovers) {
-            isEager |= takeover.tend(start, installed, c2IsIdle);
+            isEager |= takeover.tend(start, installed, c2IsIdle, scheduler.isUsingSpareCore());
         }
         Scheduler.Progress progress = scheduler.doNext(takeovers);
         return progress == Scheduler.Progress.NONE && isEager ? Scheduler.Progress.NEAR : progress;

@@ -94,6 +94,11 @@ final class Scheduler {
         return worked();
     }
 
+    /** Whether Weft is in a run of compilations that began when C1 and C2 had little to do. */
+    boolean isUsingSpareCore() {
+        return isInRun && cores.load() == Cores.Load.SPARE;
+    }
+
     private static List<Takeover> ready(List<Takeover> takeovers, long now) {
         List<Takeover> ready = new ArrayList<>(takeovers);
         ready.removeIf(takeover -> !takeover.isReady(now));

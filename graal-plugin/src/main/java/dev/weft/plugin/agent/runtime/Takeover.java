@@ -170,8 +170,9 @@ final class Takeover {
      * Does what is due that takes no compiling, and says whether more will be soon.
      *
      * @param installed how many methods have Weft's code
+     * @param c2KeepsUp whether it has time to spare. It is never idle while Weft's own use of the JDK gives it work.
      */
-    boolean tend(long now, int installed, boolean c2IsIdle) {
+    boolean tend(long now, int installed, boolean c2IsIdle, boolean c2KeepsUp) {
         announcer.flush(now);
         switch (state) {
             case Installed entry when !entry.code().isValid() -> onLost(entry.code());
@@ -182,7 +183,9 @@ final class Takeover {
                 return checkGain(now, installed);
             }
             // A method that is being profiled runs slowly until C2 gets to it again.
-            case Resting(long due) when now - due >= 0 && c2IsIdle -> profileAfresh();
+            case Resting(long due)
+            when now - due >= 0 && (c2IsIdle || (c2KeepsUp && usage.share() >= SHARE_FOR_NEW_PROFILE)) ->
+                profileAfresh();
             default -> {
                 if (now - banEnds >= 0) {
                     ban.lift();
