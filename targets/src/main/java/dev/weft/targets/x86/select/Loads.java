@@ -209,7 +209,7 @@ final class Loads {
             }
             int high = highs.get(i);
             Value both;
-            if (low == high) {
+            if (low == high && Integer.bitCount(bytes) == 1) {
                 both = read(
                         bytes == BLOCK ? blockBroadcast() : broadcast(Type.integer(bytes)), code.size(), window, low);
             } else if (bytes < BLOCK) {
@@ -230,8 +230,21 @@ final class Loads {
     /** Masked loads can be any size. Others shrink to fit the window. */
     private int tileSize(Window window, int span, int most) {
         int enough = Math.min(most, Math.max(BLOCK, 2 * Integer.highestOneBit(span - 1)));
+        if (isLoadAndInsert(window) && span > Integer.highestOneBit(window.size())) {
+            return window.size();
+        }
         boolean exact = Integer.bitCount(window.size()) == 1 && window.limit() == null;
         return code.evex() && !exact ? enough : Math.min(enough, Integer.highestOneBit(window.size()));
+    }
+
+    /** A window such as a pixel's three bytes then comes in one register, and needs one shuffle where two loads need three. */
+    private boolean isLoadAndInsert(Window window) {
+        return !code.evex()
+                && window.limit() == null
+                && window.size() < BLOCK
+                && Integer.bitCount(window.size()) == 2
+                && MappedMemory.allows(
+                        Insn.VPINSRB, window.at(window.from()), code.kernel().streams());
     }
 
     /** The starts of loads that cover some offsets: on a grid that other members share, unless they are its own. */
@@ -256,6 +269,13 @@ final class Loads {
             Value mask = limits.inWindow(window, start);
             return code.add(code.form(Insn.VMOVDQU8, bytes, Masking.ZERO, code.vector(), mask)
                     .at(window.at(start)));
+        }
+        if (Integer.bitCount(bytes) == 2) {
+            int rest = Integer.lowestOneBit(bytes);
+            Insn insert = Insn.forLane(Type.integer(rest), Insn.VPINSRB, Insn.VPINSRW, Insn.VPINSRD);
+            return code.add(code.form(insert, BLOCK, Masking.NONE, code.vector(), tile(window, start, bytes - rest))
+                    .at(window.at(start + bytes - rest))
+                    .withImmediate(bytes / rest - 1));
         }
         Insn insn = bytes >= BLOCK
                 ? Insn.VMOVDQU
