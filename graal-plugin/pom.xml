@@ -13,7 +13,10 @@
   <description>The Graal phases, the agent, the reports and the command line.</description>
 
   <properties>
-    <test.jvm.options>${jvmci.options}</test.jvm.options>
+    <!-- C2 may compile reflection's adapter before its method has a profile, and an inlined copy never gets one. -->
+    <test.jvm.options>
+      ${jvmci.options} -XX:CompileCommand=quiet -XX:CompileCommand=dontinline,*ScreenTest*::*
+    </test.jvm.options>
   </properties>
 
   <dependencies>

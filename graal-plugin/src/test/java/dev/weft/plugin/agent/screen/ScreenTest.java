@@ -261,6 +261,7 @@ class ScreenTest {
         HotSpotResolvedJavaMethod method = Jvmci.method(loop);
         int[] data = new int[64];
         for (int calls = 0; calls < 5000 || !method.getProfilingInfo().isMature(); calls++) {
+            assertThat(calls).as("calls without a mature profile").isLessThan(50_000_000);
             loop.invoke(null, data, data.length);
         }
         String verdict = Screen.examine(method) instanceof Screen.Rejected rejected
