@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.tests.harness.Emulators;
 import dev.weft.tests.harness.Jvm;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -84,6 +86,48 @@ class SharesTest {
                 outer(new byte[64], new int[64]);
             }
         }
+    }
+
+    /** One loop may not be compiled, though its helper and its caller may. */
+    static final class OneExcluded {
+        static void excluded(byte[] out) {
+            for (int i = 0; i < out.length; i++) {
+                out[i] = LoopInLoop.mix(Pixels.sum(RGB, i));
+            }
+        }
+
+        static void both(byte[] few, byte[] many) {
+            excluded(few);
+            Pixels.mix(RGB, many);
+        }
+
+        public static void main(String[] args) {
+            byte[] few = new byte[64];
+            byte[] many = new byte[COUNT];
+            long deadline = System.nanoTime() + 60_000_000_000L;
+            while (!Report.has("#mix", "waiting") && System.nanoTime() - deadline < 0) {
+                both(few, many);
+            }
+            // The other loop's line would follow.
+            for (long end = System.nanoTime() + 1_000_000_000; System.nanoTime() - end < 0; ) {
+                both(few, many);
+            }
+        }
+    }
+
+    @Test
+    void aMethodThatC2MayNotCompileDoesNotWaitForGraal() throws IOException {
+        Path directives =
+                Files.writeString(directory.resolve("directives.json"), "[{match: \"*.excluded\", Exclude: true}]");
+        Path file = directory.resolve("report.jsonl");
+        String unused = Jvm.host()
+                .with(
+                        "-XX:ActiveProcessorCount=1",
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:CompilerDirectivesFile=" + directives,
+                        "-Dweft.report=" + file)
+                .run(OneExcluded.class);
+        assertThat(Report.read(file).toString()).contains("#mix").doesNotContain("#excluded");
     }
 
     @Test

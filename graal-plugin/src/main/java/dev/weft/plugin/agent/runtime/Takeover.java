@@ -182,6 +182,8 @@ final class Takeover {
                 }
                 return checkGain(now, installed);
             }
+            // The user keeps it from C2, so its time must not count toward loading Graal.
+            case Waiting _ when !JvmciInternals.isCompilable(method) -> state = new Closed();
             // A method that is being profiled runs slowly until C2 gets to it again.
             case Resting(long due)
             when now - due >= 0 && (c2IsIdle || (c2KeepsUp && usage.share() >= SHARE_FOR_NEW_PROFILE)) ->
