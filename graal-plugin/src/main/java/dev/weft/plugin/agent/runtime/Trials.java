@@ -12,7 +12,8 @@ final class Trials {
     private static final int STRIKES = 3;
     private static final int LONGER_EACH_STRIKE = 8;
     private static final double LAP_NANOS = 100_000;
-    private static final int LONGEST_LAP_SHIFT = 16;
+    /** Timing a call costs about 80 ns, which may be several times the call. This keeps that to 10 ms in a trial. */
+    private static final int LONGEST_LAP_SHIFT = 13;
 
     /** Two calls with kernels, which show how long a call is. */
     private static final int SIZING_LAPS = 2;

@@ -15,6 +15,7 @@ class TrialsTest {
     private final Trials trials = new Trials(stopwatch, 0);
     private long now;
     private long calls;
+    private long timedCalls;
     private long scalarTime;
 
     /** The functions give a call's nanoseconds from its number. */
@@ -28,6 +29,7 @@ class TrialsTest {
                 boolean isScalar = (lap & Stopwatch.SCALAR) != 0;
                 long time = (isScalar ? scalar : withKernels).applyAsLong(calls);
                 words[lap] += isTimed ? (time << Stopwatch.CALL_BITS) + 1 : 0;
+                timedCalls += isTimed ? 1 : 0;
                 scalarTime += isScalar ? time : 0;
                 now += time;
             }
@@ -57,6 +59,14 @@ class TrialsTest {
     void codeThatOnlyBeatsItsOwnScalarLoopLoses() {
         run(1, _ -> 1000, _ -> 1400);
         assertThat(trials.hasLost()).isTrue();
+    }
+
+    @Test
+    void callsShorterThanAReadingOfTheClockAreNotTimedForLong() {
+        long nanosToTimeACall = 80;
+        run(2, _ -> 40, _ -> 45);
+        assertThat(trials.hasLost()).isTrue();
+        assertThat(timedCalls * nanosToTimeACall).isLessThan(SECOND / 30);
     }
 
     @Test
