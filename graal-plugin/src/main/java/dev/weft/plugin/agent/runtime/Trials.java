@@ -12,7 +12,9 @@ final class Trials {
     private static final int STRIKES = 3;
     private static final int LONGER_EACH_STRIKE = 8;
     private static final double LAP_NANOS = 100_000;
-    /** Timing a call costs about 80 ns, which may be several times the call. This keeps that to 10 ms in a trial. */
+    /** What it costs to time a call, which may be several times the call itself. */
+    private static final long CLOCK_NANOS = 80;
+    /** With laps this long, a trial spends 10 ms on the clock. */
     private static final int LONGEST_LAP_SHIFT = 13;
 
     /** Two calls with kernels, which show how long a call is. */
@@ -32,7 +34,7 @@ final class Trials {
     private static final long UNCALLED_AFTER = 3_000_000_000L;
     private static final long LONGEST_RETRY = 10_000_000_000L;
     private static final long SHORTEST_REST = 1_000_000_000;
-    /** After a trial, the rest is this many times its scalar calls, for each method that has trials. */
+    /** After a trial, the rest is this many times its cost, for each method that has trials. */
     private static final long REST_FACTOR = 250;
 
     private final Stopwatch stopwatch;
@@ -104,7 +106,8 @@ final class Trials {
     }
 
     private boolean conclude(long now, int methods) {
-        long rest = Math.max(SHORTEST_REST, REST_FACTOR * methods * stopwatch.scalarCost());
+        long cost = stopwatch.scalarCost() + CLOCK_NANOS * stopwatch.callsReturned();
+        long rest = Math.max(SHORTEST_REST, REST_FACTOR * methods * cost);
         if (isStuck(now)) {
             plan(SIZING_LAPS, 0, now + rest);
         } else if (stopwatch.isRunning() || stopwatch.nanosPerCall(Stopwatch.KERNELS) == 0) {

@@ -10,11 +10,13 @@ import org.junit.jupiter.api.Test;
 class TrialsTest {
     private static final long SECOND = 1_000_000_000;
     private static final long ROUND = SECOND / 20;
+    private static final long NANOS_TO_TIME_A_CALL = 80;
 
     private final Stopwatch stopwatch = Stopwatch.ofCalls(1.5);
     private final Trials trials = new Trials(stopwatch, 0);
     private long now;
     private long calls;
+    private int methods = 1;
     private long timedCalls;
     private long scalarTime;
 
@@ -22,7 +24,7 @@ class TrialsTest {
     private void run(double seconds, LongUnaryOperator withKernels, LongUnaryOperator scalar) {
         long[] words = stopwatch.words();
         for (long end = now + (long) (seconds * SECOND); now < end && !trials.hasLost(); ) {
-            trials.step(now, 1);
+            trials.step(now, methods);
             for (long next = now + ROUND; now < next; calls++) {
                 boolean isTimed = words[Stopwatch.CALLS_LEFT] != 0;
                 int lap = isTimed ? (int) (--words[Stopwatch.CALLS_LEFT] >> words[Stopwatch.LAP_SHIFT]) : 0;
@@ -63,10 +65,17 @@ class TrialsTest {
 
     @Test
     void callsShorterThanAReadingOfTheClockAreNotTimedForLong() {
-        long nanosToTimeACall = 80;
         run(2, _ -> 40, _ -> 45);
         assertThat(trials.hasLost()).isTrue();
-        assertThat(timedCalls * nanosToTimeACall).isLessThan(SECOND / 30);
+        assertThat(timedCalls * NANOS_TO_TIME_A_CALL).isLessThan(SECOND / 30);
+    }
+
+    @Test
+    void readingTheClockCountsAsACostOfWatching() {
+        methods = 10;
+        run(8, _ -> 60, _ -> 120);
+        assertThat(trials.hasWon()).isTrue();
+        assertThat(methods * (scalarTime + timedCalls * NANOS_TO_TIME_A_CALL)).isLessThan(now / 150);
     }
 
     @Test
