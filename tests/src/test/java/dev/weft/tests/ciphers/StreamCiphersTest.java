@@ -13,7 +13,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bouncycastle.crypto.SkippingStreamCipher;
@@ -78,7 +77,7 @@ public class StreamCiphersTest {
             "0123456789abcdeffedcba9876543210",
             "67673138549669730857065648eabe43");
 
-    private static final Map<String, Executable> CHECKS = new TreeMap<>(Map.of(
+    private static final Map<String, Executable> CHECKS = Map.of(
             "aria",
             () -> check(ARIA),
             "camellia",
@@ -88,12 +87,21 @@ public class StreamCiphersTest {
             "salsa",
             StreamCiphersTest::salsaWithSharedHelpers,
             "sm4",
-            () -> check(SM4)));
+            () -> check(SM4));
 
     @TestFactory
-    Stream<DynamicTest> host() {
-        Jvm jvm = Jvm.host().interpreting("org.bouncycastle.*::*");
-        return NamedChecks.in(jvm, StreamCiphersTest.class, CHECKS.keySet());
+    Stream<DynamicTest> gainOnEveryCpu() {
+        return NamedChecks.in(host(), StreamCiphersTest.class, List.of("camellia", "chacha", "salsa", "sm4"));
+    }
+
+    /** ARIA multiplies 64-bit words, which does not pay on every CPU. The results must be right on all. */
+    @TestFactory
+    Stream<DynamicTest> gainOnSomeCpus() {
+        return NamedChecks.in(host().with("-Dweft.force=true"), StreamCiphersTest.class, List.of("aria"));
+    }
+
+    private static Jvm host() {
+        return Jvm.host().interpreting("org.bouncycastle.*::*");
     }
 
     public static void main(String[] names) {
