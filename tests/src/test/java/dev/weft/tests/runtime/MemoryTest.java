@@ -64,12 +64,28 @@ class MemoryTest {
         }
     }
 
-    /** Defines 144 MB of classes. */
+    /** Stays short of the limit, so that the JVM has no need to collect. */
+    static final class ApproachMetaspaceLimit {
+        public static void main(String[] args) {
+            var classes = ManagementFactory.getClassLoadingMXBean();
+            Pixels.runUntilInstalled(Pixels.class, "mix", OUT, () -> Pixels.mix(RGB, OUT));
+            FillMetaspace.LOADER.defineMegabytes(80);
+            Pixels.sleepUntil(() -> classes.getUnloadedClassCount() > GRAALS_CLASSES);
+            printWhetherCodeStays();
+        }
+    }
+
     static final class FillMetaspace extends ClassLoader {
+        static final FillMetaspace LOADER = new FillMetaspace();
+
         public static void main(String[] args) {
             Pixels.runUntilInstalled(Pixels.class, "mix", OUT, () -> Pixels.mix(RGB, OUT));
-            FillMetaspace loader = new FillMetaspace();
-            for (int i = 0; i < 4500; i++) {
+            LOADER.defineMegabytes(144);
+            printWhetherCodeStays();
+        }
+
+        void defineMegabytes(int megabytes) {
+            for (int i = 0; i < megabytes * 1_000_000 / 32_000; i++) {
                 byte[] bytes = ClassFile.of()
                         .build(
                                 ClassDesc.of("Filler" + i),
@@ -80,9 +96,8 @@ class MemoryTest {
                                             }
                                             code.return_();
                                         }));
-                loader.defineClass(null, bytes, 0, bytes.length);
+                defineClass(null, bytes, 0, bytes.length);
             }
-            printWhetherCodeStays();
         }
     }
 
@@ -112,6 +127,18 @@ class MemoryTest {
     void aProgramThatFitsItsMetaspaceStillFits() {
         Run run =
                 Run.java(FillMetaspace.class, "-XX:MaxMetaspaceSize=160m", "-Dweft.force=true", "-Dweft.include=*#mix");
+        assertThat(run.succeeded().out().lines()).containsExactly("installed true");
+    }
+
+    /** With so high a threshold, only the limit itself would make the JVM unload classes. */
+    @Test
+    void graalIsUnloadedBeforeTheMetaspaceIsFull() {
+        Run run = Run.java(
+                ApproachMetaspaceLimit.class,
+                "-XX:MaxMetaspaceSize=160m",
+                "-XX:MetaspaceSize=160m",
+                "-Dweft.force=true",
+                "-Dweft.include=*#mix");
         assertThat(run.succeeded().out().lines()).containsExactly("installed true");
     }
 }

@@ -33,12 +33,15 @@ public final class CompilerHost {
             "dev.weft.plugin.agent.screen.");
 
     private static final long KEPT_WHILE_IDLE = 20_000_000_000L;
+    /** Each pauses the program, and one is nearly always enough. */
+    private static final int MOST_COLLECTIONS = 4;
 
     private final Properties properties;
     private final MemoryGuard guard = new MemoryGuard();
     private WeakReference<@Nullable ClassLoader> lastLoader = new WeakReference<>(null);
     private Consumer<Class<?>> onDefine = _ -> {};
     private SoftReference<@Nullable MethodCompiler> compiler = new SoftReference<>(null);
+    private int collectionsLeft;
 
     /** @param properties the system properties as they were when Weft started */
     public CompilerHost(Properties properties) {
@@ -56,7 +59,23 @@ public final class CompilerHost {
 
     /** Whether the collector may soon need to unload the compiler. It cannot while anything holds a list of all classes. */
     public synchronized boolean mayHaveToGo() {
-        return !lastLoader.refersTo(null) && Room.inHeap() < Room.FOR_GRAAL / 2;
+        return !lastLoader.refersTo(null) && Math.min(Room.inHeap(), Room.forClasses()) < Room.FOR_GRAAL / 2;
+    }
+
+    /**
+     * Unloads the compiler while the metaspace is filling. At the limit the JVM would try only once, and throw if C1 or C2
+     * happened to be looking at one of the compiler's classes.
+     *
+     * @return whether to call again soon
+     */
+    public synchronized boolean makeWayForClasses() {
+        if (collectionsLeft == 0 || lastLoader.refersTo(null) || Room.forClasses() >= Room.SPARE_FOR_CLASSES) {
+            return false;
+        }
+        collectionsLeft--;
+        release();
+        System.gc();
+        return !lastLoader.refersTo(null);
     }
 
     /** Whether a compilation can start without crowding the program. */
@@ -82,6 +101,7 @@ public final class CompilerHost {
             loaded = load();
             compiler = new SoftReference<>(loaded);
             lastLoader = new WeakReference<>(loaded.getClass().getClassLoader());
+            collectionsLeft = MOST_COLLECTIONS;
         }
         try {
             return loaded.optimize(method, entryBci, linking);

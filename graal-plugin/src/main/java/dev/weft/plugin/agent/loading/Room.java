@@ -13,8 +13,8 @@ public final class Room {
     public static final long FOR_GRAAL = 40 << 20;
 
     /**
-     * What must be free in the metaspace besides. Graal cannot be unloaded while C2 is looking at one of its classes, as it
-     * does just after a compilation, so the program must not get to the limit that soon.
+     * What must be free in the metaspace besides. Graal cannot be unloaded while C1 or C2 is looking at one of its classes,
+     * so it takes time, and perhaps several collections, before the program may get to the limit.
      */
     static final long SPARE_FOR_CLASSES = 80 << 20;
 

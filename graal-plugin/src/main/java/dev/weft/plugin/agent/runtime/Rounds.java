@@ -76,6 +76,7 @@ final class Rounds {
     }
 
     private Scheduler.Progress round() {
+        boolean isEager = compiler.makeWayForClasses();
         long start = System.nanoTime();
         boolean mayListClasses = !compiler.mayHaveToGo();
         if (mayListClasses && hasNewClasses) {
@@ -86,7 +87,7 @@ final class Rounds {
         List<Takeover> takeovers = agenda.open();
         measure(takeovers);
         int installed = (int) takeovers.stream().filter(Takeover::isInstalled).count();
-        boolean isEager = foundCode && pace.hasAllowance();
+        isEager |= foundCode && pace.hasAllowance();
         for (Takeover takeover : takeovers) {
             isEager |= takeover.tend(start, installed, c2IsIdle, scheduler.isUsingSpareCore());
         }
