@@ -1,41 +1,14 @@
 package dev.weft.lowering.ir;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the nodes of one loop: simplified, and each distinct computation once. */
 public final class Graph {
     private static final List<Space> SPACES = List.of(Space.values());
     private static final List<Op> OPS = List.of(Op.values());
 
-    /** Ids are small and close together, so a list's own hash would put many keys in one bucket. */
-    private record Key(Op op, Type type, List<Node> args, long immediate) {
-        private static final long MIXER = 0x9e3779b97f4a7c15L;
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key key
-                    && op == key.op
-                    && type == key.type
-                    && immediate == key.immediate
-                    && args.equals(key.args);
-        }
-
-        @Override
-        public int hashCode() {
-            long hash = (immediate * MIXER + 31L * op.name().hashCode() + type.bytes()) * MIXER;
-            for (int i = 0; i < args.size(); i++) {
-                hash = (hash + args.get(i).id()) * MIXER;
-            }
-            return (int) (hash >>> 32);
-        }
-    }
-
-    private final Map<Key, Node> nodes = new HashMap<>();
-    private final List<Node> byId = new ArrayList<>();
+    private final NodeTable nodes = new NodeTable();
 
     /** A node that computes this, though perhaps by a simpler operation. Constants end up as the second operand. */
     public Node make(Op op, Type type, List<Node> args, long immediate) {
@@ -44,7 +17,7 @@ public final class Graph {
         if (simpler != null) {
             return simpler;
         }
-        return intern(new Key(op, type, List.copyOf(ordered), immediate));
+        return nodes.intern(this, op, type, ordered, immediate);
     }
 
     public Node make(Op op, Type type, Node... args) {
@@ -53,21 +26,11 @@ public final class Graph {
 
     /** An integer operation that is kept though it changes nothing. The number tells its copies apart. */
     public Node unsimplified(Op op, Node x, Node y, int number) {
-        return intern(new Key(op, x.type(), List.of(x, y), number));
-    }
-
-    private Node intern(Key key) {
-        Node node = nodes.get(key);
-        if (node == null) {
-            node = new Node(this, byId.size(), key.op(), key.type(), key.args(), key.immediate());
-            byId.add(node);
-            nodes.put(key, node);
-        }
-        return node;
+        return nodes.intern(this, op, x.type(), List.of(x, y), number);
     }
 
     Node node(int id) {
-        return byId.get(id);
+        return nodes.get(id);
     }
 
     public Node leaf(Op op, Type type, long immediate) {

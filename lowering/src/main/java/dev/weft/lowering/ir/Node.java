@@ -15,13 +15,13 @@ public final class Node {
     private final boolean invariant;
     private final int loops;
 
-    Node(Graph graph, int id, Op op, Type type, List<Node> args, long immediate) {
+    Node(Graph graph, int id, Op op, Type type, Node[] argArray, long immediate) {
         this.graph = graph;
         this.id = id;
         this.op = op;
         this.type = type;
-        this.args = args;
-        this.argArray = args.toArray(new Node[0]);
+        this.args = List.of(argArray);
+        this.argArray = argArray;
         this.immediate = immediate;
         boolean argsAreInvariant = true;
         int loopsOfArgs = 0;

@@ -49,11 +49,21 @@ public final class Nodes {
             if (known != null) {
                 return known;
             }
-            for (Node node : reachable(List.of(root), isNew)) {
+            // Most roots need no walk, such as the thousands in a cipher's table checks.
+            for (Node node : anyMatch(root.argArray(), isNew) ? reachable(List.of(root), isNew) : List.of(root)) {
                 done.put(node, rule.apply(withNewArgs(node, done)));
             }
             return Objects.requireNonNull(done.get(root));
         };
+    }
+
+    private static boolean anyMatch(Node[] nodes, Predicate<Node> test) {
+        for (Node node : nodes) {
+            if (test.test(node)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Node withNewArgs(Node node, Map<Node, Node> done) {
