@@ -95,29 +95,29 @@ public final class Pipeline {
             onLoop("words", Words::run),
             new Stage.Form("streams", Streams::form),
             new Stage.ForCount("fixed-trips", FixedTrips::specialize),
-            onBody("ghash-fold", Stage.Use.ALWAYS, unbound()),
+            always("ghash-fold", unbound()),
             always("block-sums", (body, _) -> BlockSums.run(body)),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),
             ifCheaper("scalar-tails", (body, _) -> ScalarTails.run(body)),
             always("floats", (body, _) -> Floats.run(body)),
-            always("fusion", (body, lanes) -> Fusion.run(body, lanes.target())),
-            onBody("fold", Stage.Use.IF_CHEAPER, unbound()),
-            ifCheaper("fixed-point", FixedPoint::run),
+            always("fusion", Fusion::run),
+            ifCheaper("fold", unbound()),
+            inLanes("fixed-point", Stage.Use.IF_CHEAPER, FixedPoint::run),
             always("rotations", (body, _) -> BlockFunction.hasRounds(body) ? Rotations.join(body) : body),
-            always("bytes", ByteTracking::run),
-            always("division", Division::run),
-            always("comparisons", Comparisons::run),
-            ifCheaper("idioms", Idioms::run),
-            ifCheaper("pairs", Pairs::run),
+            inLanes("bytes", Stage.Use.ALWAYS, ByteTracking::run),
+            inLanes("division", Stage.Use.ALWAYS, Division::run),
+            inLanes("comparisons", Stage.Use.ALWAYS, Comparisons::run),
+            inLanes("idioms", Stage.Use.IF_CHEAPER, Idioms::run),
+            inLanes("pairs", Stage.Use.IF_CHEAPER, Pairs::run),
             always("trees", (body, _) -> Trees.run(body)),
-            always("narrowing", Narrowing::run),
-            onBody("s-boxes", Stage.Use.ALWAYS, unbound()),
+            inLanes("narrowing", Stage.Use.ALWAYS, Narrowing::run),
+            always("s-boxes", unbound()),
             onBody("affine-table", Stage.Use.AS_GUESS, unbound()),
-            onBody("affine", Stage.Use.IF_CHEAPER, unbound()),
-            always("shifts", (body, lanes) -> Rotations.expand(body, lanes.target())),
-            always("fallbacks", Fallbacks::run),
-            ifCheaper("bit-packing", (body, lanes) -> BitPacking.run(body, lanes.target())),
-            ifCheaper("bit-fields", (body, lanes) -> BitFields.run(body, lanes.target())),
+            ifCheaper("affine", unbound()),
+            always("shifts", Rotations::expand),
+            inLanes("fallbacks", Stage.Use.ALWAYS, Fallbacks::run),
+            ifCheaper("bit-packing", BitPacking::run),
+            ifCheaper("bit-fields", BitFields::run),
             always("running-sums", (body, _) -> RunningSums.run(body)),
             new Stage.Write("vectorize", new Vectorizer()));
 
@@ -288,18 +288,22 @@ public final class Pipeline {
     }
 
     private static Stage onBody(String name, Stage.Use use, Pass<Body> pass) {
-        return new Stage.OnBody(name, use, (body, lanes) -> pass.run(body, lanes.target()));
+        return new Stage.OnBody(name, use, false, (body, lanes) -> pass.run(body, lanes.target()));
     }
 
     private static Stage onLoop(String name, UnaryOperator<Loop> pass) {
         return new Stage.OnLoop(name, (loop, _) -> pass.apply(loop));
     }
 
-    private static Stage always(String name, BiFunction<Body, Lanes, Body> pass) {
-        return new Stage.OnBody(name, Stage.Use.ALWAYS, pass);
+    private static Stage always(String name, Pass<Body> pass) {
+        return onBody(name, Stage.Use.ALWAYS, pass);
     }
 
-    private static Stage ifCheaper(String name, BiFunction<Body, Lanes, Body> pass) {
-        return new Stage.OnBody(name, Stage.Use.IF_CHEAPER, pass);
+    private static Stage ifCheaper(String name, Pass<Body> pass) {
+        return onBody(name, Stage.Use.IF_CHEAPER, pass);
+    }
+
+    private static Stage inLanes(String name, Stage.Use use, BiFunction<Body, Lanes, Body> pass) {
+        return new Stage.OnBody(name, use, true, pass);
     }
 }

@@ -10,14 +10,17 @@ import dev.weft.lowering.target.Target;
 import dev.weft.lowering.vector.BlockFunction;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
  * Finds a cheap kernel for a body. Starting from the narrowest lanes with every pass on, it changes one choice at a
- * time, and keeps the change if the kernel got cheaper. Most changes give a body that it has seen, which costs nothing.
+ * time, and keeps the change if the kernel got cheaper. Most changes give a body that it has seen, so no pass
+ * and no writer is given the same work twice.
  */
 final class Search {
     private static final List<Integer> WIDER_LANES = List.of(2, 4);
@@ -33,6 +36,8 @@ final class Search {
         }
     }
 
+    private record Task(String pass, int minLane, Body input) {}
+
     private record Attempt(Options options, Body body, List<String> changedBy, Outcome<Found> outcome) {
         double cycles() {
             return outcome instanceof Outcome.Done<Found>(Found found)
@@ -47,6 +52,7 @@ final class Search {
     private final Inspector inspector;
     private final Target target;
     private final List<Attempt> attempts = new ArrayList<>();
+    private final Map<Task, Body> results = new HashMap<>();
 
     Search(Body body, List<Stage> stages, Inspector inspector, Target target) {
         this.body = body;
@@ -99,13 +105,10 @@ final class Search {
     }
 
     private Attempt attempt(Options options) {
-        Lanes lanes = new Lanes(target, options.minLane());
         List<String> changedBy = new ArrayList<>();
         Body current = body;
         for (Stage.OnBody stage : stages) {
-            Body next = options.off().contains(stage.name())
-                    ? current
-                    : stage.pass().apply(current, lanes);
+            Body next = options.off().contains(stage.name()) ? current : apply(stage, current, options.minLane());
             if (next.equals(current)) {
                 inspector.afterNoChange(stage.name(), next);
             } else {
@@ -122,6 +125,12 @@ final class Search {
         Attempt attempt = new Attempt(options, current, changedBy, write(current, changedBy));
         attempts.add(attempt);
         return attempt;
+    }
+
+    private Body apply(Stage.OnBody stage, Body input, int minLane) {
+        return results.computeIfAbsent(
+                new Task(stage.name(), stage.choosesLanes() ? minLane : 1, input),
+                task -> stage.pass().apply(input, new Lanes(target, task.minLane())));
     }
 
     private Outcome<Found> write(Body finished, List<String> changedBy) {

@@ -45,6 +45,16 @@ class PipelineTest {
     }
 
     @Test
+    void searchGivesAPassEachBodyOnce() {
+        List<Body> early = new ArrayList<>();
+        List<Body> late = new ArrayList<>();
+        assertThat(plans(pipeline().withBodyPass("fold", noting(early)).withBodyPass("affine", noting(late))))
+                .hasSize(1);
+        assertThat(early).hasSize(1);
+        assertThat(late).as("one for each width of lanes").hasSizeGreaterThan(1).doesNotHaveDuplicates();
+    }
+
+    @Test
     void verifierNamesThePassThatBrokeABody() {
         Pass<Body> broken = (body, _) -> body.map(
                 node -> node.type() == Type.I8 ? node.apply(Op.ADD, body.graph().iteration()) : node);
@@ -114,6 +124,13 @@ class PipelineTest {
                                 1,
                                 32,
                                 Nodes.reachable(body.roots()).size() * body.likelyTrips() / 32)));
+    }
+
+    private static Pass<Body> noting(List<Body> inputs) {
+        return (body, _) -> {
+            inputs.add(body);
+            return body;
+        };
     }
 
     private static Body lengthen(Body body, Target target) {
