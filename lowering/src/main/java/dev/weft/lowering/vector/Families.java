@@ -8,14 +8,15 @@ import dev.weft.lowering.ir.Op;
 import dev.weft.lowering.ir.Type;
 import dev.weft.lowering.target.Target;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -88,21 +89,44 @@ final class Families {
         return storedFrom.getOrDefault(value, value);
     }
 
-    /** All that is computed before some nodes are, given that each family is computed whole. */
-    Set<Node> neededFor(Collection<Node> nodes) {
-        Set<Node> needed = new HashSet<>();
+    /** A test for all that is computed before some nodes are, given that each family is computed whole. */
+    Predicate<Node> neededFor(Collection<Node> nodes) {
+        BitSet needed = new BitSet();
+        markNeeded(nodes, needed);
+        return node -> needed.get(node.id());
+    }
+
+    /** A test for needing none of some nodes. It walks no part twice that has passed, and holds until a family is added. */
+    Predicate<Node> independentOf(Collection<Node> others) {
+        BitSet passed = new BitSet();
+        return node -> {
+            BitSet needed = (BitSet) passed.clone();
+            markNeeded(List.of(node), needed);
+            boolean isIndependent = others.stream().noneMatch(other -> needed.get(other.id()));
+            if (isIndependent) {
+                passed.or(needed);
+            }
+            return isIndependent;
+        };
+    }
+
+    private void markNeeded(Collection<Node> nodes, BitSet needed) {
         Deque<Node> work = new ArrayDeque<>();
-        nodes.forEach(node -> work.addAll(node.args()));
+        Consumer<Node> need = node -> {
+            if (!node.isInvariant() && !needed.get(node.id())) {
+                work.push(node);
+            }
+        };
+        nodes.forEach(node -> node.args().forEach(need));
         while (!work.isEmpty()) {
             Node node = work.pop();
-            if (!node.isInvariant() && needed.add(node)) {
+            if (!needed.get(node.id())) {
                 List<Node> family = of(node);
-                needed.addAll(family);
-                family.forEach(member -> work.addAll(member.args()));
-                operands.getOrDefault(leader(family), List.of()).forEach(work::addAll);
+                family.forEach(member -> needed.set(member.id()));
+                family.forEach(member -> member.args().forEach(need));
+                operands.getOrDefault(leader(family), List.of()).forEach(each -> each.forEach(need));
             }
         }
-        return needed;
     }
 
     /** Whether the same nodes share registers, so that one of the two need not be costed. */

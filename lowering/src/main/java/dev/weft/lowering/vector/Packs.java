@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -133,7 +134,7 @@ final class Packs {
         Set<Node> members = new LinkedHashSet<>(alike);
         // In a tree or a running sum, the nodes that have fewer levels below them belong to a lower level.
         members.removeIf(node -> takesInvariant(tallest) ? !takesInvariant(node) : outlines.nesting(node) < nesting);
-        members.removeAll(families.neededFor(members));
+        members.removeIf(families.neededFor(members));
         Node leader = members.iterator().next();
         boolean widens = style == Style.WIDENING_TREES && Trees.isAssociative(leader) && (run > 1 || nesting > 1);
         if (members.size() == 1
@@ -170,6 +171,7 @@ final class Packs {
         boolean byInvariants = members.stream().allMatch(member -> member.arg(1).isInvariant());
         int perRegister = vectorSize / leader.type().bytes();
         Set<Node> real = Set.copyOf(members);
+        Predicate<Node> isIndependent = families.independentOf(real);
         List<Node> padded = new ArrayList<>(lanes);
         for (int i = 0; i < lanes.size(); i++) {
             Node lane = lanes.get(i);
@@ -181,7 +183,7 @@ final class Packs {
                     && (byInvariants || outlines.height(lane) < outlines.height(leader))
                     && lanes.subList(first, Math.min(lanes.size(), first + perRegister)).stream()
                             .anyMatch(real::contains)
-                    && Collections.disjoint(families.neededFor(List.of(standIn)), real)) {
+                    && isIndependent.test(standIn)) {
                 padded.set(i, standIn);
                 members.add(standIn);
             }
