@@ -10,7 +10,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What {@code explain} says about classes without line numbers. */
+/** What {@code explain} says about a class, mostly one without line numbers. */
 class ExplainTest {
     private static final String SOURCE = """
             class Loops {
@@ -37,11 +37,11 @@ class ExplainTest {
     @BeforeAll
     static void explainTheClass() throws IOException {
         Run.javac(directory.resolve("Loops.java"), SOURCE, "-g:none");
-        lines = explain("Loops").lines().toList();
+        lines = explain(directory, "Loops").lines().toList();
     }
 
-    private static String explain(String subject) {
-        return Run.weft("explain", "--cp", directory.toString(), "--cpu", "haswell", subject)
+    private static String explain(Path classes, String subject) {
+        return Run.weft("explain", "--cp", classes.toString(), "--cpu", "haswell", subject)
                 .succeeded()
                 .out();
     }
@@ -59,6 +59,22 @@ class ExplainTest {
     }
 
     @Test
+    void methodsComeByLineOrElseByName(@TempDir Path withLines) throws IOException {
+        Run.javac(withLines.resolve("Loops.java"), SOURCE, "-g");
+        assertThat(methodsIn(explain(withLines, "Loops").lines().toList()))
+                .containsExactly("Loops#pairs(byte[],byte[])", "Loops#pairs(long[],long[])", "Loops#nest");
+        assertThat(methodsIn(lines))
+                .containsExactly("Loops#nest", "Loops#pairs(byte[],byte[])", "Loops#pairs(long[],long[])");
+    }
+
+    private static List<String> methodsIn(List<String> output) {
+        return output.stream()
+                .filter(line -> line.startsWith("Loops#"))
+                .map(line -> line.substring(0, line.indexOf(", ")))
+                .toList();
+    }
+
+    @Test
     void aNestThatIsTakenIsNotAlsoDeclined() {
         assertThat(lines).filteredOn(line -> line.startsWith("Loops#nest")).hasSize(1);
         assertThat(lines.getLast()).startsWith("2 of 3 optimized");
@@ -66,6 +82,8 @@ class ExplainTest {
 
     @Test
     void anOverloadCanBeNamedAsItWasPrintedAndGetsNoInstructionsUnasked() {
-        assertThat(explain("Loops#pairs(byte[],byte[])")).hasLineCount(3).contains("1 of 1 optimized");
+        assertThat(explain(directory, "Loops#pairs(byte[],byte[])"))
+                .hasLineCount(3)
+                .contains("1 of 1 optimized");
     }
 }

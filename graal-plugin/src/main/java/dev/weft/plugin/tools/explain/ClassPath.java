@@ -4,6 +4,7 @@ import dev.weft.lowering.Outcome;
 import dev.weft.plugin.agent.hotspot.Jvmci;
 import dev.weft.plugin.agent.options.BadOptionException;
 import dev.weft.plugin.agent.options.Spelling;
+import dev.weft.plugin.agent.report.Decisions;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -12,12 +13,14 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import jdk.vm.ci.hotspot.HotSpotResolvedJavaMethod;
+import jdk.vm.ci.meta.ResolvedJavaMethod;
 import jdk.vm.ci.meta.ResolvedJavaType;
 
 /** The user's classes, loaded and verified but not initialized, so none of their code runs. */
@@ -25,6 +28,12 @@ public final class ClassPath implements Closeable {
     private static final String SUFFIX = ".class";
     /** Where Spring Boot's jars and web archives keep what {@code java -cp} would not find. */
     private static final List<String> NESTS = List.of("BOOT-INF/", "WEB-INF/");
+
+    /** HotSpot's own order changes from run to run. */
+    private static final Comparator<ResolvedJavaMethod> BY_LINE_AND_NAME = Comparator.<ResolvedJavaMethod>comparingInt(
+                    method -> Decisions.line(method, 0))
+            .thenComparing(ResolvedJavaMethod::getName)
+            .thenComparing(method -> method.getSignature().toMethodDescriptor());
 
     private final String path;
     private final URLClassLoader loader;
@@ -48,6 +57,7 @@ public final class ClassPath implements Closeable {
                     .flatMap(Stream::of)
                     .map(HotSpotResolvedJavaMethod.class::cast)
                     .filter(HotSpotResolvedJavaMethod::hasBytecodes)
+                    .sorted(BY_LINE_AND_NAME)
                     .toList());
         } catch (ClassNotFoundException e) {
             return Outcome.declined(
