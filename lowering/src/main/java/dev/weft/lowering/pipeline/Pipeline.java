@@ -94,7 +94,7 @@ public final class Pipeline {
             new Stage.OnLoop("scans", Scans::run),
             onLoop("words", Words::run),
             new Stage.Form("streams", Streams::form),
-            new Stage.ForCount("fixed-trips", FixedTrips::specialize),
+            new Stage.ForCount(FixedTrips.NAME, FixedTrips::specialize),
             always("ghash-fold", unbound()),
             always("block-sums", (body, _) -> BlockSums.run(body)),
             always("merged-extremes", (body, _) -> body.map(Extremes.rewriter())),

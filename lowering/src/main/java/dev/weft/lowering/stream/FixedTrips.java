@@ -16,6 +16,8 @@ import java.util.stream.Stream;
  * </pre>
  */
 public final class FixedTrips {
+    public static final String NAME = "fixed-trips";
+
     private static final int FEWEST = 4;
     private static final int MOST = 128;
 

@@ -3,6 +3,7 @@ package dev.weft.tests.ciphers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.weft.plugin.boot.Weft;
 import dev.weft.tests.harness.Jit;
 import dev.weft.tests.harness.Jvm;
 import dev.weft.tests.harness.NamedChecks;
@@ -87,11 +88,14 @@ public class StreamCiphersTest {
             "salsa",
             StreamCiphersTest::salsaWithSharedHelpers,
             "sm4",
-            () -> check(SM4));
+            () -> check(SM4),
+            "twoInOneLoop",
+            StreamCiphersTest::twoInOneLoop);
 
     @TestFactory
     Stream<DynamicTest> gainOnEveryCpu() {
-        return NamedChecks.in(host(), StreamCiphersTest.class, List.of("camellia", "chacha", "salsa", "sm4"));
+        return NamedChecks.in(
+                host(), StreamCiphersTest.class, List.of("camellia", "chacha", "salsa", "sm4", "twoInOneLoop"));
     }
 
     /** ARIA multiplies 64-bit words, which does not pay on every CPU. The results must be right on all. */
@@ -117,6 +121,28 @@ public class StreamCiphersTest {
             Pack.intToLittleEndian(new int[4000], new byte[16_000], 0);
         }
         check(SALSA);
+    }
+
+    /** With messages of one length, a second kernel for that length must not take the room of the other cipher's first. */
+    private static void twoInOneLoop() {
+        Jit.discard(Salsa20Engine.class, "processBytes");
+        byte[] data = new byte[LONG];
+        List<SkippingStreamCipher> warm = List.of(CHACHA.cipher(), SALSA.cipher());
+        assertThat(Jit.offer(Salsa20Engine.class, "processBytes", () -> {
+                    for (int i = 0; i < 200; i++) {
+                        warm.get(i % 2).processBytes(data, 0, LONG, data, 0);
+                    }
+                }))
+                .contains("rotations");
+        for (Subject subject : List.of(CHACHA, SALSA)) {
+            Arrays.fill(data, (byte) 0);
+            long before = Weft.vectorIterations();
+            Jit.runVectorized(() -> subject.cipher().processBytes(data, 0, LONG, data, 0));
+            assertThat(Weft.vectorIterations() - before)
+                    .as("iterations, which are blocks unless only the loop that adds the keystream has a kernel")
+                    .isLessThan(LONG / 8);
+            assertThat(HEX.formatHex(data)).startsWith(subject.keystream());
+        }
     }
 
     private static void check(Subject subject) throws ReflectiveOperationException {

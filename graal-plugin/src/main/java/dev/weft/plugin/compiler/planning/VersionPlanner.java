@@ -27,9 +27,6 @@ final class VersionPlanner {
     /** A cipher's version takes up to a second. One that is less likely than this is left out, but for AES's usual keys. */
     private static final double RAREST_CIPHER = 0.005;
 
-    /** Of all the kernels of a loop. Three times this can be more code than HotSpot installs. */
-    private static final int LARGEST_SIZE = 10_000;
-
     private final ControlFlowGraph cfg;
     private final Compilation compilation;
     private final Pipeline pipeline;
@@ -41,29 +38,22 @@ final class VersionPlanner {
     }
 
     Outcome<PlannedLoop> plan(LiftedLoop lifted) {
-        List<Alternative> alternatives = new ArrayList<>();
         List<Outcome<PlannedLoop>> refusals = new ArrayList<>();
         double coverage = 0;
-        int size = 0;
         boolean hasRounds = RoundLoops.isIn(cfg.blockFor(lifted.begin()).getLoop());
+        SizeBudget budget = new SizeBudget(!hasRounds);
         // Versions with the same branches differ in their counts of rounds, which are guesses at AES's key sizes.
         Set<Map<Node, Boolean>> otherCiphers = new HashSet<>();
         for (LiftedLoop.Version version : plausible(lifted.versions())) {
-            if (!hasRounds && size > LARGEST_SIZE) {
+            if (budget.isSpent()) {
                 break;
             }
-            if (otherCiphers.contains(version.branches())
-                    || !(alternatives.isEmpty() || isWorthTime(version, hasRounds))) {
+            if (otherCiphers.contains(version.branches()) || !(budget.isEmpty() || isWorthTime(version, hasRounds))) {
                 continue;
             }
             switch (pipeline.plan(version.loop(), compilation.target()).then(plans -> weigh(plans, version))) {
                 case Outcome.Done<List<Alternative>>(List<Alternative> some) -> {
-                    for (Alternative each : some) {
-                        size += each.plan().size();
-                        if (alternatives.isEmpty() || hasRounds || size <= LARGEST_SIZE) {
-                            alternatives.add(each);
-                        }
-                    }
+                    budget.offer(some, version.loop().origin().likelyTrips());
                     coverage += version.likelihood();
                     if (hasRounds && !some.getFirst().plan().passes().contains(AesRecognition.NAME)) {
                         otherCiphers.add(version.branches());
@@ -72,6 +62,7 @@ final class VersionPlanner {
                 case Outcome.Declined<List<Alternative>> declined -> refusals.add(declined.retype());
             }
         }
+        List<Alternative> alternatives = budget.choose();
         if (hasRounds) {
             // The first plan speaks for the loop, and a path that skips the cipher may be the likeliest.
             alternatives.sort(Comparator.comparing(
