@@ -36,7 +36,7 @@ sealed interface Stage {
     /** Where a body becomes a kernel. */
     record Write(String name, KernelWriter writer) implements Stage {}
 
-    /** @param choosesLanes whether its result may depend on the narrowest lane that is allowed */
+    /** Unless it chooses lanes, its result does not depend on the narrowest lane that is allowed. */
     record OnBody(String name, Use use, boolean choosesLanes, BiFunction<Body, Lanes, Body> pass) implements Stage {}
 
     enum Use {
